@@ -42,11 +42,13 @@ def event_only(corpus: Corpus, settings: Settings) -> CapsuleModel:
     return fit_capsule(corpus, settings, families=Families(general=False, entity=False, event=True)).model
 
 
-def baseline_rankings(corpus: Corpus, event_only_model: CapsuleModel) -> dict[str, Doubles]:
-    return {
+def baseline_rankings(corpus: Corpus, event_only_model: CapsuleModel | None) -> dict[str, Doubles]:
+    rankings = {
         "message count": message_count(corpus),
         "word-count deviation": deviation(corpus, tf_idf=False),
         "tf-idf deviation": deviation(corpus, tf_idf=True),
         "burst": strength(term_bursts(corpus)),
-        "event-only Capsule": eventness(corpus, event_only_model),
     }
+    if event_only_model:
+        rankings["event-only Capsule"] = eventness(corpus, event_only_model)
+    return rankings

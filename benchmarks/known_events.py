@@ -1,54 +1,126 @@
-"""Score Capsule and the baselines on any archive that has a list of known events (date, keywords).
+"""Score Capsule and the baselines on archives that have a list of known events (date, keywords).
 
-python -m benchmarks.known_events ARCHIVE KNOWN_EVENTS
+python -m benchmarks.known_events NAME.csv.gz[:INTERVAL]...
+
+The list is NAME.events.csv, beside the archive. The interval is a week unless it is given.
 """
 
 import argparse
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
-import engine
-from benchmarks.baselines import baseline_rankings, event_only, term_bursts
-from benchmarks.measures import score_known_events
+from benchmarks.baselines import baseline_rankings, event_only
+from benchmarks.measures import score_episodes, score_known_events, telling_episodes
 from benchmarks.tables import print_table
-from engine.analysis.terms import SHOWN_TERMS, term_columns
+from engine.analysis.event_tables import EventFinder
+from engine.analysis.eventness import eventness
+from engine.analysis.grades import GRADES
+from engine.analysis.terms import SHOWN_TERMS
+from engine.analysis.witnesses import Witnesses
 from engine.archive.reading import read_archive
+from engine.capsule.fitting import fit_capsule
 from engine.corpus.building import build_corpus
+from engine.corpus.corpus import Corpus
 from engine.corpus.matrices import Doubles
-from engine.settings import INTERVALS, PRESET_NAMES
+from engine.settings import INTERVALS, Interval, Settings
+
+
+class FinderWithoutFit(EventFinder):
+    def _credit_for(self, found: sparse.csr_array) -> Doubles:
+        return np.ones(found.nnz)
+
+
+def score_archive(path: Path, settings: Settings, options: argparse.Namespace) -> tuple[dict[str, Any], pd.DataFrame]:
+    """Each figure's values over the seeds, and the first seed's episodes with whether a known event is among them."""
+    known = path.with_name(path.name.split(".")[0] + ".events.csv")
+    archive = read_archive(path, settings)
+    corpus, _ = build_corpus(archive, settings)
+    witnesses, rng = Witnesses(corpus), np.random.default_rng(0)
+    scores: dict[str, list[float]] = defaultdict(list)
+
+    def rank_by(name: str, ranking: Doubles) -> None:
+        events = pd.DataFrame({"start": corpus.starts, "strength": ranking, "terms": ""})
+        scores[f"nDCG: {name}"].append(score_known_events(events, known)[0])
+
+    for _ in range(100):
+        rank_by("random", rng.random(len(corpus.starts)))
+    for name, ranking in baseline_rankings(corpus, event_only(corpus, settings) if options.paper else None).items():
+        rank_by(name, ranking)
+    if options.paper:
+        rank_by(
+            "eventness, `paper` preset", eventness(corpus, fit_capsule(corpus, replace(settings, preset="paper")).model)
+        )
+    graded = []
+    for seed in range(options.seeds):
+        model = fit_capsule(corpus, replace(settings, seed=seed)).model
+        rank_by("eventness", eventness(corpus, model))
+        finders = {"strength": EventFinder(witnesses, model)}
+        if not seed:
+            finders = {"strength without the fit": FinderWithoutFit(witnesses, model), **finders}
+        for name, finder in finders.items():
+            rank_by(name, finder.strength)
+            tables = finder.story_tables()
+            measured = score_episodes(tables, corpus.starts, known, archive.messages["text"])
+            for measure, value in measured._asdict().items():
+                scores[f"{measure}: {name}"].append(value)
+        events = finder.event_tables()["events"]
+        events["terms"] = [";".join(terms[:SHOWN_TERMS]) for terms in events["terms"]]
+        scores["named: strength"].append(score_known_events(events, known)[1])
+        if not seed:
+            episodes = finder.graded(tables["episodes"])
+            listed = {number for own in telling_episodes(episodes, corpus.starts, known) for number in own.episodes}
+            margins = episodes["strength"] / finder.levels.line
+            graded.append(episodes.assign(listed=episodes["episode"].isin(listed), margin=margins))
+    for shuffle in range(options.shuffles):
+        finder = _refitted_with_shuffled_dates(corpus, settings, np.random.default_rng(shuffle))
+        scores["with shuffled dates, anything stands out"].append(float(finder.strength.max() > finder.levels.line))
+    return scores, graded[0]
+
+
+def _refitted_with_shuffled_dates(corpus: Corpus, settings: Settings, rng: np.random.Generator) -> EventFinder:
+    order = rng.permutation(len(corpus.intervals))
+    dealt = replace(
+        corpus, counts=corpus.counts[order], fresh_counts=corpus.fresh[order].data, entities=corpus.entities[order]
+    )
+    return EventFinder(Witnesses(dealt), fit_capsule(dealt, settings).model)
+
+
+def print_grades(episodes: pd.DataFrame) -> None:
+    """Beside each grade, as many episodes taken by their strength over the line alone, without any resampling."""
+    by_margin = episodes.sort_values(["stands_out", "margin"], ascending=False)["listed"].to_numpy()
+    rows, done = [], 0
+    for grade in GRADES:
+        if len(listed := episodes["listed"][episodes["grade"] == grade]):
+            rows.append([grade, len(listed), listed.mean(), by_margin[done : done + len(listed)].mean()])
+            done += len(listed)
+    print_table(["Grade", "Episodes", "Listed", "By strength alone"], rows)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("archive", type=Path)
-    parser.add_argument("known", type=Path)
-    parser.add_argument("--interval", choices=INTERVALS, default="week")
+    parser.add_argument("archives", nargs="+")
     parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--shuffles", type=int, default=0, help="refits with shuffled dates")
+    parser.add_argument("--paper", action="store_true", help="also the paper's preset and its event-only model")
     options = parser.parse_args()
-    settings = engine.Settings(interval=options.interval, hierarchy=False)
-    corpus, _ = build_corpus(read_archive(options.archive, settings), settings)
-    burst_terms = [";".join(map(str, own[:SHOWN_TERMS])) for own in term_columns(corpus, term_bursts(corpus))["terms"]]
-
-    def score(ranking: Doubles) -> tuple[float, float]:
-        events = pd.DataFrame({"start": corpus.starts, "strength": ranking, "terms": burst_terms})
-        return score_known_events(events, options.known)
-
-    rng = np.random.default_rng(0)
-    scores: dict[str, list[tuple[float, float]]] = defaultdict(list)
-    scores["random"] = [(score(rng.random(len(corpus.starts)))[0], np.nan) for _ in range(200)]
-    for name, ranking in baseline_rankings(corpus, event_only(corpus, settings)).items():
-        scores[name].append(score(ranking) if name == "burst" else (score(ranking)[0], np.nan))
-    for seed in range(options.seeds):
-        for preset in reversed(PRESET_NAMES):
-            events = engine.fit(options.archive, replace(settings, preset=preset, seed=seed)).table("events")
-            for column in ["eventness"] if preset == "paper" else ["eventness", "strength"]:
-                scores[f"{column}, `{preset}` preset"].append(score_known_events(events, options.known, column))
-    print_table(["Ranked by", "nDCG", "Named"], [[name, *np.mean(own, axis=0)] for name, own in scores.items()])
-    print("\nStrength by seed:", "; ".join(f"{a:.3f}, {b:.3f}" for a, b in scores["strength, `archive` preset"]))
+    columns, episodes = {}, []
+    for given in options.archives:
+        interval: Interval = next((own for own in INTERVALS if given.endswith(f":{own}")), "week")
+        path = Path(given.removesuffix(f":{interval}"))
+        scores, graded = score_archive(path, Settings(interval=interval), options)
+        columns[path.name.split(".")[0]] = {figure: np.mean(values) for figure, values in scores.items()}
+        episodes.append(graded)
+    table = pd.DataFrame(columns)
+    table["Mean"] = table.mean(axis=1)
+    print_table(["", *table.columns], table.itertuples())
+    print()
+    print_grades(pd.concat(episodes))
 
 
 if __name__ == "__main__":

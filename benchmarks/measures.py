@@ -1,6 +1,9 @@
 """How a ranking of intervals or of messages, or a grouping of topics, is scored."""
 
+import re
+from bisect import bisect_right
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -44,6 +47,49 @@ def score_known_events(events: pd.DataFrame, known_file: Path, column: str = "st
         for interval, keywords in zip(intervals, known["keywords"], strict=True)
     ]
     return float(gain / ideal), float(np.mean(named))
+
+
+class Telling(NamedTuple):
+    keywords: set[str]
+    episodes: list[int]  # the numbers of those that tell of the known event, best first
+
+
+class EpisodeScores(NamedTuple):
+    found: float  # the share of known events that one of the first 50 episodes tells of
+    click: float  # the share of those episodes' first five messages that hold two of the keywords
+    span: float  # the median number of intervals in the 50
+
+
+def telling_episodes(episodes: pd.DataFrame, starts: list[str], known_file: Path) -> list[Telling]:
+    """For each known event, the episodes that cover its interval or the next, with a keyword among their ten terms."""
+    known = pd.read_csv(known_file, dtype=str)
+    words = [_words(" ".join(terms[:10])) for terms in episodes["terms"]]
+    found = []
+    for event in known[known["date"] >= starts[0]].itertuples():
+        interval, keywords = bisect_right(starts, event.date) - 1, set(event.keywords.split(";"))
+        covering = (episodes["first_interval"] - 1 <= interval) & (interval <= episodes["last_interval"])
+        naming = np.array([bool(keywords & own) for own in words], bool)
+        found.append(Telling(keywords, episodes["episode"][covering & naming].tolist()))
+    return found
+
+
+def score_episodes(
+    tables: dict[str, pd.DataFrame], starts: list[str], known_file: Path, texts: pd.Series
+) -> EpisodeScores:
+    episodes, members = tables["episodes"].head(50), tables["story_messages"]
+    tellings, clicks = telling_episodes(episodes, starts, known_file), []
+    for keywords, numbers in tellings:
+        if numbers:
+            first = members["position"][members["story"] == episodes["story"].iloc[numbers[0] - 1]].head(5)
+            clicks.append(
+                np.mean([len(keywords & _words(text)) >= min(2, len(keywords)) for text in texts.iloc[first]])
+            )
+    span = (episodes["last_interval"] - episodes["first_interval"] + 1).median()
+    return EpisodeScores(len(clicks) / len(tellings), float(np.mean(clicks)) if clicks else 0.0, float(span))
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.lower()))
 
 
 def adjusted_rand(first: Integers, second: Integers) -> float:

@@ -11,9 +11,10 @@ import numpy as np
 from benchmarks.baselines import baseline_rankings, event_only
 from benchmarks.measures import detection, precision_at_ten
 from benchmarks.tables import print_table
+from engine.analysis.event_tables import EventFinder
 from engine.analysis.eventness import by_event, eventness
-from engine.analysis.strength import Witnesses, event_evidence, strength
 from engine.analysis.suggestion import compare_decays
+from engine.analysis.witnesses import Witnesses
 from engine.capsule.fitting import fit_capsule
 from engine.capsule.model import CapsuleModel
 from engine.capsule.simulation import Simulation, simulate_capsule
@@ -46,7 +47,7 @@ def baselines(count: int) -> None:
         for preset in reversed(PRESET_NAMES):
             model = fit_capsule(corpus, Settings(preset=preset, tau=_TAU, topics=_TOPICS)).model
             scores[f"eventness, `{preset}` preset"].append(score(simulation, model))
-        found = strength(event_evidence(Witnesses(corpus), model))
+        found = EventFinder(Witnesses(corpus), model).strength
         scores["strength, `archive` preset"].append((detection(truth, found), np.nan))
         model = fit_capsule(corpus, Settings(tau=_TAU)).model
         scores["eventness, `archive` preset, default topics"].append(score(simulation, model))

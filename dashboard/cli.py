@@ -15,6 +15,7 @@ from platformdirs import user_data_path
 from dashboard import terminal
 from dashboard.options import CAPSULE, COUNTING, HIERARCHY, READING, Changes, taking
 from dashboard.report import report_html
+from dashboard.wording import EARLIER_MEASURE
 from engine.analysis.suggestion import verdict
 from engine.archive.dates.days import with_dates
 from engine.archive.frus import download_volumes, volume_ids
@@ -124,6 +125,8 @@ def export(run: RunPath, to: Annotated[Path, typer.Option(metavar="DIR", help="T
     files = exported_files(results) | {"report.html": report_html(results)}
     write_files(files, to)
     terminal.say(f"Wrote {len(files)} files to {to}. Open report.html in a browser.")
+    if results.ranked_by_earlier_measure:
+        terminal.say(f"{EARLIER_MEASURE} To rank it afresh, fit its files again.")
 
 
 @app.command()

@@ -12,7 +12,18 @@ from markupsafe import Markup
 from dashboard.charts.style import BLUE, GREY, PALE
 from dashboard.markup import asset, joined, marked, note, row, table, tag
 from dashboard.noted import noted_things
-from dashboard.wording import ENDINGS, headline, nothing_stands_out, period, plural, span, title_of
+from dashboard.wording import (
+    EARLIER_MEASURE,
+    ENDINGS,
+    GRADE_LABELS,
+    STRENGTH,
+    headline,
+    nothing_stands_out,
+    period,
+    plural,
+    span,
+    title_of,
+)
 from engine.analysis.passages import best_passage
 from engine.analysis.terms import SHOWN_TERMS
 from engine.corpus.phrases import words_of
@@ -41,8 +52,8 @@ def report_html(results: Results) -> bytes:
         _timeline(results, book.events(), episodes),
         tag(
             "p",
-            "Strength is high when several independent messages suddenly use the same unusual words. Spikes above the "
-            "dotted line beat the same messages with shuffled dates. The numbers are those of the events below.",
+            EARLIER_MEASURE if results.ranked_by_earlier_measure else STRENGTH,
+            " Spikes above the dotted line stand out. The numbers are those of the events below.",
             css="faint",
         ),
         tag("h2", "Events"),
@@ -55,7 +66,7 @@ def report_html(results: Results) -> bytes:
 
 
 def _timeline(results: Results, events: pd.DataFrame, episodes: pd.DataFrame) -> Markup:
-    chance, step = results.summary["chance"], _WIDTH / len(events)
+    chance, step = results.levels.line, _WIDTH / len(events)
     strengths = events["strength"].mask(events["hidden"], 0).to_numpy()
     top, most = max(strengths.max(), chance, 1e-9), max(events["messages"].max(), 1)
 
@@ -102,7 +113,8 @@ def _episode(results: Results, episode: Any) -> Markup:
     weights, members = words_of(dict(zip(episode.terms, episode.weights, strict=True))), results.table("story_messages")
     messages = results.messages.at(members["position"][members["story"] == episode.story].head(_MESSAGES).tolist())
     facts = [span(episode.start, episode.end, results.settings.interval), plural(episode.messages, "message")]
-    facts += [f"strength {episode.strength:,.0f}", episode.rests_on and f"rests on {episode.rests_on}"]
+    facts += [f"strength {episode.strength:,.0f}", GRADE_LABELS.get(episode.grade, "")]
+    facts += [episode.rests_on and f"rests on {episode.rests_on}"]
     facts += [] if pd.isna(episode.holds) else [f"holds in {episode.holds} of {episode.fits} fits"]
 
     def told(message: Any) -> Markup:
@@ -152,6 +164,11 @@ def _notes(book: Notebook) -> Iterator[Markup | None]:
 def _methods(results: Results) -> Iterator[Markup]:
     settings, summary, about = results.settings, results.summary, results.messages.about
     interval = settings.interval or "interval"
+    line = "the level of shuffled dates"
+    if results.levels.ordinary > results.levels.chance:
+        line = f"the strength of the median {interval}"
+    standing = int(results.table("episodes")["stands_out"].sum())
+    listed = f"Of the {plural(standing, 'episode')} above it, up to {_EPISODES} that are not hidden are listed."
     yield tag("h2", "Methods")
     yield tag(
         "p",
@@ -160,7 +177,7 @@ def _methods(results: Results) -> Iterator[Markup]:
         f"{plural(summary['terms'], 'term')}; {plural(len(results.messages.left_out()), 'row')} left out. The fit was "
         f"by {interval}, with {settings.decay} decay over {plural(settings.tau, interval)} (τ), {settings.topics} "
         f"general topics, the “{settings.preset}” priors and seed {settings.seed}. {ENDINGS[summary['ending']]} Events "
-        f"are ranked by strength, and listed if they beat {summary['chance']:,.1f}, the highest with shuffled dates.",
+        f"are ranked by strength, and stand out above {results.levels.line:,.1f}, {line}. {listed}",
         " The hierarchy is SPRITE (Paul and Dredze, 2015)." * bool(latest_hierarchy(results.run)),
     )
     changed = {name: value for name, value in asdict(settings).items() if value != getattr(Settings(), name)}

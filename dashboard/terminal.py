@@ -83,8 +83,9 @@ def print_episodes(results: Results, most: int | None = None) -> None:
     if episodes.empty:
         print(nothing_stands_out(results))
     for episode in episodes.itertuples():
-        holds = "" if pd.isna(episode.holds) else f"  (holds in {episode.holds} of {episode.fits} fits)"
-        print(f"{episode.episode:3}. {episode.peak}  {headline(episode.terms, 6)}{holds}")
+        trust = [episode.grade, "" if pd.isna(episode.holds) else f"holds in {episode.holds} of {episode.fits} fits"]
+        remarks = "".join(f"  ({remark})" for remark in trust if remark)
+        print(f"{episode.episode:3}. {episode.peak}  {headline(episode.terms, 6)}{remarks}")
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from typing import Any
 
 from babel import Locale
 
+from engine.analysis.grades import CHANCE, FAIR, FIRM, FRAGILE, ORDINARY
 from engine.archive.dates.names import MONTHS
 from engine.capsule.needs import Needs, Resources
 from engine.corpus.tokens import same_word
@@ -19,6 +20,26 @@ ENDINGS = {
     "limit": "The fit reached its limit of iterations before it settled.",
     "stopped": "The fit was stopped early, and what it had learned was kept.",
 }
+TIME_SCALE_USES = {
+    "sudden": "Outbreaks: a coup, a fire, a death.",
+    "lingering": "Affairs that take a while to die down.",
+    "slow-burning": "Long crises and negotiations.",
+}
+STRENGTH = (
+    "Strength is how far an interval's words, and those that follow as the event fades, exceed their usual rate. "
+    "What the model puts down to routine topics, a sender's habits or an earlier event does not count."
+)
+GRADE_LABELS = {
+    FIRM: "firm",
+    FAIR: "fair",
+    FRAGILE: "fragile",
+    ORDINARY: "no more than usual",
+    CHANCE: "could be chance",
+}
+EARLIER_MEASURE = (
+    "This run was ranked by an earlier measure of strength, which ignored the decay and missed the events of diaries "
+    "and letters."
+)
 
 
 def plural(count: int, noun: str) -> str:
@@ -76,8 +97,9 @@ def span(start: str, end: str, interval: Interval | None) -> str:
 def describe_settings(settings: Settings) -> str:
     parts = [f"by {settings.interval}"] * bool(settings.interval)
     parts += [
+        *filter(None, [settings.time_scale]),
         f"{settings.decay} decay",
-        f"lingering {plural(settings.tau, settings.interval or 'interval')} (τ)",
+        f"lasting {plural(settings.tau, settings.interval or 'interval')} (τ)",
         f"{settings.topics} topics",
         f"seed {settings.seed}",
     ]
@@ -129,12 +151,26 @@ def nothing_stands_out(results: Results) -> str:
     """The finding, and what to try."""
     settings, sizes = results.settings, results.table("events")["messages"]
     advice = "A longer interval may gather more evidence, and the quiet episodes may give leads."
-    if settings.preset == "paper":
-        advice = "The paper's priors leave a small archive's events no words: fit again with those for real archives."
+    if longer := results.summary.get("longer_interval"):
+        advice = f"By {longer}, something does: fit again with that interval."
     elif sizes[sizes > 0].median() < 2:
         advice = (
             f"Most {settings.interval or 'interval'}s hold one message at most, and a spike needs two that agree. "
-            + "Choose a longer interval. " * (settings.interval not in (None, "year"))
-            + "If the documents are long, give each section or entry a row of its own."
+            "If the documents are long, give each section or entry a row of its own."
         )
+    elif settings.preset == "paper":
+        advice = "The paper's priors leave a small archive's events no words: fit again with those for real archives."
+    elif "longer_interval" in results.summary:
+        advice = "Longer intervals show nothing either. The quiet episodes may give leads."
     return f"Nothing stands out: no spike beats the same messages with their dates shuffled. {advice}"
+
+
+def describe_agreement(letter: str, correlation: float) -> str:
+    """How far a run's timeline follows that of run A."""
+    if correlation >= 0.9:
+        verdict = "is nearly the same as"
+    elif correlation >= 0.7:
+        verdict = "is much like"
+    else:
+        verdict = "differs from"
+    return f"{letter}'s timeline {verdict} A's (correlation {correlation:.2f})."

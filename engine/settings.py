@@ -20,6 +20,12 @@ DECAYS: tuple[Decay, ...] = get_args(Decay)
 PRESET_NAMES: tuple[PresetName, ...] = get_args(PresetName)
 SPRITE_MODELS: tuple[SpriteModel, ...] = get_args(SpriteModel)
 MAX_TOPICS = 1000
+# The named choices of decay and τ. The first is the default.
+TIME_SCALES: dict[str, tuple[Decay, int]] = {
+    "sudden": ("exponential", 4),
+    "lingering": ("linear", 6),
+    "slow-burning": ("step", 12),
+}
 Pairs = tuple[tuple[str, str], ...]
 
 
@@ -93,6 +99,11 @@ class Settings:
             self._require_one_of("placeholders", get_args(Placeholders))
         self._freeze_lists()
         self._check_hierarchy()
+
+    @property
+    def time_scale(self) -> str | None:
+        """The name of this decay and τ, if they have one."""
+        return next((name for name, scale in TIME_SCALES.items() if scale == (self.decay, self.tau)), None)
 
     def require_perspective(self, given: bool) -> None:
         if self.sprite_model in ("perspective", "dmr") and not given:

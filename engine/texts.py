@@ -62,7 +62,7 @@ class TopicModel:
         return infer(self._hierarchy.fit, documents, np.random.default_rng(self._seed))
 
     def _documents(self, texts: Iterable[str]) -> Documents:
-        terms, bounds, words, _ = lemmatised(tokenise_all(_as_series(texts)), self._lemmas)
+        terms, bounds, words, *_ = lemmatised(tokenise_all(_as_series(texts)), self._lemmas)
         known = self._vocabulary.get_indexer(words)[terms]
         return Documents(known.astype(np.uint32), bounds, len(self._vocabulary)).keeping(known >= 0)
 

@@ -117,15 +117,14 @@ def share_figure(shares: pd.DataFrame) -> go.Figure:
 
 
 def overlay_figure(runs: Mapping[str, tuple[pd.DataFrame, Interval | None]]) -> go.Figure:
-    """The strength of several runs, each named by its key."""
+    """The strength of several runs, each named by its key. A long τ sums more, so each is scaled to its highest."""
     figure = go.Figure()
     for place, (name, (events, interval)) in enumerate(runs.items()):
         line = {"color": SERIES[place % len(SERIES)], "width": 1.5, "dash": ("solid", "dot", "dash")[place % 3]}
-        figure.add_scatter(
-            x=_times(events, interval), y=events["strength"].tolist(), name=name, mode="lines", line=line
-        )
-    figure.update_traces(hovertemplate="%{y:.0f}")
-    figure.update_yaxes(title="Strength", fixedrange=True)
+        heights = events["strength"] / (events["strength"].max() or 1)
+        figure.add_scatter(x=_times(events, interval), y=heights.tolist(), name=name, mode="lines", line=line)
+    figure.update_traces(hovertemplate="%{y:.0%}")
+    figure.update_yaxes(title="Strength, against the highest", tickformat=".0%", fixedrange=True)
     return finish(figure, 280).update_layout(showlegend=True, hovermode="x unified")
 
 

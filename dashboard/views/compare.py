@@ -12,11 +12,13 @@ from dashboard.charts.timeline import overlay_figure
 from dashboard.markup import link, row, table, tag
 from dashboard.views import widgets
 from dashboard.views.visit import Visit, open_results
-from dashboard.wording import describe_settings, period, title_of
-from engine.analysis.comparison import LEADING_EPISODES, compare_episodes
+from dashboard.wording import EARLIER_MEASURE, TIME_SCALE_USES, describe_agreement, describe_settings, period, title_of
+from engine.analysis.comparison import LEADING_EPISODES, compare_episodes, timeline_correlation
 from engine.analysis.suggestion import FITS, GRID, verdict
+from engine.runs.folder import RunFolder
 from engine.runs.notebook import Notebook
 from engine.runs.results import Results
+from engine.settings import TIME_SCALES
 
 
 def show(visit: Visit) -> None:
@@ -40,7 +42,18 @@ def show(visit: Visit) -> None:
         widgets.notice("This archive has been fitted once. Fit it again with other settings to see what holds.")
         if st.button("Go to the settings"):
             visit.go("fit")
+    _offer_time_scales(visit, results, others)
     _show_suggestion(visit, results)
+
+
+def _offer_time_scales(visit: Visit, results: Results, others: list[RunFolder]) -> None:
+    settings = results.settings
+    tried = {run.settings.time_scale for run in [results.run, *others] if run.settings.interval == settings.interval}
+    with st.container(horizontal=True):
+        for name, (decay, tau) in TIME_SCALES.items():
+            if name not in tried and st.button(f"Also fit for {name} events", help=TIME_SCALE_USES[name]):
+                refit = visit.store.start_fit(results.run, replace(settings, decay=decay, tau=tau))
+                visit.go("fit", run=refit.path.name)
 
 
 def _show_comparison(runs: list[Results]) -> None:
@@ -53,9 +66,15 @@ def _show_comparison(runs: list[Results]) -> None:
     widgets.chart(overlay_figure(timelines), "overlay", strengths, "Where the lines agree, the settings do not matter.")
     if len(runs) == 1:
         return
+    for letter, run in zip(letters, runs, strict=True):
+        correlation = timeline_correlation(runs[0].table("events"), run.table("events"))
+        if run is not runs[0] and correlation is not None:
+            widgets.text(describe_agreement(letter, correlation))
+        if run.ranked_by_earlier_measure:
+            widgets.notice(f"{letter}: {EARLIER_MEASURE}", "warning")
     st.caption(
         f"Below are each run's leading {LEADING_EPISODES} episodes "
-        "with their rank in every run; a dash means that a run does not find one above chance."
+        "with their rank in every run; a dash means that a run finds none that stands out."
     )
     compared = compare_episodes([Notebook(run).episodes() for run in runs])
     for place, shared in zip(st.columns(2, gap="large"), (True, False), strict=True):

@@ -10,7 +10,8 @@ from markupsafe import Markup
 from dashboard.markup import Target, badge, joined, link, tag
 from dashboard.views import widgets
 from dashboard.views.selection import Selection, select
-from dashboard.wording import period_title, plural, span, title_of
+from dashboard.wording import GRADE_LABELS, period_title, plural, span, title_of
+from engine.analysis.grades import CHANCE, FAIR, FIRM, ORDINARY
 from engine.runs.notebook import Notebook
 from engine.runs.refits import TRUST_FITS
 from engine.runs.results import Results
@@ -81,20 +82,33 @@ def quiet_line(results: Results, episode: Any, page: Target, chosen: int | None 
         {**select(quiet=episode.episode), **page},
         episode.episode,
         title_of(episode, 4),
-        joined(" · ", [*details, plural(episode.messages, "message")]),
+        joined(" ", [joined(" · ", [*details, plural(episode.messages, "message")]), chance_badge(episode)]),
         current=episode.episode == chosen,
     )
 
 
 def episode_line(results: Results, episode: Any, *, current: bool = False) -> Markup:
     details = [span(episode.start, episode.end, results.settings.interval), plural(episode.messages, "message")]
+    # The list's divider speaks for those that do not stand out.
+    graded = grade_badge(episode.grade) if episode.stands_out else None
+    badges = [graded, rests_on_badge(episode.rests_on), trust_badge(episode)]
     return widgets.choice(
         select(story=episode.story),
         episode.episode,
         title_of(episode, 4),
-        joined(" ", [joined(" · ", details), rests_on_badge(episode.rests_on), trust_badge(episode)]),
+        joined(" ", [joined(" · ", details), *badges]),
         current=current,
     )
+
+
+def grade_badge(grade: str) -> Markup | None:
+    return badge(GRADE_LABELS[grade], "good" if grade in (FIRM, FAIR) else "caution") if grade else None
+
+
+def chance_badge(quiet_episode: Any) -> Markup:
+    if pd.isna(quiet_episode.stands_out):
+        return badge("not tested against chance")
+    return badge("beats chance", "good") if quiet_episode.stands_out else badge(GRADE_LABELS[CHANCE])
 
 
 def rests_on_badge(rests_on: str) -> Markup | None:
@@ -113,7 +127,8 @@ def _episode_lines(results: Results, episodes: pd.DataFrame, current: int | None
     standing = int(episodes["stands_out"].sum())
     for place, episode in enumerate(episodes.itertuples()):
         if place == standing:
-            yield tag("div", "Chance alone could give a spike as high as these:", css="divider faint")
+            said = f"An ordinary {results.settings.interval or 'interval'} has" if episode.grade == ORDINARY else ""
+            yield tag("div", f"{said or 'Chance alone could give'} a spike as high as these:", css="divider faint")
         yield episode_line(results, episode, current=episode.episode == current)
 
 

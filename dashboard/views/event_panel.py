@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from dashboard.markup import badge, fact, joined, link, tag, term_chips
 from dashboard.views import event_sources, widgets
-from dashboard.views.event_lists import rests_on_badge, trust_badge
+from dashboard.views.event_lists import chance_badge, grade_badge, rests_on_badge, trust_badge
 from dashboard.views.links import sender_link, sender_links, topic_links
 from dashboard.views.messages import show_filterable, term_marks
 from dashboard.views.noting import titled
@@ -59,7 +59,8 @@ def _event(book: Notebook, selection: Selection) -> tuple[pd.Series, pd.DataFram
     when = period_title(event["start"], results.settings.interval)
     facts = [when] * bool(shown["name"]) + [plural(shown["messages"], "message"), f"strength {shown['strength']:,.0f}"]
     facts += [f"eventness {event['eventness']:.2f}"] * (story is None)
-    badges = [None if shown["stands_out"] else badge("could be chance"), rests_on_badge(shown["rests_on"])]
+    grade = shown.get("grade") or ("" if shown["stands_out"] else results.levels.grade_below(shown["strength"]))
+    badges = [grade_badge(grade), rests_on_badge(shown["rests_on"])]
     details = joined(" ", [" · ".join(facts), *badges, badge("hidden") if shown["hidden"] else None])
     titled(book, book.event(interval, story), shown["name"] or when, details, shown["note"], shown["name"])
     lines = [
@@ -76,7 +77,7 @@ def _quiet(book: Notebook, number: int) -> tuple[pd.Series, pd.DataFrame, list[M
     episode, ranked = book.quiet_episodes().iloc[number - 1], results.table("quiet_messages")
     title = "A quiet episode" + f": {episode['sender']}" * bool(results.summary["senders"])
     facts = [span(episode["start"], episode["end"], results.settings.interval), plural(episode["messages"], "message")]
-    badges = [badge("not tested against chance"), badge("hidden") if episode["hidden"] else None]
+    badges = [chance_badge(episode), badge("hidden") if episode["hidden"] else None]
     details = joined(" ", [" · ".join([title] * bool(episode["name"]) + facts), *badges])
     titled(book, book.quiet_episode(number), episode["name"] or title, details, episode["note"], episode["name"])
     lines = [
@@ -89,11 +90,12 @@ def _quiet(book: Notebook, number: int) -> tuple[pd.Series, pd.DataFrame, list[M
 def _story_tabs(results: Results, stories: pd.DataFrame, chosen: int | None) -> Markup | None:
     if stories.empty:
         return None
-    whole = f"Whole {results.settings.interval or 'interval'}"
-    tabs = [link(select(interval=stories["interval"].iloc[0]), whole, css="tab", current=chosen is None)]
+    tabs = []
     for story in stories.itertuples():
         label = [tag("span", f"Story {story.rank}: ", css="faint"), title_of(story, 3)]
         tabs.append(link(select(story=story.story), *label, css="tab", current=story.story == chosen))
+    whole = f"Whole {results.settings.interval or 'interval'}, by relevance"
+    tabs.append(link(select(interval=stories["interval"].iloc[0]), whole, css="tab", current=chosen is None))
     return tag("div", *tabs, css="tabs")
 
 

@@ -1,23 +1,22 @@
 """The Events page: the timeline, the lists beside it, and whatever is chosen from either."""
 
+from dataclasses import replace
+
 import pandas as pd
 import streamlit as st
 
 from dashboard.charts.timeline import timeline_figure
 from dashboard.markup import Target
 from dashboard.views import event_lists, event_panel, known_events, narrowing, widgets
-from dashboard.views.selection import Selection, select, selection_in_url
+from dashboard.views.selection import Selection, select, selection_in_url, spike_selection
 from dashboard.views.visit import Visit, follow
-from dashboard.wording import nothing_stands_out
+from dashboard.wording import EARLIER_MEASURE, STRENGTH, nothing_stands_out
 from engine.runs.results import Results
 
 _LABELS = 10
 _MEASURES = {"strength": "Strength", "eventness": "The paper's eventness"}
 _EXPLANATIONS = {
-    "strength": (
-        "Strength is high when several independent messages suddenly use the same unusual words. Click a spike; "
-        "those above the dotted line beat shuffled dates. Drag to zoom."
-    ),
+    "strength": f"{STRENGTH} Click a spike; those above the dotted line stand out.",
     "eventness": (
         "Eventness is the average share of a message that the model credits to the event, so it can be high where "
         "there are few messages. Click a spike."
@@ -36,13 +35,15 @@ def show(visit: Visit) -> None:
         narrowing.ask(results)
     part = narrowing.in_url(results)
     narrowing.announce(visit, results, part)
-    _warn_if_flat(results)
+    _offer_refit(visit, results)
     events, episodes = part.events(results, book.events()), part.episodes(results, book.episodes())
     if events.empty:
         widgets.notice("The archive has nothing in that period. Choose other dates.", "warning")
         return
 
-    selection = selection_in_url(results, events[measure].mask(events["hidden"], -1))
+    # The leading story is the whole archive's, and may have none of a part's messages.
+    stories_first = measure == "strength" and not part.values
+    selection = selection_in_url(results, events[measure].mask(events["hidden"], -1), stories_first=stories_first)
     timeline = st.container()  # filled last, since the browser takes longest over it
     lists, panel = st.columns([3, 7], gap="medium")
     with panel:
@@ -66,9 +67,22 @@ def show(visit: Visit) -> None:
         _show_timeline(results, events, measure, selection, known, whole=not part.values)
 
 
-def _warn_if_flat(results: Results) -> None:
-    if not results.table("events")["stands_out"].any():
+def _offer_refit(visit: Visit, results: Results) -> None:
+    """Say why another fit would show more, and start it in one click."""
+    settings = results.settings
+    if results.ranked_by_earlier_measure:
+        said, label = f"{EARLIER_MEASURE} Ranking it afresh makes a new run, with your notes.", "Rank afresh"
+    elif results.table("episodes")["stands_out"].any() or results.table("events")["stands_out"].any():
+        return
+    elif longer := results.summary["longer_interval"]:
+        said, label, settings = nothing_stands_out(results), f"Fit by {longer}", replace(settings, interval=longer)
+    else:
         widgets.notice(nothing_stands_out(results), "warning")
+        return
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        widgets.notice(said, "warning")
+        if st.button(label, type="primary"):
+            visit.go("fit", run=visit.store.start_fit(results.run, settings).path.name)
 
 
 def _offer_steps(
@@ -105,12 +119,15 @@ def _show_timeline(
         state["timeline-number"] = state.get("timeline-number", 0) + 1
     key = f"timeline-{state.get('timeline-number', 0)}"
 
+    by_strength = measure == "strength"
+
     def clicked() -> None:
         if points := state[key].selection.points:
-            state["timeline-selection"] = Selection([points[0]["customdata"]])
-            follow(select(interval=points[0]["customdata"]))
+            interval = points[0]["customdata"]
+            opened = spike_selection(results, interval, stories_first=by_strength and whole)
+            state["timeline-selection"] = opened
+            follow(select(interval=interval) if opened.story is None else select(story=opened.story))
 
-    by_strength = measure == "strength"
     heights = events[measure].mask(events["hidden"], 0)
     peaks = events[(heights >= heights.shift(1, fill_value=0)) & (heights > heights.shift(-1, fill_value=0))]
     highest = peaks[peaks["stands_out"] | (peaks["name"] != "")] if by_strength else peaks
@@ -121,7 +138,7 @@ def _show_timeline(
         labelled=highest.nlargest(_LABELS, measure)["interval"].tolist(),
         chosen=[] if selection.quiet else selection.intervals,
         shaded=(selection.intervals[0], selection.intervals[-1]) if selection.quiet else None,
-        chance=results.summary["chance"] if by_strength and whole else None,
+        chance=results.levels.line if by_strength and whole else None,
         known=known,
     )
     # It keeps the zoom from click to click.

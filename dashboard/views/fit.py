@@ -8,6 +8,7 @@ import streamlit as st
 from dashboard.charts.fitting import decay_figure, elbo_figure
 from dashboard.views import widgets
 from dashboard.views.reading_report import show_left_out
+from dashboard.views.time_scale import ask_time_scale
 from dashboard.views.visit import Visit, open_results
 from dashboard.views.words import ask_words
 from dashboard.wording import ENDINGS, describe_needs, describe_settings, plural, time_left, without_flags
@@ -20,7 +21,7 @@ from engine.progress import Progress
 from engine.runs.folder import RunFolder
 from engine.runs.pipeline import needs_of
 from engine.runs.saved_messages import SavedMessages
-from engine.settings import DECAYS, INTERVALS, MAX_TOPICS, PRESET_NAMES, Settings
+from engine.settings import INTERVALS, MAX_TOPICS, PRESET_NAMES, Settings
 
 _PRESET_LABELS = {"archive": "For real archives", "paper": "As in the paper (for millions of messages)"}
 _ELBO_CAPTION = (
@@ -111,17 +112,12 @@ def _ask_settings(visit: Visit, run: RunFolder) -> None:
                 horizontal=True,
                 help=f"One bar of the timeline. A {suggested} suits this archive.",
             )
-        decay = st.radio(
-            "How an event fades (decay function)", DECAYS, DECAYS.index(earlier.decay), str.title, horizontal=True
-        )
-        left, right = st.columns(2)
-        tau = left.number_input(
-            f"How long an event lingers (τ), in {interval or 'interval'}s", value=earlier.tau, step=1
-        )
-        topics = right.number_input(
+        decay, tau = ask_time_scale(run, interval)
+        topics = st.number_input(
             "Number of general topics",
             value=earlier.topics or default_topics("archive", len(messages)),
             step=1,
+            width=240,
             help=f"The themes of business as usual, up to {MAX_TOPICS:,}. The first figure suits the archive's size.",
         )
         earlier = ask_words(run, earlier)
@@ -139,7 +135,7 @@ def _ask_settings(visit: Visit, run: RunFolder) -> None:
             visit.go("fit", run=visit.store.start_fit(run, settings).path.name)
     with curve:
         weights = decay_weights(settings.decay, settings.tau, 500)
-        reading = "How strongly an event can colour the messages that follow it. If unsure, keep these."
+        reading = "How strongly an event can colour the messages that follow it. If unsure, start with Sudden."
         widgets.chart(
             decay_figure(weights, interval),
             "decay",

@@ -51,5 +51,13 @@ def compare_episodes(runs: Sequence[pd.DataFrame]) -> pd.DataFrame:
     )
 
 
+def timeline_correlation(events: pd.DataFrame, others: pd.DataFrame) -> float | None:
+    """Of the strengths of the intervals that two runs share. None if their intervals differ, or one is flat."""
+    shared = events.merge(others, on=["first_day", "last_day"])[["strength_x", "strength_y"]]
+    if len(shared) < 3 or (shared.std() == 0).any():
+        return None
+    return float(shared["strength_x"].corr(shared["strength_y"]))
+
+
 def _span(episodes: pd.DataFrame) -> tuple[Integers, Integers]:
     return episodes["first_day"].to_numpy(), episodes["last_day"].to_numpy()

@@ -9,40 +9,70 @@ from scipy import sparse
 
 from engine.analysis.episodes import episode_numbers
 from engine.analysis.eventness import by_event, event_shares, eventness
+from engine.analysis.explained import event_credit
+from engine.analysis.grades import Levels, grade, levels_of, resampled_evidence
 from engine.analysis.quiet import quiet_episodes
 from engine.analysis.rankings import ranked_messages
 from engine.analysis.sources import source_columns
 from engine.analysis.stories import Story, StorySplitter, membership
-from engine.analysis.strength import Witnesses, event_evidence, strength
+from engine.analysis.strength import bursts, chance_level, lag_weights, strength
 from engine.analysis.terms import TermScorer, term_columns
+from engine.analysis.witnesses import Witnesses
 from engine.capsule.model import CapsuleModel
-from engine.corpus.matrices import Integers
+from engine.corpus.matrices import Doubles, Integers, sum_rows, values_at, with_values
 
 Tables = dict[str, pd.DataFrame]
 _MOST_OF_A_SPIKE = 0.6
 
 
 class EventFinder:
-    """Reads events from a fitted model. `chance` is the strength that shuffled dates reach."""
+    """Reads events from a fitted model."""
 
-    def __init__(self, witnesses: Witnesses, model: CapsuleModel, chance: float) -> None:
-        self.witnesses, self.corpus, self.model, self.chance = witnesses, witnesses.corpus, model, chance
-        self.evidence = event_evidence(witnesses, model)
-        self.strength = strength(self.evidence)
+    def __init__(self, witnesses: Witnesses, model: CapsuleModel, threads: int | None = None) -> None:
+        self.witnesses, self.corpus, self.model, self._threads = witnesses, witnesses.corpus, model, threads
+        found = bursts(self.corpus, witnesses.count(self.corpus.intervals), model.decay)
+        self._credit = with_values(found, self._credit_for(found))
+        self.evidence = with_values(found, found.data * self._credit.data)
+        self.strength, self.strength_without_fit = strength(self.evidence), strength(found)
+        self._messages_by_interval = np.bincount(self.corpus.intervals, minlength=len(self.strength))
         self._scorer = TermScorer(self.corpus)
         self._splitter = StorySplitter(witnesses)
         self._starts = np.array(self.corpus.starts)
 
+    def _credit_for(self, found: sparse.csr_array) -> Doubles:
+        return event_credit(self.witnesses, self.model, found)
+
+    @cached_property
+    def levels(self) -> Levels:
+        shuffled = chance_level(self.witnesses, self.model.decay, self._threads)
+        return levels_of(shuffled, self.strength_without_fit, self.strength, self._messages_by_interval)
+
     @cached_property
     def stories(self) -> list[Story]:
-        return self._splitter.by_interval(self.evidence)
+        return self._splitter.by_interval(self.evidence, lag_weights(self.model.decay))
 
     @cached_property
     def stands_out(self) -> NDArray[np.bool_]:
-        """The stories that beat chance alone, or that make up most of a spike that does."""
+        return np.array([story.strength for story in self.stories]) > self._needed
+
+    @cached_property
+    def support(self) -> Doubles:
+        """The share of the resamples in which each story would stand out."""
+        if not self.stories:
+            return np.zeros(0)
+        sizes = np.array([len(story.terms) for story in self.stories])
+        intervals = np.repeat([story.interval for story in self.stories], sizes)
+        terms = np.concatenate([story.terms for story in self.stories])
+        evidence = resampled_evidence(self.witnesses, self.model.decay, intervals, terms, self._threads)
+        credited = evidence * values_at(self._credit, intervals, terms)
+        return (np.add.reduceat(credited, np.cumsum(sizes) - sizes, axis=1) > self._needed).mean(axis=0)
+
+    @cached_property
+    def _needed(self) -> Doubles:
+        """The strength at which each story stands out: the line, or its part of that if it is most of its spike."""
         own = np.array([story.strength for story in self.stories])
-        spikes = self.strength[[story.interval for story in self.stories]]
-        return (own > self.chance) | ((spikes > self.chance) & (own > _MOST_OF_A_SPIKE * spikes))
+        shares = own / self.strength[[story.interval for story in self.stories]]
+        return self.levels.line * np.where(shares > _MOST_OF_A_SPIKE, shares, 1)
 
     @cached_property
     def episodes(self) -> Integers:
@@ -60,14 +90,14 @@ class EventFinder:
                 "start": corpus.starts,
                 "first_day": corpus.day_spans[0],
                 "last_day": corpus.day_spans[1],
-                "messages": np.bincount(corpus.intervals, minlength=len(intervals)),
+                "messages": self._messages_by_interval,
                 "eventness": eventness(corpus, model),
                 "strength": self.strength,
                 **term_columns(corpus, self._scorer.against_routine(members, intervals)),
                 **source_columns(self.witnesses, relevance),
             }
         )
-        events["stands_out"] = events["strength"] > self.chance
+        events["stands_out"] = events["strength"] > self.levels.line
         messages = ranked_messages(corpus, relevance).rename(columns={"group": "interval", "score": "relevance"})
         return {"events": events, "event_messages": messages}
 
@@ -78,18 +108,21 @@ class EventFinder:
         stories.insert(0, "story", np.arange(len(stories)))
         stories = stories.assign(interval=intervals, start=self._starts[intervals], episode=self.episodes + 1)
         stories["stands_out"] = self.stands_out
+        stories["last_interval"] = np.array([story.last_interval for story in self.stories], np.int64)
         stories["rank"] = stories.groupby("interval").cumcount() + 1
 
         peaks = stories.sort_values(["stands_out", "strength"], ascending=False).drop_duplicates("episode")
         by_episode = stories.groupby("episode")
         episodes = peaks.set_index("episode").sort_index().drop(columns="rank")
+        last_intervals = by_episode["last_interval"].max()
         episodes = episodes.assign(
             peak=episodes["start"],
             start=by_episode["start"].first(),
-            end=by_episode["start"].last(),
+            end=self._starts[last_intervals],
             first_interval=by_episode["interval"].first(),
-            last_interval=by_episode["interval"].last(),
-            messages=by_episode["messages"].sum(),
+            last_interval=last_intervals,
+            # The stories of neighbouring intervals share messages.
+            messages=np.diff(sum_rows(members, self.episodes, len(episodes)).indptr),
         )
         first_days, last_days = self.corpus.day_spans
         episodes["first_day"] = first_days[episodes["first_interval"]]
@@ -97,24 +130,33 @@ class EventFinder:
         messages = self._messages(members, "story")
         return {"stories": stories, "story_messages": messages, "episodes": episodes.reset_index()}
 
+    def graded(self, stories: pd.DataFrame) -> pd.DataFrame:
+        """The table of stories or of episodes, with `support` and `grade`."""
+        support = self.support[stories["story"]]
+        measures = zip(stories["stands_out"], support, stories["strength"], strict=True)
+        grades = [grade(*story, self.levels) for story in measures]
+        return stories.assign(support=support, grade=pd.array(grades, "str"))
+
     def quiet_tables(self) -> Tables:
-        """Every sender's strongest comes before any sender's second, or the busiest would fill the list."""
+        """Those above chance first. Each sender's best precedes any second, or the busiest would fill the list."""
         corpus = self.corpus
         standing = set(self.episodes[self.stands_out])
         loud = np.zeros(len(corpus.intervals), bool)
         for story, episode in zip(self.stories, self.episodes, strict=True):
             loud[story.messages] = episode in standing
-        found = quiet_episodes(self._splitter, loud)
-        senders = pd.Series([corpus.entity_names[corpus.entities[story.messages[0]]] for story in found], dtype="str")
-        order = np.argsort(senders.groupby(senders).cumcount().to_numpy(), kind="stable")
-        found = [found[place] for place in order]
+        tested = quiet_episodes(self._splitter, loud, self._threads)
+        senders = pd.Series([corpus.entity_names[corpus.entities[e.story.messages[0]]] for e in tested], dtype="str")
+        stands_out = np.array([episode.stands_out for episode in tested], bool)
+        order = np.lexsort([senders.groupby(senders).cumcount(), ~stands_out])
+        found = [tested[place].story for place in order]
 
         members = membership(found, len(loud))
         quiet = self._describe(found, members, self._scorer.against_archive(members))
         quiet.insert(0, "episode", np.arange(len(quiet)) + 1)
         quiet["sender"] = senders.array[order]
         quiet["start"] = [corpus.starts[story.interval] for story in found]
-        quiet["end"] = [corpus.starts[corpus.intervals[story.messages].max()] for story in found]
+        quiet["end"] = [corpus.starts[story.last_interval] for story in found]
+        quiet["stands_out"] = stands_out[order]
         messages = self._messages(members, "episode")
         return {
             "quiet_episodes": quiet.drop(columns=["senders", "sender_shares", "rests_on"]),

@@ -8,6 +8,8 @@ from engine.corpus.corpus import Corpus
 from engine.corpus.matrices import Doubles, Integers
 
 RECENT_INTERVALS = 8
+# Where later intervals stand in for earlier ones, they begin this far on, past most of an event.
+_SKIPPED_INTERVALS = 4
 
 
 def routine_rates(corpus: Corpus, usage: sparse.csr_array, intervals: Integers, terms: Integers) -> Doubles:
@@ -16,22 +18,23 @@ def routine_rates(corpus: Corpus, usage: sparse.csr_array, intervals: Integers, 
     It is the mean of the term's share in the whole archive, in the intervals just before, and in the same
     month of other years. So a lasting change of subject, or a yearly round of greetings, is soon routine.
     """
-    size, width = usage.shape
-    # One type for each, so that the kernels are compiled once.
-    terms, totals = terms.astype(np.int64, copy=False), usage.sum(axis=1)
-    layout = (usage.indptr.astype(np.int64), usage.indices.astype(np.int64, copy=False), usage.data, width)
-    running, order = np.append(0, np.cumsum(totals)), np.argsort(intervals, kind="stable")
+    size, totals = usage.shape[0], usage.sum(axis=1)
+    running = np.append(0, np.cumsum(totals))
 
     def between(firsts: Integers, ends: Integers) -> tuple[Doubles, Doubles]:
         """The terms' use, and all use, from `firsts[t]` until `ends[t]` for an interval t."""
-        used = _window_sums(*layout, firsts, ends, order, intervals, terms)
-        return used, (running[ends] - running[firsts])[intervals]
+        return window_sums(usage, firsts, ends, intervals, terms), (running[ends] - running[firsts])[intervals]
 
     months = _months(corpus) if corpus.interval not in (None, "year") else None
     seasons = np.zeros(size, np.int64) if months is None else months % 12
-    by_season = _season_sums(*layout, seasons)
+    by_season = _season_sums(*_layout(usage), seasons)
     overall = (by_season.sum(axis=0) / totals.sum())[terms]
-    stretches = [between(np.maximum(np.arange(size) - RECENT_INTERVALS, 0), np.arange(size))]
+    every = np.arange(size)
+    recent = between(np.maximum(every - RECENT_INTERVALS, 0), every)
+    # The archive's first intervals have few before them, or whatever it opens with would look new.
+    end = min(RECENT_INTERVALS + _SKIPPED_INTERVALS, size)
+    later = between(np.minimum(every + _SKIPPED_INTERVALS, end), np.full(size, end))
+    stretches = [(recent[0] + later[0], recent[1] + later[1])]
     if months is not None:
         used, total = between(np.searchsorted(months, months), np.searchsorted(months, months, "right"))
         own = seasons[intervals]
@@ -40,6 +43,22 @@ def routine_rates(corpus: Corpus, usage: sparse.csr_array, intervals: Integers, 
     pull = np.median(totals[totals > 0]) / 2
     rates = sum(((used + pull * overall) / (total + pull) for used, total in stretches), overall)
     return rates / (len(stretches) + 1)
+
+
+def window_sums(
+    usage: sparse.csr_array, firsts: Integers, ends: Integers, intervals: Integers, terms: Integers
+) -> Doubles:
+    """For each pair of an interval t and a term, the term's usage from interval `firsts[t]` until `ends[t]`.
+
+    Neither `firsts` nor `ends` may fall.
+    """
+    order = np.argsort(intervals, kind="stable")
+    return _window_sums(*_layout(usage), firsts, ends, order, intervals, terms.astype(np.int64, copy=False))
+
+
+def _layout(usage: sparse.csr_array) -> tuple[Integers, Integers, Doubles, int]:
+    """One type for each, so that the kernels are compiled once."""
+    return usage.indptr.astype(np.int64), usage.indices.astype(np.int64, copy=False), usage.data, usage.shape[1]
 
 
 def _months(corpus: Corpus) -> Integers:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from engine.analysis.strength import Witnesses
+from engine.analysis.witnesses import Witnesses
 from engine.corpus.matrices import largest_in_row, sum_rows
 
 ONE_MESSAGE, ONE_SENDER = "one message", "one sender"

@@ -1,11 +1,13 @@
 """Split a burst of terms into stories: terms that occur in the same messages belong together."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
 
-from engine.analysis.strength import STRENGTH_TERMS, Witnesses
+from engine.analysis.strength import STRENGTH_TERMS
+from engine.analysis.terms import SHOWN_TERMS, damped
+from engine.analysis.witnesses import Witnesses
 from engine.corpus.matrices import Doubles, Integers, cells_of_rows, dense_part, largest, largest_in_row
 
 # Two stories whose profiles have this cosine tell of the same matter.
@@ -16,17 +18,22 @@ _LEAST_CORRELATION = 0.3
 # A message belongs to a story if it holds this share of the evidence that the story's best three hold.
 _LEAST_MATCH = 0.3
 _LEAST_STRENGTH_SHARE = 0.15
+# A story's first interval must hold this much of the share that the decay gives it.
+_LEAST_OPENING = 0.6
+_BM25_K1, _BM25_B = 1.2, 0.75
 
 Profile = dict[int, float]
 
 
 @dataclass(frozen=True)
 class Story:
-    interval: int
+    interval: int  # that of its first message
+    last_interval: int
     strength: float
+    terms: Integers  # those whose evidence its strength sums
     messages: Integers  # rows of the corpus, best first
     matches: Doubles  # how much of the story each message holds; the best has 1
-    profile: Profile  # the terms that set its messages apart from the archive, as a unit vector
+    profile: Profile  # the terms that set its messages apart from the archive, best first, as a unit vector
 
     def similarity(self, other: "Story") -> float:
         return sum(weight * other.profile.get(term, 0) for term, weight in self.profile.items())
@@ -35,30 +42,37 @@ class Story:
 class StorySplitter:
     def __init__(self, witnesses: Witnesses) -> None:
         self.witnesses, self.corpus = witnesses, witnesses.corpus
-        self._copy_weights = witnesses.message_weights(self.corpus.intervals) / witnesses.length_weights
+        self._copy_weights = witnesses.copy_weights(self.corpus.intervals)
+        self._relative_lengths = self.corpus.lengths / np.median(self.corpus.lengths)
         spread = self.corpus.term_totals[1]
         self._term_shares = spread / spread.sum()
 
-    def by_interval(self, evidence: sparse.csr_array) -> list[Story]:
-        """Every interval's stories, in order of time and then of strength."""
-        bounds = np.searchsorted(self.corpus.intervals, np.arange(len(self.corpus.starts) + 1))
-        return [
-            story
-            for interval in range(len(self.corpus.starts))
-            for story in self.split(evidence, interval, np.arange(bounds[interval], bounds[interval + 1]))
-        ]
+    def by_interval(self, evidence: sparse.csr_array, lag_weights: Doubles) -> list[Story]:
+        """Every interval's stories, in order of time and then of strength.
 
-    def split(self, evidence: sparse.csr_array, row: int, messages: Integers) -> list[Story]:
-        """The stories in one row of evidence about these messages, strongest first."""
+        A story draws on the later messages that its event reaches. If they tell nearly all of it, it is theirs.
+        """
+        intervals, stories = self.corpus.intervals, []
+        for interval in np.flatnonzero(np.diff(evidence.indptr)).tolist():
+            reached = np.arange(*np.searchsorted(intervals, [interval, interval + len(lag_weights)]))
+            found = self.split(evidence, interval, reached, lag_weights[intervals[reached] - interval])
+            for story in found:
+                own_share = story.matches[intervals[story.messages] == interval].sum() / story.matches.sum()
+                if own_share >= _LEAST_OPENING / lag_weights.sum():
+                    stories.append(self.best_told_first(story))
+        return stories
+
+    def split(self, evidence: sparse.csr_array, row: int, messages: Integers, weights: Doubles) -> list[Story]:
+        """The stories in one row of evidence about these messages, which have these weights. Strongest first."""
         terms, scores = largest_in_row(evidence, row, _SPLIT_TERMS)
         if not len(terms):
             return []
-        counts = dense_part(self.corpus.counts, messages, terms)
+        counts = self._counts(messages, terms)
         # One use of a word may be in passing; several mean that the message is about it.
         uses = counts / (counts + 1) * self.witnesses.length_weights[messages, None]
-        groups = _group_terms(uses * np.sqrt(scores), self._copy_weights[messages])
+        groups = _group_terms(uses * np.sqrt(scores), self._copy_weights[messages] * weights)
         while True:
-            told = self._tell(groups, uses, scores, messages)
+            told = self._tell(groups, uses * weights[:, None], terms, scores, messages)
             # "Sworn in" and "takes oath" never share a message, yet they are one story.
             pairs = [(a.similarity(b), i, j) for j, (b, _) in enumerate(told) for i, (a, _) in enumerate(told[:j])]
             similarity, first, second = max(pairs, default=(0, 0, 0))
@@ -67,8 +81,21 @@ class StorySplitter:
             joined = told[first][1], told[second][1]
             groups = [group for group in groups if group not in joined] + [sorted(joined[0] + joined[1])]
 
+    def best_told_first(self, story: Story) -> Story:
+        """Rank a story's messages by BM25 on its profile, which holds more of what happened than the burst does."""
+        terms, weights = (np.array(own[:SHOWN_TERMS]) for own in (list(story.profile), list(story.profile.values())))
+        counts = self._counts(story.messages, terms.astype(np.int64))
+        half_points = _BM25_K1 * (1 - _BM25_B + _BM25_B * self._relative_lengths[story.messages, None])
+        scores = np.maximum((counts / (counts + half_points)) @ weights, 1e-9)
+        order = np.argsort(-scores, kind="stable")
+        return replace(story, messages=story.messages[order], matches=scores[order] / scores.max())
+
+    def _counts(self, messages: Integers, terms: Integers) -> Doubles:
+        """Quoted wording counts half, so that a reply or a forward belongs to a story but does not lead it."""
+        return (dense_part(self.corpus.counts, messages, terms) + dense_part(self.corpus.fresh, messages, terms)) / 2
+
     def _tell(
-        self, groups: list[list[int]], uses: Doubles, scores: Doubles, messages: Integers
+        self, groups: list[list[int]], uses: Doubles, terms: Integers, scores: Doubles, messages: Integers
     ) -> list[tuple[Story, list[int]]]:
         """The story of each strong group of terms that gets at least two of the messages."""
         strengths = np.array([scores[group][:STRENGTH_TERMS].sum() for group in groups])
@@ -79,15 +106,23 @@ class StorySplitter:
         for column in np.flatnonzero(np.bincount(likeliest[held.any(axis=1)]) > 1):
             group, members = order[column], largest(held[:, column] * (likeliest == column), len(messages))
             own, matches = messages[members], held[members, column] / held[members[0], column]
-            interval = int(self.corpus.intervals[own].min())
-            story = Story(interval, float(strengths[group]), own, matches, self._profile(own, matches))
+            intervals = self.corpus.intervals[own]
+            story = Story(
+                interval=int(intervals.min()),
+                last_interval=int(intervals.max()),
+                strength=float(strengths[group]),
+                terms=terms[groups[group][:STRENGTH_TERMS]],
+                messages=own,
+                matches=matches,
+                profile=self._profile(own, matches),
+            )
             told.append((story, groups[group]))
         return told
 
     def _profile(self, messages: Integers, matches: Doubles) -> Profile:
-        counts = self.corpus.counts
+        counts = self.corpus.fresh
         cells, places = cells_of_rows(counts, messages)
-        used = np.bincount(counts.indices[cells], (1 + np.log(counts.data[cells])) * matches[places])
+        used = np.bincount(counts.indices[cells], damped(counts.data[cells]) * matches[places])
         used = used[terms := np.flatnonzero(used > 0)]
         # The root keeps one ever-present name from making two stories look alike.
         scores = np.sqrt(used * np.log(np.maximum(used / (used.sum() * self._term_shares[terms]), 1)))

@@ -1,138 +1,90 @@
-"""Strength: how far an event's words exceed routine, counting only independent witnesses."""
+"""Strength: how far the words of an interval, and of those that its event reaches, exceed their routine."""
 
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from scipy import sparse
 
-from engine.analysis.copies import text_numbers
 from engine.analysis.routine import routine_rates
-from engine.capsule.model import CapsuleModel
+from engine.analysis.witnesses import Usage, Witnesses
 from engine.compiling import kernel
 from engine.corpus.corpus import Corpus
-from engine.corpus.matrices import (
-    Doubles,
-    Integers,
-    cell_rows,
-    excess_deviance,
-    largest_in_row,
-    sum_rows,
-    values_at,
-    with_values,
-)
+from engine.corpus.matrices import Doubles, Integers, cell_rows, excess_deviance, sum_of_largest
 from engine.threads import cores
 
 STRENGTH_TERMS = 10
 # A spike that beats 19 shuffles would arise by chance in one archive of twenty.
 SHUFFLES = 19
-# A term counts in full once Capsule credits this share of its uses to the event.
-_FULL_CREDIT = 0.25
+# Added to the observed and the expected uses, so that a few uses of a rare word prove little.
+_PRIOR_USES = 3
+# An event may go on at up to this many times the excess of its first interval, which it seldom fills.
+_RISE = 2
 
 
-class Witnesses:
-    """Counts, for each interval and term, how many independent messages use it."""
+def lag_weights(decay: Doubles) -> Doubles:
+    """√f. A later interval's excess falls as f, but the evidence that it gives falls more slowly."""
+    return np.sqrt(decay)
 
-    def __init__(self, corpus: Corpus) -> None:
-        self.corpus = corpus
-        self.texts = text_numbers(corpus)
-        sizes = np.diff(corpus.counts.indptr)
-        # A long message uses many words in passing.
-        self.length_weights = np.sqrt(np.minimum(1, np.median(sizes) / sizes))
-        self._same_sender_chance = float(np.sum((np.bincount(corpus.entities) / len(sizes)) ** 2))
 
-    def message_weights(self, intervals: Integers) -> Doubles:
-        """The copies of a text in one interval share one message's weight."""
-        keys = self.texts * len(self.corpus.starts) + intervals
-        _, text, copies = np.unique(keys, return_inverse=True, return_counts=True)
-        return self.length_weights / copies[text]
-
-    def count(self, intervals: Integers) -> sparse.csr_array:
-        corpus, senders = self.corpus, len(self.corpus.entity_names)
-        counts, keys = corpus.counts, intervals * senders + corpus.entities
-        weights, order = self.message_weights(intervals), np.argsort(keys, kind="stable")
-        layout = (counts.indptr, counts.indices, len(corpus.starts), counts.shape[1])
-        values, terms, bounds = _count_witnesses(*layout, order, intervals, keys, weights, self._same_sender_chance)
-        return sparse.csr_array((values, terms, bounds), layout[2:])
-
-    def bursts(self, intervals: Integers) -> sparse.csr_array:
-        """Interval × term: the evidence that the term burst. Its first witness proves nothing."""
-        witnesses = self.count(intervals)
-        corroborated = witnesses.data > 1
-        rows, terms = cell_rows(witnesses)[corroborated], witnesses.indices[corroborated]
-        expected = witnesses.sum(axis=1)[rows] * routine_rates(self.corpus, witnesses, rows, terms)
-        # Terms of the very same messages tie, and rounding errors must not decide between them.
-        evidence = excess_deviance(witnesses.data[corroborated] - 1, expected).round(9)
-        burst = evidence > 0
-        return sparse.csr_array((evidence[burst], (rows[burst], terms[burst])), witnesses.shape)
+def bursts(corpus: Corpus, usage: Usage, decay: Doubles) -> sparse.csr_array:
+    """Interval × term: the evidence that the term burst in an event that began in the interval."""
+    uses, weights = usage.uses, lag_weights(decay)
+    masses = uses.sum(axis=1)
+    window_masses = np.correlate(np.append(masses, np.zeros(len(weights) - 1)), weights)
+    layout = (uses.indptr.astype(np.int64), uses.indices.astype(np.int64, copy=False), uses.shape[1])
+    corroborated = _corroborated_uses(*layout, uses.data, usage.largest, weights)
+    cells = np.flatnonzero(corroborated > 1e-9)
+    if not len(cells):
+        return sparse.csr_array(uses.shape)
+    rows, terms = cell_rows(uses)[cells], uses.indices[cells]
+    rates = routine_rates(corpus, uses, rows, terms)
+    expected = window_masses[rows] * rates
+    # An event is at its height when it begins. Without this cap, the intervals before a burst would share in it.
+    most_excess = _RISE * (uses.data[cells] - masses[rows] * rates) * weights.sum()
+    observed = np.minimum(corroborated[cells], expected + most_excess)
+    burst = np.flatnonzero(observed > expected)
+    # Terms of the very same messages tie, and rounding errors must not decide between them.
+    evidence = excess_deviance(observed[burst] + _PRIOR_USES, expected[burst] + _PRIOR_USES).round(9)
+    return sparse.csr_array((evidence, (rows[burst], terms[burst])), uses.shape)
 
 
 @kernel
-def _count_witnesses(
-    bounds: Integers,
-    terms: Integers,
-    size: int,
-    width: int,
-    order: Integers,
-    intervals: Integers,
-    groups: Integers,
-    weights: Doubles,
-    power: float,
-) -> tuple[Doubles, Integers, Integers]:
-    """Interval × term, as the arrays of a sparse matrix. In `order`, the messages of each group are together."""
-    capacity = min(len(terms), size * width)
-    values, columns, ends = np.empty(capacity), np.empty(capacity, np.int64), np.zeros(size + 1, np.int64)
-    own, total, used, own_used = np.zeros(width), np.zeros(width), np.empty(width, np.int64), 0
-    filled = 0
-    for place, message in enumerate(order):
-        for term in terms[bounds[message] : bounds[message + 1]]:
-            if own[term] == 0:
-                used[own_used] = term
-                own_used += 1
-            own[term] += weights[message]
-        last = place == len(order) - 1
-        if last or groups[order[place + 1]] != groups[message]:
-            for term in used[:own_used]:
-                # One sender's n messages count about 1 + log n among many senders, and n where there is no other.
-                total[term] += 1 + (own[term] ** power - 1) / power if own[term] > 1 else own[term]
-                own[term] = 0
-            own_used = 0
-        if last or intervals[order[place + 1]] != intervals[message]:
-            for term in range(width):
-                if total[term] > 0:
-                    values[filled], columns[filled], total[term] = total[term], term, 0
-                    filled += 1
-            ends[intervals[message] + 1] = filled
-    for interval in range(size):
-        ends[interval + 1] = max(ends[interval + 1], ends[interval])
-    return values[:filled], columns[:filled], ends
-
-
-def event_evidence(witnesses: Witnesses, model: CapsuleModel) -> sparse.csr_array:
-    """The bursts, so far as Capsule credits them to the interval's event and not to habit."""
-    corpus = witnesses.corpus
-    bursts = witnesses.bursts(corpus.intervals)
-    cells = cell_rows(bursts), bursts.indices
-    uses = values_at(sum_rows(corpus.counts, corpus.intervals, len(corpus.starts)), *cells)
-    credit = values_at(model.event.topic_counts, *cells) / uses
-    return with_values(bursts, bursts.data * np.minimum(1, credit / _FULL_CREDIT))
+def _corroborated_uses(
+    bounds: Integers, terms: Integers, width: int, uses: Doubles, largest: Doubles, weights: Doubles
+) -> Doubles:
+    """For each cell: its term's weighted uses in this row and the next ones, less those of the largest message."""
+    totals, peaks, cell_of_term = np.zeros(len(uses)), np.zeros(len(uses)), np.full(width, -1)
+    for row in range(len(bounds) - 1):
+        if bounds[row] == bounds[row + 1]:
+            continue
+        for cell in range(bounds[row], bounds[row + 1]):
+            cell_of_term[terms[cell]] = cell
+        for lag in range(min(len(weights), len(bounds) - 1 - row)):
+            for later in range(bounds[row + lag], bounds[row + lag + 1]):
+                cell = cell_of_term[terms[later]]
+                if cell >= bounds[row]:
+                    totals[cell] += weights[lag] * uses[later]
+                    peaks[cell] = max(peaks[cell], weights[lag] * largest[later])
+    return totals - peaks
 
 
 def strength(evidence: sparse.csr_array) -> Doubles:
-    strengths = np.zeros(evidence.shape[0])
-    for row in np.flatnonzero(np.diff(evidence.indptr)).tolist():
-        strengths[row] = largest_in_row(evidence, row, STRENGTH_TERMS)[1].sum()
-    return strengths
+    return sum_of_largest(evidence, STRENGTH_TERMS)
 
 
-def chance_level(witnesses: Witnesses, threads: int | None = None) -> float:
+def strength_without_fit(witnesses: Witnesses, intervals: Integers, decay: Doubles) -> Doubles:
+    """The strengths if the messages had these intervals, and the model explained none of their bursts."""
+    return strength(bursts(witnesses.corpus, witnesses.count(intervals), decay))
+
+
+def chance_level(witnesses: Witnesses, decay: Doubles, threads: int | None = None) -> float:
     """The highest strength that the same messages reach with their dates shuffled.
 
-    Shuffles are not refitted: every burst gets full credit, which can only raise the level.
-    They are the same for every seed, so that all fits of one corpus are held to one level.
+    No burst is explained away, since the shuffles are not refitted. They are the same for every seed.
     """
 
     def highest(rng: np.random.Generator) -> float:
-        return float(strength(witnesses.bursts(rng.permutation(witnesses.corpus.intervals))).max())
+        return float(strength_without_fit(witnesses, rng.permutation(witnesses.corpus.intervals), decay).max())
 
     with ThreadPoolExecutor(threads or cores()) as pool:
         return max(pool.map(highest, np.random.default_rng(0).spawn(SHUFFLES)))

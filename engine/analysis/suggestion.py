@@ -10,14 +10,17 @@ from engine.capsule.fitting import fit_capsule
 from engine.capsule.prediction import hold_out, log_probabilities
 from engine.corpus.corpus import Corpus
 from engine.corpus.matrices import Doubles
-from engine.settings import DECAYS, Decay, Settings
+from engine.settings import DECAYS, TIME_SCALES, Decay, Settings
 
-LONGEST_TAU = 6
-# With τ = 1 the three decays are one.
-GRID: list[tuple[Decay, int]] = [("step", 1), *((decay, tau) for decay in DECAYS for tau in (2, 3, 4, LONGEST_TAU))]
+# With τ = 1 the three decays are one. The grid has all the named time scales.
+GRID: list[tuple[Decay, int]] = [
+    ("step", 1),
+    *((decay, tau) for decay in DECAYS for tau in (2, 3, 4, 6)),
+    TIME_SCALES["slow-burning"],
+]
 FITS = 2 * len(GRID)
 _HELD_OUT_SHARE = 0.2
-# Three standard errors, not two, because twelve settings are each compared with the best.
+# Three standard errors, not two, because a dozen settings are each compared with the best.
 _CLEAR_MARGIN = 3
 # A few nats either way are no evidence, however steadily they come.
 _LEAST_MARGIN = 10
@@ -26,8 +29,8 @@ _LEAST_MARGIN = 10
 def compare_decays(corpus: Corpus, settings: Settings, stop: Callable[[int], bool]) -> pd.DataFrame | None:
     """A row for each setting, best first. `close` marks those that cannot be told from the best.
 
-    On real text, more event topics within a message's reach predict it better whatever its date, so the
-    longest τ wins even when the dates are shuffled. Only the part of a lead that needs the dates counts.
+    More event topics within a message's reach predict it a little better whatever its date, so a long τ can
+    lead even when the dates are shuffled. Only the part of a lead that needs the dates counts.
 
     `stop` is asked at every iteration, with the number of fits done. A stopped comparison gives None.
     """
@@ -67,9 +70,13 @@ def verdict(table: pd.DataFrame) -> str:
     elif len(close) <= 4:
         said = f"The archive cannot tell these apart: {'; '.join(names)}. Each is a sound choice."
     else:
-        return f"The archive cannot tell {len(close)} of the {len(table)} settings apart, so any of those will do."
-    if (close["tau"] == LONGEST_TAU).all():
+        said = f"The archive cannot tell {len(close)} of the {len(table)} settings apart."
+    if (close["tau"] == table["tau"].max()).all():
         said += " That is the longest τ tried: subjects here last a long time, and a longer interval may suit them."
+    as_good = set(zip(close["decay"], close["tau"], strict=True))
+    fitting = [name for name, scale in TIME_SCALES.items() if scale in as_good]
+    if 0 < len(fitting) < len(TIME_SCALES):
+        said += f" Of the three time scales, {' or '.join(fitting)} best describes how long its subjects last."
     return said
 
 

@@ -1,6 +1,7 @@
 """The terms that set a group of messages apart."""
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from engine.analysis.routine import routine_rates
@@ -18,16 +19,16 @@ class TermScorer:
 
     def __init__(self, corpus: Corpus) -> None:
         self.corpus = corpus
-        self._by_interval = sum_rows(corpus.counts, corpus.intervals, len(corpus.starts), _damped)
+        self._by_interval = sum_rows(corpus.fresh, corpus.intervals, len(corpus.starts), _damped)
 
     def against_routine(self, members: sparse.csr_array, intervals: Integers) -> sparse.csr_array:
         """`members` is group × message, weighted. Each group is set against the routine of its interval."""
-        used = combine_rows(members, self.corpus.counts, _damped)
+        used = combine_rows(members, self.corpus.fresh, _damped)
         rates = routine_rates(self.corpus, self._by_interval, intervals[cell_rows(used)], used.indices)
         return _scores(used, rates)
 
     def against_archive(self, members: sparse.csr_array) -> sparse.csr_array:
-        used = combine_rows(members, self.corpus.counts, _damped)
+        used = combine_rows(members, self.corpus.fresh, _damped)
         totals = self._by_interval.sum(axis=0)
         return _scores(used, totals[used.indices] / totals.sum())
 
@@ -41,8 +42,13 @@ def term_columns(corpus: Corpus, scores: sparse.csr_array) -> dict[str, list[lis
     return {"terms": [terms for terms, _ in listed], "weights": [weights for _, weights in listed]}
 
 
+def damped(uses: NDArray[np.floating]) -> Doubles:
+    """1 + log n, or n itself below 1."""
+    return (np.minimum(uses, 1) + np.log(np.maximum(uses, 1))).astype(float)
+
+
 def _damped(rows: sparse.csr_array, _: Integers) -> Doubles:
-    return 1 + np.log(rows.data)
+    return damped(rows.data)
 
 
 def _scores(used: sparse.csr_array, rates: Doubles) -> sparse.csr_array:

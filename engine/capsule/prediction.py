@@ -9,7 +9,7 @@ from engine.capsule.model import CapsuleModel, FittedFamily
 from engine.corpus.corpus import Corpus
 from engine.corpus.matrices import Doubles, Integers, cell_rows, values_at
 
-_CELLS_AT_ONCE = 50_000
+_CELLS_AT_ONCE = 10_000
 
 
 def hold_out(corpus: Corpus, share: float, rng: np.random.Generator) -> tuple[Corpus, sparse.csr_array]:
@@ -22,6 +22,7 @@ def hold_out(corpus: Corpus, share: float, rng: np.random.Generator) -> tuple[Co
     training = replace(
         corpus,
         counts=rest[kept],
+        fresh_counts=None,
         positions=corpus.positions[kept],
         entities=corpus.entities[kept],
         intervals=corpus.intervals[kept],
@@ -32,21 +33,46 @@ def hold_out(corpus: Corpus, share: float, rng: np.random.Generator) -> tuple[Co
 def log_probabilities(corpus: Corpus, model: CapsuleModel, held: sparse.csr_array) -> Doubles:
     """By interval: the log probability of the held-out words, given their messages' lengths."""
     totals = np.sum([family.strengths.sum(axis=1, dtype=float) for family in model.families.values()], axis=0)
-    general = model.general.topic_counts.toarray().T + model.general.concentration
-    general /= general.sum(axis=0)
-    messages, terms = cell_rows(held), held.indices
-    rates = np.zeros(held.nnz)
-    for first in range(0, held.nnz, _CELLS_AT_ONCE):
-        part = slice(first, first + _CELLS_AT_ONCE)
-        rates[part] = np.einsum("ck,ck->c", model.general.strengths[messages[part]], general[terms[part]])
-    if model.entity.strengths.size:
-        rates += model.entity.strengths[messages, 0] * _means(model.entity, corpus.entities[messages], terms)
-    for lag, relevance in enumerate(model.event.strengths.T):
-        rates += relevance[messages] * _means(model.event, np.maximum(corpus.intervals[messages] - lag, 0), terms)
-    scores = held.data * np.log(rates / totals[messages])
+    messages, terms, rates = cell_rows(held), held.indices, TermRates(model)
+    whole = rates.general(messages, terms) + rates.entity(corpus, messages, terms)
+    for lag in range(model.event.strengths.shape[1]):
+        whole += rates.event(corpus, messages, terms, lag)
+    scores = held.data * np.log(whole / totals[messages])
     return np.bincount(corpus.intervals[messages], scores, len(corpus.starts)).astype(float)
 
 
-def _means(family: FittedFamily, topics: Integers, terms: Integers) -> Doubles:
-    counts, prior = family.topic_counts, family.concentration
-    return (values_at(counts, topics, terms) + prior) / (counts.sum(axis=1)[topics] + prior * counts.shape[1])
+class TermRates:
+    """Each family's part of the Poisson rate, at the posterior means, for pairs of a message and a term."""
+
+    def __init__(self, model: CapsuleModel) -> None:
+        self._model = model
+        general = model.general.topic_counts.toarray().T + model.general.concentration
+        self._general_topics = np.ascontiguousarray(general / general.sum(axis=0), np.float32)  # term × topic
+        self._entity_words, self._event_words = _topic_words(model.entity), _topic_words(model.event)
+
+    def general(self, messages: Integers, terms: Integers, topic_weights: Doubles | None = None) -> Doubles:
+        strengths, topics = self._model.general.strengths, self._general_topics
+        if topic_weights is not None:
+            topics = topics * topic_weights.astype(np.float32)
+        rates = np.zeros(len(terms))
+        for first in range(0, len(terms), _CELLS_AT_ONCE):
+            part = slice(first, first + _CELLS_AT_ONCE)
+            rates[part] = np.einsum("ck,ck->c", strengths[messages[part]], topics[terms[part]])
+        return rates
+
+    def entity(self, corpus: Corpus, messages: Integers, terms: Integers) -> Doubles:
+        family, senders = self._model.entity, corpus.entities[messages]
+        if not family.strengths.size:
+            return np.zeros(len(terms))
+        counts = values_at(family.topic_counts, senders, terms) + family.concentration
+        return family.strengths[messages, 0] * counts / self._entity_words[senders]
+
+    def event(self, corpus: Corpus, messages: Integers, terms: Integers, lag: int) -> Doubles:
+        family, events = self._model.event, np.maximum(corpus.intervals[messages] - lag, 0)
+        counts = values_at(family.topic_counts, events, terms) + family.concentration
+        return family.strengths[messages, lag] * counts / self._event_words[events]
+
+
+def _topic_words(family: FittedFamily) -> Doubles:
+    """The sum of each topic's Dirichlet parameters."""
+    return family.topic_counts.sum(axis=1) + family.concentration * family.topic_counts.shape[1]

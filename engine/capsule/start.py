@@ -24,6 +24,8 @@ _CLUSTERED_MESSAGES = 20_000
 _CLUSTERING_ROUNDS = 8
 # A burst whose log likelihood ratio is this large is believed by half.
 _HALF_BELIEVED = 3.0
+# An event topic starts with the terms whose log likelihood ratio, without their first message, is above this.
+_LEAST_EVIDENCE = 1.0
 
 
 def start_uniform(posterior: Posterior, topics: int, used: Families[bool], rng: np.random.Generator) -> None:
@@ -65,29 +67,41 @@ def start_general(posterior: Posterior, counts: sparse.csr_array, topics: int, r
 def start_entities(posterior: Posterior, counts: sparse.csr_array) -> None:
     corpus = posterior.corpus
     by_entity = sum_rows(counts, corpus.entities, len(corpus.entity_names))
-    surplus = _surplus(posterior, ENTITY, by_entity, column_totals(counts)[0])
+    surplus = _surplus(posterior, by_entity, column_totals(counts)[0])
     posterior.switch_on(ENTITY, surplus, row_totals(counts)[:, None] / 10)
 
 
 def start_events(posterior: Posterior) -> None:
+    """Each event topic starts from the terms that burst in several messages, beginning in its own interval.
+
+    A topic keeps whatever rare word it starts with, since the word's own count vouches for it in the next update.
+    Started from all its interval's surplus, an event topic only memorises the interval, at a lower ELBO.
+    """
     corpus, decay = posterior.corpus, posterior.decay
-    size = len(corpus.starts)
+    size, (uses, spread) = len(corpus.starts), corpus.term_totals
     # Under a flat decay, the interval before a burst would otherwise have as good a claim to it as its own.
     claims = decay * 0.5 ** np.arange(len(decay))
     window = sparse.diags_array(list(claims), offsets=range(len(decay)), shape=(size, size), format="csr")
-    by_event = window @ sum_rows(corpus.counts, corpus.intervals, size)
-    by_event.sort_indices()
-    surplus = _surplus(posterior, EVENT, by_event, corpus.term_totals[0])
-    posterior.switch_on(EVENT, surplus, np.tile(corpus.lengths[:, None] / 5, len(decay)))
+    by_interval = sum_rows(corpus.counts, corpus.intervals, size, presence)
+    rising = by_interval.data > _expected(by_interval)
+    events, terms = cell_rows(by_interval)[rising], by_interval.indices[rising]
+    observed = values_at(window @ by_interval, events, terms)
+    expected = (window @ row_totals(by_interval))[events] * spread[terms] / spread.sum()
+    bursting = excess_deviance(observed - 1, expected) > _LEAST_EVIDENCE
+    words = (observed - expected) * uses[terms] / spread[terms]
+    seeds = sparse.csr_array((words[bursting], (events[bursting], terms[bursting])), by_interval.shape)
+    support = posterior.supports[EVENT]
+    topic_counts = values_at(seeds, support.owners, support.terms)[:, None]
+    posterior.switch_on(EVENT, topic_counts, np.tile(corpus.lengths[:, None] / 5, len(decay)))
 
 
 def _expected(matrix: sparse.csr_array) -> Doubles:
     return matrix.sum(axis=1)[cell_rows(matrix)] * matrix.sum(axis=0)[matrix.indices] / matrix.sum()
 
 
-def _surplus(posterior: Posterior, family: int, by_owner: sparse.csr_array, totals: Doubles) -> Floats:
-    """The owner's counts beyond twice what the corpus predicts."""
-    support = posterior.supports[family]
+def _surplus(posterior: Posterior, by_owner: sparse.csr_array, totals: Doubles) -> Floats:
+    """Each sender's counts beyond twice what the corpus predicts."""
+    support = posterior.supports[ENTITY]
     lengths, surplus = row_totals(by_owner), np.empty((len(support.terms), 1), np.float32)
     for first in range(0, len(surplus), CELLS_AT_ONCE):
         owners, terms = (own[first : first + CELLS_AT_ONCE] for own in (support.owners, support.terms))

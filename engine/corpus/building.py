@@ -1,6 +1,7 @@
 """From an archive's messages to a Corpus."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from engine.archive.dates.days import format_date
 from engine.archive.messages import Archive, leave_out
 from engine.corpus.corpus import RARE_SENDERS, UNKNOWN_SENDER, Corpus
 from engine.corpus.intervals import MAX_INTERVALS, first_days, interval_numbers, precise_enough, suggest_interval
+from engine.corpus.matrices import with_values
 from engine.corpus.vocabulary import Counted, count_terms
 from engine.errors import InputError
 from engine.settings import Interval, Settings
@@ -29,11 +31,12 @@ def build_corpus(
     `batches` gives the subjects and texts, indexed by position, of an archive that has left them on disk.
     """
     messages = archive.messages
+    time_order = np.argsort(messages["day"].to_numpy(), kind="stable")
     interval: Interval | None = None
     if archive.counts is not None and archive.vocabulary is not None:
         placed = np.ones(len(messages), bool)
         numbers = messages["day"].to_numpy()
-        counts, vocabulary, languages, phrases = Counted(archive.counts, archive.vocabulary, [], {})
+        counts, vocabulary, languages, phrases, fresh = Counted(archive.counts, archive.vocabulary, [], {})
     else:
         interval = settings.interval or default_interval(messages, settings)
         placed = precise_enough(messages["precision"].to_numpy(), interval)
@@ -45,7 +48,7 @@ def build_corpus(
             )
             for own in batches or [messages]
         )
-        counts, vocabulary, languages, phrases = count_terms(texts, int(placed.sum()), settings)
+        counts, vocabulary, languages, phrases, fresh = count_terms(texts, int(placed.sum()), settings, time_order)
     worded = np.diff(counts.indptr) > 0
     if not worded.any():
         raise InputError(
@@ -53,16 +56,18 @@ def build_corpus(
             "several messages. Check that the text column holds the text (--text-column), or add messages."
         )
 
-    kept = np.flatnonzero(worded)
-    kept = kept[np.argsort(messages["day"].to_numpy()[kept], kind="stable")]
+    kept = time_order[worded[time_order]]
     _require_intervals(archive.name, numbers[kept], interval)
     span = np.arange(numbers[placed].min() if interval else 0, numbers[placed].max() + 1)
-    starts = [format_date(day, "day") for day in first_days(span, interval)] if interval else list(map(str, span))
+    starts = _starts(span, interval) if interval else list(map(str, span))
     entities, names = pd.factorize(_senders(messages["author"].iloc[kept], settings.pool_senders_under), sort=True)
     intervals = numbers[kept] - span[0]
     if not np.array_equal(kept, np.arange(len(messages))):
+        fresh = None if fresh is None else with_values(counts, fresh)[kept].data
         counts = counts[kept]
-    corpus = Corpus(counts, vocabulary, kept, entities, list(names), intervals, starts, interval, languages, phrases)
+    corpus = Corpus(
+        counts, vocabulary, kept, entities, list(names), intervals, starts, interval, languages, phrases, fresh
+    )
 
     vague = messages[~placed]
     left_out = [
@@ -70,6 +75,17 @@ def build_corpus(
         leave_out(messages[placed & ~worded], "none of its words is in the vocabulary"),
     ]
     return corpus, pd.concat(left_out).sort_index().reset_index(drop=True)
+
+
+def regrouped(corpus: Corpus, days: NDArray[np.int64], interval: Interval) -> Corpus:
+    """The same messages by a longer interval. `days` has the day of each of the corpus's rows."""
+    numbers = interval_numbers(days, interval)
+    starts = _starts(np.arange(numbers[0], numbers[-1] + 1), interval)
+    return replace(corpus, intervals=numbers - numbers[0], starts=starts, interval=interval)
+
+
+def _starts(numbers: NDArray[np.int64], interval: Interval) -> list[str]:
+    return [format_date(day, "day") for day in first_days(numbers, interval)]
 
 
 def _require_intervals(name: str, numbers: NDArray[np.int64], interval: Interval | None) -> None:

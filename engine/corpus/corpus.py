@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from engine.corpus.intervals import first_days, interval_numbers
-from engine.corpus.matrices import Doubles, column_totals, row_totals
+from engine.corpus.matrices import Doubles, column_totals, row_totals, with_values
 from engine.corpus.phrases import Phrases
 from engine.settings import Interval
 
@@ -31,6 +31,13 @@ class Corpus:
     interval: Interval | None  # None where there are no dates
     languages: list[str] = field(default_factory=list)  # the main one first
     phrases: Phrases = field(default_factory=dict)
+    fresh_counts: NDArray[np.float32] | None = None  # by cell of `counts` (repeats.py); None without the words' order
+
+    @cached_property
+    def fresh(self) -> sparse.csr_array:
+        """`counts`, less the wording that was repeated from earlier messages. Some of its cells hold 0."""
+        values = self.counts.data.astype(np.float32) if self.fresh_counts is None else self.fresh_counts
+        return with_values(self.counts, values)
 
     @cached_property
     def lengths(self) -> Doubles:

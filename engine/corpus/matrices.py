@@ -149,6 +149,27 @@ def largest(values: NDArray[np.floating], count: int) -> Integers:
     return places[np.argsort(-values[places], kind="stable")[:count]]
 
 
+def sum_of_largest(matrix: sparse.csr_array, count: int) -> Doubles:
+    """The sum of each row's largest positive cells."""
+    return _sum_of_largest(matrix.indptr.astype(np.int64), matrix.data, count)
+
+
+@kernel
+def _sum_of_largest(bounds: Integers, values: Doubles, count: int) -> Doubles:
+    sums, best = np.zeros(len(bounds) - 1), np.empty(count)
+    for row in range(len(sums)):
+        best[:] = 0
+        for value in values[bounds[row] : bounds[row + 1]]:
+            place = count - 1
+            if value > best[place]:
+                while place and value > best[place - 1]:
+                    best[place] = best[place - 1]
+                    place -= 1
+                best[place] = value
+        sums[row] = best.sum()
+    return sums
+
+
 def excess_deviance(observed: Doubles, expected: Doubles) -> Doubles:
     """The Poisson log likelihood ratio of a count against its expectation, or 0 if it is not above it."""
     above = np.maximum(observed, expected)

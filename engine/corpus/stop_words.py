@@ -31,8 +31,9 @@ _ENGLISH_GRAMMAR = """
     enough well yes herewith hereby herein thereof therein thereby whereby etc mr mrs
     say says said get gets got go goes went going come came make made take took
 """
+_ABBREVIATIONS = "jan feb mar apr jun jul aug sep sept oct nov dec mon tue tues wed thu thur thurs fri"
 # A month's name bursts every year without anything having happened.
-_ENGLISH_CALENDAR = {*MONTHS, *WEEKDAYS, "jan", "feb", "apr", "aug", "sept", "oct", "nov", "dec"}
+_ENGLISH_CALENDAR = {*MONTHS, *WEEKDAYS, *_ABBREVIATIONS.split()}
 _ENGLISH = frozenset(_ENGLISH_GRAMMAR.split()) | _ENGLISH_CALENDAR
 LANGUAGES = tuple(sorted(stopwordsiso.langs()))
 _MOST_LANGUAGES = 4

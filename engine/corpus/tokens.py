@@ -31,6 +31,7 @@ _HYPHEN_AT_LINE_END = "[-‐¬\u00ad][ \t]*\r?\n"
 _NOT_WORDS = re.compile(r"(?:https?://|\bwww\.)[!-~]*|&(?:amp|lt|gt|quot|apos|nbsp|#x?[\da-f]+);", re.IGNORECASE)
 # The soft hyphen, Arabic's stretching stroke, and the dot that lower-casing leaves of a Turkish İ.
 _SPELLINGS = str.maketrans({"’": "'", "\u00ad": None, "\u0640": None, "\u0307": None})
+_FIGURE = r"^\PL*\pN\PL*$"
 _BREAK = -1
 _LONGEST_TERM = 40
 
@@ -47,12 +48,14 @@ class TokenStream(NamedTuple):
     """Message `m` is `vocabulary[term] for term in terms[bounds[m]:bounds[m + 1]]`.
 
     `follows` is true of a word with only white space or a hyphen between it and the one before.
+    `figures` counts the numbers in each message, which are not among its terms.
     """
 
     terms: NDArray[np.int32]
     bounds: NDArray[np.int64]
     vocabulary: list[str]
     follows: NDArray[np.bool_]
+    figures: NDArray[np.int64] = np.zeros(0, np.int64)
 
 
 def tokenise(text: str) -> Iterator[Token]:
@@ -87,7 +90,9 @@ def tokenise_batches(batches: Iterable[pd.Series], pool: Executor) -> Iterator[T
         after_word = np.concatenate([[False], words])
         after_word[bounds] = False
         bounds = bounds - np.searchsorted(np.flatnonzero(~words), bounds)
-        yield TokenStream(stream[words], bounds, list(numbers), after_word[:-1][words])
+        is_figure = pc.match_substring_regex(encoded.dictionary, _FIGURE).take(encoded.indices)
+        figures = np.diff(np.append(0, np.cumsum(is_figure.to_numpy(zero_copy_only=False)))[chunk_bounds])
+        yield TokenStream(stream[words], bounds, list(numbers), after_word[:-1][words], figures)
 
 
 def _chunks(texts: pd.Series) -> tuple[NDArray[np.int32], pa.DictionaryArray]:

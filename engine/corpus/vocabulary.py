@@ -12,6 +12,7 @@ from scipy import sparse
 
 from engine.corpus.matrices import Integers, cell_rows, column_totals, compact, sum_rows
 from engine.corpus.phrases import Phrases, find_phrases
+from engine.corpus.repeats import fresh_counts, prose_weights
 from engine.corpus.stop_words import detect_languages, stop_words_of
 from engine.corpus.tokens import Token, TokenStream, tokenise, tokenise_batches
 from engine.errors import InputError
@@ -28,15 +29,25 @@ class Counted(NamedTuple):
     vocabulary: list[str]
     languages: list[str]
     phrases: Phrases
+    fresh_counts: NDArray[np.float32] | None = None  # by cell of `counts`
 
 
-def count_terms(batches: Iterable[pd.Series], messages: int, settings: Settings) -> Counted:
-    """Only the counts of a batch are kept, and a few batches' words in order, to find the phrases in."""
+def count_terms(
+    batches: Iterable[pd.Series], messages: int, settings: Settings, time_order: Integers | None = None
+) -> Counted:
+    """Count the terms of each text. Phrases are found in a few of the batches.
+
+    With `time_order`, which lists the texts from the earliest, their fresh counts are found too.
+    """
     parts, samples, words = [], [], list[str]()
+    texts, lengths, figures = [], [], []
     with ThreadPoolExecutor(settings.threads or cores()) as pool:
         for part, stream in in_order(pool, _count, tokenise_batches(batches, pool)):
             words = stream.vocabulary
             parts.append(part)
+            texts.append(stream.terms)
+            lengths.append(np.diff(stream.bounds))
+            figures.append(stream.figures)
             samples.append(stream._replace(vocabulary=[]))
             while len(samples) > 2 and sum(len(sample.terms) for sample in samples) > _SAMPLED_WORDS:
                 del samples[1::2]
@@ -47,6 +58,7 @@ def count_terms(batches: Iterable[pd.Series], messages: int, settings: Settings)
     terms, follows = (np.concatenate([getattr(sample, name) for sample in samples]) for name in ("terms", "follows"))
     sample = lemmatised(TokenStream(terms, np.array([0, len(terms)]), words, follows), lemmas)
     unwanted, kept = (_as_terms(given, lemmas) for given in (settings.stop_words, settings.kept_words))
+    numbers = np.arange(len(words))
     if lemmas:
         numbers = _lemma_numbers(words, lemmas)[0]
         parts = [sum_rows(part.T.tocsr(), numbers, len(sample.vocabulary)).T.tocsr().astype(np.int32) for part in parts]
@@ -64,7 +76,15 @@ def count_terms(batches: Iterable[pd.Series], messages: int, settings: Settings)
         parts[place] = compact(part[:, wanted].sorted_indices())
     vocabulary = [words[term] for term in wanted]
     phrases = find_phrases(sample, ~np.any(dull, axis=0), set(vocabulary)) if settings.phrases else {}
-    return Counted(sparse.vstack(parts, format="csr"), vocabulary, languages, phrases)
+    counted = Counted(sparse.vstack(parts, format="csr"), vocabulary, languages, phrases)
+    if time_order is None or not vocabulary:
+        return counted
+    columns = np.full(len(words), -1)
+    columns[wanted] = np.arange(len(wanted))
+    bounds = np.append(0, np.cumsum(np.concatenate(lengths)))
+    fresh = fresh_counts(counted.counts, np.concatenate(texts), bounds, columns[numbers], time_order)
+    fresh *= np.repeat(prose_weights(np.concatenate(figures), np.diff(bounds)), np.diff(counted.counts.indptr))
+    return counted._replace(fresh_counts=fresh)
 
 
 def _count(stream: TokenStream) -> tuple[sparse.csr_array, TokenStream]:

@@ -19,10 +19,15 @@ from engine.runs.results import Results
 _COLUMNS = {
     "events": "interval start messages eventness strength terms stands_out rests_on name note hidden",
     "event_messages": "interval rank id relevance",
-    "stories": "story interval start rank episode messages strength terms stands_out rests_on name note hidden",
+    "stories": (
+        "story interval start rank episode messages strength terms stands_out rests_on name note hidden grade support"
+    ),
     "story_messages": "story rank id match",
-    "episodes": "episode start peak end story messages strength terms stands_out rests_on holds fits name note hidden",
-    "quiet_episodes": "episode sender start end messages strength terms name note hidden",
+    "episodes": (
+        "episode start peak end story messages strength terms stands_out rests_on holds fits name note hidden "
+        "grade support"
+    ),
+    "quiet_episodes": "episode sender start end messages strength terms name note hidden stands_out",
     "quiet_messages": "episode rank id match",
     "topics": "kind topic terms share name note",
     "topic_messages": "kind topic rank id",

@@ -94,6 +94,8 @@ def save_corpus(folder: Path, corpus: Corpus, left_out: pd.DataFrame) -> None:
     _save_matrix(folder, "counts", corpus.counts)
     for name in _CORPUS_ARRAYS:
         np.save(folder / f"{name}.npy", getattr(corpus, name))
+    if corpus.fresh_counts is not None:
+        np.save(folder / "fresh_counts.npy", corpus.fresh_counts)
     labels = ("vocabulary", "entity_names", "starts", "interval", "languages", "phrases")
     write_json(folder / "labels.json", {name: getattr(corpus, name) for name in labels})
     left_out.to_parquet(folder / "left_out.parquet", index=False)
@@ -102,6 +104,8 @@ def save_corpus(folder: Path, corpus: Corpus, left_out: pd.DataFrame) -> None:
 def load_corpus(folder: Path) -> Corpus:
     labels = read_json(folder / "labels.json")
     arrays = {name: _mapped(folder, name) for name in _CORPUS_ARRAYS}
+    if (folder / "fresh_counts.npy").exists():
+        arrays["fresh_counts"] = _mapped(folder, "fresh_counts")
     return Corpus(_load_matrix(folder, "counts", len(labels["vocabulary"])), **arrays, **labels)
 
 

@@ -58,6 +58,8 @@ def _require_sound(results: Results) -> None:
         matrix.check_format(full_check=True)
         if matrix.shape[1] != len(corpus.vocabulary):
             raise ValueError
+    if corpus.fresh.data.dtype != np.float32:  # making the matrix has checked its length
+        raise ValueError
     messages = corpus.counts.shape[0]
     bounded = [
         (corpus.positions, results.messages.about["messages"]),

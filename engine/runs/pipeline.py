@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from engine.analysis.event_tables import EventFinder
-from engine.analysis.strength import Witnesses, chance_level
 from engine.analysis.topic_tables import topic_tables
+from engine.analysis.witnesses import Witnesses
 from engine.archive.messages import Archive
 from engine.capsule.fitting import fit_capsule
 from engine.capsule.needs import Needs, Resources, estimate_needs
@@ -20,6 +20,8 @@ from engine.progress import Progress, ProgressCallback
 from engine.runs.folder import RunFolder, require_unused
 from engine.runs.formats import load_archive, load_corpus, load_model, save_corpus, save_model, text_batches
 from engine.runs.hierarchy import fit_run_hierarchy, latest_hierarchy, perspective_of
+from engine.runs.longer_interval import longer_interval
+from engine.runs.saved_messages import SavedMessages
 from engine.settings import Settings
 from engine.threads import cores
 
@@ -145,14 +147,23 @@ def _fit(run: RunFolder, report: ProgressCallback, resources: Resources | None) 
 def _write_tables(run: RunFolder, step: Callable[[str], object]) -> None:
     corpus, model = load_corpus(run.stage("corpus")), load_model(run.stage("capsule"))
     step("Comparing with shuffled dates")
-    witnesses = Witnesses(corpus)
-    finder = EventFinder(witnesses, model, chance_level(witnesses, run.settings.threads))
+    finder = EventFinder(Witnesses(corpus), model, run.settings.threads)
+    tables = finder.event_tables()
     step("Sorting the events into stories")
-    tables = finder.event_tables() | finder.story_tables() | finder.quiet_tables() | topic_tables(corpus, model)
+    tables |= finder.story_tables() | finder.quiet_tables() | topic_tables(corpus, model)
+    step("Grading the stories")
+    tables |= {name: finder.graded(tables[name]) for name in ("stories", "episodes")}
+    longer = None
+    if not tables["episodes"]["stands_out"].any():
+        step("Trying longer intervals")
+        days = SavedMessages(run).days[corpus.positions]
+        longer = longer_interval(corpus, days, run.settings)
     words = corpus.lengths.sum()
     summary = {
         "ending": read_json(run.stage("capsule") / "ending.json"),
-        "chance": finder.chance,
+        "chance": finder.levels.chance,
+        "ordinary": finder.levels.ordinary,
+        "longer_interval": longer,
         "messages": len(corpus.intervals),
         "terms": len(corpus.vocabulary),
         "languages": corpus.languages,

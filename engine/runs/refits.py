@@ -7,8 +7,8 @@ import pandas as pd
 
 from engine.analysis.comparison import holds_in
 from engine.analysis.event_tables import EventFinder
-from engine.analysis.strength import Witnesses
 from engine.analysis.suggestion import FITS, compare_decays
+from engine.analysis.witnesses import Witnesses
 from engine.capsule.fitting import fit_capsule
 from engine.runs.folder import RunFolder
 from engine.runs.formats import load_corpus
@@ -26,6 +26,8 @@ def check_trust(run: RunFolder, announce: Announce = lambda _: None) -> None:
         if not run.has("trust"):
             settings, witnesses = run.settings, Witnesses(load_corpus(run.stage("corpus")))
             episodes = results.table("episodes").query("stands_out")
+            if results.ranked_by_earlier_measure:  # its strengths are on another scale than the refits'
+                episodes = episodes.assign(strength=0.0)
             trust = pd.DataFrame({"episode": episodes["episode"], "holds": 1, "fits": TRUST_FITS})
             for done in range(TRUST_FITS - 1):
                 _begin_fit(job, announce, done, TRUST_FITS - 1)
@@ -33,7 +35,7 @@ def check_trust(run: RunFolder, announce: Announce = lambda _: None) -> None:
                 fit = fit_capsule(witnesses.corpus, reseeded, lambda _: job.asked_to_stop())
                 if fit.ending == "stopped":
                     return job.record("stopped")
-                finder = EventFinder(witnesses, fit.model, results.summary["chance"])
+                finder = EventFinder(witnesses, fit.model, settings.threads)
                 trust["holds"] += holds_in(episodes, finder.story_tables()["episodes"])
             with run.writing("trust") as folder:
                 trust.to_parquet(folder / "episodes.parquet", index=False)

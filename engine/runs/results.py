@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from engine.analysis.grades import Levels
 from engine.analysis.places import coordinate_columns, sender_places
 from engine.capsule.model import CapsuleModel
 from engine.corpus.corpus import Corpus
@@ -74,7 +75,17 @@ class Results:
     def episode_messages(self) -> pd.DataFrame:
         """The messages of the stories that stand out, with their episodes."""
         stories = self.table("stories").query("stands_out")[["story", "episode"]]
-        return self.table("story_messages").merge(stories, on="story")
+        members = self.table("story_messages").merge(stories, on="story")
+        return members.sort_values("match", ascending=False, kind="stable").drop_duplicates(["episode", "position"])
+
+    @property
+    def ranked_by_earlier_measure(self) -> bool:
+        """Its strengths took no account of the decay, and its stories have no grades."""
+        return "ordinary" not in self.summary
+
+    @property
+    def levels(self) -> Levels:
+        return Levels(self.summary["chance"], self.summary.get("ordinary", 0.0))
 
     @property
     def lemmas(self) -> list[str]:
@@ -84,7 +95,8 @@ class Results:
     def table(self, name: str) -> pd.DataFrame:
         with self._loading, self.run.reading():
             if name not in self._tables:
-                self._tables[name] = pd.read_parquet(self.run.stage("tables") / f"{name}.parquet")
+                table = pd.read_parquet(self.run.stage("tables") / f"{name}.parquet")
+                self._tables[name] = _with_blank_grades(name, table) if self.ranked_by_earlier_measure else table
             return self._tables[name]
 
     def episodes(self) -> pd.DataFrame:
@@ -104,3 +116,11 @@ class Results:
     def suggestion(self) -> pd.DataFrame | None:
         """The comparison of decays, once it has been asked for."""
         return pd.read_parquet(self.run.stage("suggest") / "settings.parquet") if self.run.has("suggest") else None
+
+
+def _with_blank_grades(name: str, table: pd.DataFrame) -> pd.DataFrame:
+    if name in ("stories", "episodes"):
+        return table.assign(support=np.nan, grade=pd.array([""] * len(table), "str"))
+    if name == "quiet_episodes":
+        return table.assign(stands_out=pd.array([pd.NA] * len(table), "boolean"))
+    return table

@@ -4,7 +4,7 @@ import pytest
 
 from engine import InputError, Settings
 from engine.analysis.chronology import match_chronology, unlisted_episodes
-from engine.analysis.comparison import compare_episodes, holds_in
+from engine.analysis.comparison import compare_episodes, holds_in, timeline_correlation
 from engine.analysis.suggestion import GRID, compare_decays, rank_settings, verdict
 from engine.archive.chronology import read_chronology
 from engine.archive.unpacking import File
@@ -31,6 +31,13 @@ def test_runs_are_compared_episode_by_episode():
     compared = compare_episodes([FIRST, second])
     assert compared["ranks"].tolist() == [[1, 2], [2, 0], [3, 1], [0, 3]]
     assert compared["shared"].tolist() == [True, False, True, False]
+
+
+def test_timelines_are_correlated_over_the_intervals_that_they_share():
+    weeks = pd.DataFrame({"first_day": [0, 7, 14, 21], "last_day": [6, 13, 20, 27], "strength": [1.0, 5, 2, 9]})
+    assert timeline_correlation(weeks, weeks.tail(3).assign(strength=[10, 4, 18])) == pytest.approx(1)
+    assert timeline_correlation(weeks, weeks.assign(last_day=weeks["first_day"])) is None
+    assert timeline_correlation(weeks, weeks.assign(strength=0.0)) is None
 
 
 def test_a_chronology_is_matched_by_time_and_words(sample_run):
@@ -71,5 +78,7 @@ def test_a_lead_that_survives_shuffling_the_dates_is_no_lead():
     rng = np.random.default_rng(0)
     lead = 5.0 * np.arange(len(GRID))[:, None]
     scores, undated = lead + rng.normal(size=(2, len(GRID), 100))
-    assert "step decay with τ = 6 predicts this archive clearly best" in verdict(rank_settings(scores, undated - lead))
+    said = verdict(rank_settings(scores, undated - lead))
+    assert "step decay with τ = 12 predicts this archive clearly best" in said
+    assert "slow-burning best describes" in said
     assert "cannot tell" in verdict(rank_settings(scores, undated))

@@ -1,11 +1,14 @@
 import numpy as np
 import pytest
 
+from benchmarks.letters import simulate_letters
 from engine.analysis.eventness import eventness
+from engine.archive.reading import read_archive
 from engine.capsule.fitting import fit_capsule, iterations_left
 from engine.capsule.kernels import Families
 from engine.capsule.prediction import hold_out, log_probabilities
 from engine.capsule.simulation import simulate_capsule
+from engine.corpus.building import build_corpus
 from engine.settings import DECAYS, PRESET_NAMES, Settings
 
 
@@ -31,6 +34,13 @@ def test_simulated_events_are_recovered(simulation, preset):
     found, truth = (eventness(simulation.corpus, fitted) for fitted in (model, simulation.truth))
     assert np.corrcoef(found, truth)[0, 1] > 0.9
     assert np.corrcoef(np.log(model.event.rates), truth)[0, 1] < -0.7  # ψ is a rate
+
+
+def test_event_topics_do_not_memorise_intervals_in_which_nothing_happened():
+    letters = simulate_letters(np.random.default_rng(0), events=0).messages
+    corpus, _ = build_corpus(read_archive(letters, Settings()), Settings())
+    model = fit_capsule(corpus, Settings()).model
+    assert model.event.message_counts.sum() < 0.02 * corpus.lengths.sum()
 
 
 def test_the_result_does_not_depend_on_the_threads():

@@ -18,7 +18,7 @@ def test_terms_keep_their_order_and_offsets():
 
 @given(st.lists(st.text(st.sampled_from("ab É’'s.-1 \n\t\u00a0\u202f\x1c北京😀")), min_size=1, max_size=5))
 def test_the_bulk_tokeniser_equals_the_plain_one(texts):
-    terms, bounds, vocabulary, follows = tokenise_all(pd.Series(texts))
+    terms, bounds, vocabulary, follows, _ = tokenise_all(pd.Series(texts))
     for number, text in enumerate(texts):
         tokens = list(tokenise(text))
         assert [vocabulary[t] for t in terms[bounds[number] : bounds[number + 1]]] == [t.term for t in tokens]
@@ -57,3 +57,8 @@ def test_web_addresses_and_entities_are_not_words():
 def test_same_word_joins_endings_only():
     assert all(same_word(*pair) for pair in [("iraq", "iraqi"), ("hungarian", "hungary"), ("un", "un")])
     assert not any(same_word(*pair) for pair in [("iraq", "iran"), ("un", "union"), ("congress", "congo")])
+
+
+def test_figures_are_counted_by_message():
+    texts = pd.Series(["Paid £3.10, 4½d and (12%) on the 3rd", "", "B52 flew", "1,200 1,200"])
+    assert tokenise_all(texts).figures.tolist() == [2, 0, 0, 2]

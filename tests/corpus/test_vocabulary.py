@@ -38,7 +38,7 @@ BOXES = [f"box{letter}" for letter in "abcdefghij"]
 
 
 def counted(texts, **settings):
-    counts, vocabulary, languages, _ = count_terms(
+    counts, vocabulary, languages, *_ = count_terms(
         [pd.Series(texts[:1]), pd.Series(texts[1:])], len(texts), engine.Settings(**settings)
     )
     return [{vocabulary[t]: int(row[t]) for t in np.flatnonzero(row)} for row in counts.toarray()], languages

@@ -1,18 +1,24 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 import threading
+import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import engine
+from dashboard.report import report_html
 from engine.capsule.posterior import Posterior
 from engine.runs import dispatch
 from engine.runs.exports import TABLE_NAMES, exported_table
 from engine.runs.notebook import Notebook
+from engine.runs.refits import check_trust
 from engine.runs.results import Results
 from tests.waiting import ended, wait_until
 
@@ -79,3 +85,26 @@ def test_a_run_saved_in_format_1_opens_whole(store):
     assert results.model.general.strengths.shape == (len(results.corpus.lengths), results.settings.topics)
     refit = store.start_fit(results.run, results.settings)
     assert ended(refit).state == "done"
+
+
+def test_a_run_ranked_by_the_earlier_measure_keeps_its_tables_and_its_notes_follow_a_fresh_ranking(store):
+    fixture = Path(__file__).with_name("format-1.capsule.zip")
+    with fixture.open("rb") as packed, zipfile.ZipFile(fixture) as members:
+        earlier = Results(store.add_packed("format-1", packed))
+        saved = pd.read_parquet(members.open("tables/episodes.parquet"))
+    assert earlier.ranked_by_earlier_measure
+    assert earlier.table("episodes")[saved.columns].to_json() == saved.to_json()
+    assert (exported_table(earlier, "episodes")["grade"] == "").all()
+    assert exported_table(earlier, "quiet_episodes")["stands_out"].isna().all()
+    assert b"earlier measure" in report_html(earlier)
+
+    shutil.rmtree(earlier.run.stage("trust"), ignore_errors=True)
+    check_trust(earlier.run)
+    assert Results(earlier.run).episodes()["holds"].iloc[0] == 5
+
+    refit = store.start_fit(earlier.run, replace(earlier.settings, hierarchy=False))
+    assert ended(refit).state == "done"
+    afresh = Notebook(Results(refit))
+    assert not afresh.results.ranked_by_earlier_measure
+    assert afresh.episodes().query("name != ''")[["peak", "name"]].to_numpy().tolist() == [["1908-03-09", "The wreck"]]
+    assert afresh.messages()["note"].tolist() == ["A note"]
