@@ -21,6 +21,7 @@ from engine.runs.results import Results
 
 _VIEWS = {"messages": "Messages", "days": "Senders by day", "breakdown": "Breakdown"}
 _ZOOM_INTERVALS = 12
+_LISTED_STEPS = 6
 
 
 def show(book: Notebook, selection: Selection, part: Narrowing) -> None:
@@ -58,6 +59,9 @@ def _event(book: Notebook, selection: Selection) -> tuple[pd.Series, pd.DataFram
         ranked = members[members["story"] == story]
     when = period_title(event["start"], results.settings.interval)
     facts = [when] * bool(shown["name"]) + [plural(shown["messages"], "message"), f"strength {shown['strength']:,.0f}"]
+    if shown.get("last_interval", interval) > interval:
+        reach = span(event["start"], results.corpus.starts[shown["last_interval"]], results.settings.interval)
+        facts.insert(-1, reach)
     facts += [f"eventness {event['eventness']:.2f}"] * (story is None)
     grade = shown.get("grade") or ("" if shown["stands_out"] else results.levels.grade_below(shown["strength"]))
     badges = [grade_badge(grade), rests_on_badge(shown["rests_on"])]
@@ -112,13 +116,18 @@ def _course(results: Results, story: pd.Series) -> Markup:
     """The story's episode from start to end."""
     stories = results.table("stories")
     episode = next(results.episodes().iloc[[story["episode"] - 1]].itertuples())
+    course = stories[stories["episode"] == episode.episode].drop_duplicates("interval")
+    strongest = course.index.isin(course.nlargest(_LISTED_STEPS, "strength").index)
+    listed = course[strongest | course["interval"].isin([episode.first_interval, story["interval"]])]
     steps = [
         link(
             select(story=step.story),
             period(step.start, results.settings.interval) + " (peak)" * (step.interval == episode.interval),
             current=step.interval == story["interval"],
         )
-        for step in stories[stories["episode"] == episode.episode].drop_duplicates("interval").itertuples()
+        for step in listed.itertuples()
     ]
+    unlisted = len(course) - len(listed)
+    more = tag("span", f"and {unlisted} weaker on the timeline", css="faint") if unlisted else None
     label = tag("span", f"Episode {episode.episode}: ", css="faint")
-    return tag("p", label, joined(" ", [joined(" → ", steps), trust_badge(episode)]))
+    return tag("p", label, joined(" ", [joined(" → ", steps), more, trust_badge(episode)]))

@@ -15,8 +15,9 @@ from engine.runs.results import Results
 
 _LABELS = 10
 _MEASURES = {"strength": "Strength", "eventness": "The paper's eventness"}
+_CLICK = "Click a spike; those above the dotted line stand out."
 _EXPLANATIONS = {
-    "strength": f"{STRENGTH} Click a spike; those above the dotted line stand out.",
+    "strength": f"{STRENGTH} {_CLICK}",
     "eventness": (
         "Eventness is the average share of a message that the model credits to the event, so it can be high where "
         "there are few messages. Click a spike."
@@ -128,6 +129,9 @@ def _show_timeline(
             state["timeline-selection"] = opened
             follow(select(interval=interval) if opened.story is None else select(story=opened.story))
 
+    if by_strength and whole:  # a spike is labelled with what a click on it opens
+        leading = results.table("stories").query("rank == 1").set_index("interval")["terms"]
+        events = events.assign(terms=leading.reindex(events.index).combine_first(events["terms"]))
     heights = events[measure].mask(events["hidden"], 0)
     peaks = events[(heights >= heights.shift(1, fill_value=0)) & (heights > heights.shift(-1, fill_value=0))]
     highest = peaks[peaks["stands_out"] | (peaks["name"] != "")] if by_strength else peaks
@@ -145,4 +149,6 @@ def _show_timeline(
     figure.update_layout(uirevision=f"{results.run.path.name} {events.index[0]} {events.index[-1]}")
     table = events[["start", "messages", "strength", "eventness", "stands_out", "name", "hidden"]]
     reading = _EXPLANATIONS[measure] if whole else _PART
+    if by_strength and whole and results.ranked_by_earlier_measure:
+        reading = _CLICK
     widgets.chart(figure, "timeline", table, reading, drawing=key, on_select=clicked, selection_mode="points")

@@ -15,7 +15,7 @@ from engine.analysis.quiet import quiet_episodes
 from engine.analysis.rankings import ranked_messages
 from engine.analysis.sources import source_columns
 from engine.analysis.stories import Story, StorySplitter, membership
-from engine.analysis.strength import bursts, chance_level, lag_weights, strength
+from engine.analysis.strength import STRENGTH_TERMS, bursts, chance_level, lag_weights, strength
 from engine.analysis.terms import TermScorer, term_columns
 from engine.analysis.witnesses import Witnesses
 from engine.capsule.model import CapsuleModel
@@ -32,11 +32,12 @@ class EventFinder:
         self.witnesses, self.corpus, self.model, self._threads = witnesses, witnesses.corpus, model, threads
         found = bursts(self.corpus, witnesses.count(self.corpus.intervals), model.decay)
         self._credit = with_values(found, self._credit_for(found))
-        self.evidence = with_values(found, found.data * self._credit.data)
+        self._splitter = StorySplitter(witnesses)
+        credited = with_values(found, found.data * self._credit.data)
+        self.stories, self.evidence = self._splitter.by_interval(credited, lag_weights(model.decay))
         self.strength, self.strength_without_fit = strength(self.evidence), strength(found)
         self._messages_by_interval = np.bincount(self.corpus.intervals, minlength=len(self.strength))
         self._scorer = TermScorer(self.corpus)
-        self._splitter = StorySplitter(witnesses)
         self._starts = np.array(self.corpus.starts)
 
     def _credit_for(self, found: sparse.csr_array) -> Doubles:
@@ -48,10 +49,6 @@ class EventFinder:
         return levels_of(shuffled, self.strength_without_fit, self.strength, self._messages_by_interval)
 
     @cached_property
-    def stories(self) -> list[Story]:
-        return self._splitter.by_interval(self.evidence, lag_weights(self.model.decay))
-
-    @cached_property
     def stands_out(self) -> NDArray[np.bool_]:
         return np.array([story.strength for story in self.stories]) > self._needed
 
@@ -60,9 +57,10 @@ class EventFinder:
         """The share of the resamples in which each story would stand out."""
         if not self.stories:
             return np.zeros(0)
-        sizes = np.array([len(story.terms) for story in self.stories])
+        leading = [story.terms[:STRENGTH_TERMS] for story in self.stories]
+        sizes = np.array(list(map(len, leading)))
         intervals = np.repeat([story.interval for story in self.stories], sizes)
-        terms = np.concatenate([story.terms for story in self.stories])
+        terms = np.concatenate(leading)
         evidence = resampled_evidence(self.witnesses, self.model.decay, intervals, terms, self._threads)
         credited = evidence * values_at(self._credit, intervals, terms)
         return (np.add.reduceat(credited, np.cumsum(sizes) - sizes, axis=1) > self._needed).mean(axis=0)

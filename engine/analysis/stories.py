@@ -30,7 +30,7 @@ class Story:
     interval: int  # that of its first message
     last_interval: int
     strength: float
-    terms: Integers  # those whose evidence its strength sums
+    terms: Integers  # those of its burst, strongest first; its strength sums the first ten
     messages: Integers  # rows of the corpus, best first
     matches: Doubles  # how much of the story each message holds; the best has 1
     profile: Profile  # the terms that set its messages apart from the archive, best first, as a unit vector
@@ -47,20 +47,23 @@ class StorySplitter:
         spread = self.corpus.term_totals[1]
         self._term_shares = spread / spread.sum()
 
-    def by_interval(self, evidence: sparse.csr_array, lag_weights: Doubles) -> list[Story]:
-        """Every interval's stories, in order of time and then of strength.
+    def by_interval(self, evidence: sparse.csr_array, lag_weights: Doubles) -> tuple[list[Story], sparse.csr_array]:
+        """Every interval's stories, in order of time and then of strength, and the evidence that is the interval's own.
 
-        A story draws on the later messages that its event reaches. If they tell nearly all of it, it is theirs.
+        A story draws on the later messages that its event reaches. If they tell nearly all of it, it has not begun
+        yet, and its evidence is taken from the interval.
         """
-        intervals, stories = self.corpus.intervals, []
+        intervals, stories, own_evidence = self.corpus.intervals, [], evidence.copy()
         for interval in np.flatnonzero(np.diff(evidence.indptr)).tolist():
             reached = np.arange(*np.searchsorted(intervals, [interval, interval + len(lag_weights)]))
-            found = self.split(evidence, interval, reached, lag_weights[intervals[reached] - interval])
-            for story in found:
-                own_share = story.matches[intervals[story.messages] == interval].sum() / story.matches.sum()
-                if own_share >= _LEAST_OPENING / lag_weights.sum():
+            cells = slice(*evidence.indptr[interval : interval + 2])
+            for story in self.split(evidence, interval, reached, lag_weights[intervals[reached] - interval]):
+                opening = story.matches[intervals[story.messages] == interval].sum() / story.matches.sum()
+                if opening >= _LEAST_OPENING / lag_weights.sum():
                     stories.append(self.best_told_first(story))
-        return stories
+                else:
+                    own_evidence.data[cells][np.isin(evidence.indices[cells], story.terms)] = 0
+        return stories, own_evidence
 
     def split(self, evidence: sparse.csr_array, row: int, messages: Integers, weights: Doubles) -> list[Story]:
         """The stories in one row of evidence about these messages, which have these weights. Strongest first."""
@@ -111,7 +114,7 @@ class StorySplitter:
                 interval=int(intervals.min()),
                 last_interval=int(intervals.max()),
                 strength=float(strengths[group]),
-                terms=terms[groups[group][:STRENGTH_TERMS]],
+                terms=terms[groups[group]],
                 messages=own,
                 matches=matches,
                 profile=self._profile(own, matches),

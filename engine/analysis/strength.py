@@ -18,7 +18,9 @@ SHUFFLES = 19
 # Added to the observed and the expected uses, so that a few uses of a rare word prove little.
 _PRIOR_USES = 3
 # An event may go on at up to this many times the excess of its first interval, which it seldom fills.
-_RISE = 2
+_RISE = 3
+# As the weights' sum goes from the first to the second, the busiest interval goes from counting in full to nothing.
+_SHORT_AND_LONG_REACH = (2, 8)
 
 
 def lag_weights(decay: Doubles) -> Doubles:
@@ -32,14 +34,16 @@ def bursts(corpus: Corpus, usage: Usage, decay: Doubles) -> sparse.csr_array:
     masses = uses.sum(axis=1)
     window_masses = np.correlate(np.append(masses, np.zeros(len(weights) - 1)), weights)
     layout = (uses.indptr.astype(np.int64), uses.indices.astype(np.int64, copy=False), uses.shape[1])
-    corroborated = _corroborated_uses(*layout, uses.data, usage.largest, weights)
+    # One message is no event. Nor, under a long decay, is one interval: such an event must last.
+    largest = np.maximum(usage.largest, uses.data * np.interp(weights.sum(), _SHORT_AND_LONG_REACH, [0, 1]))
+    corroborated = _corroborated_uses(*layout, uses.data, largest, weights)
     cells = np.flatnonzero(corroborated > 1e-9)
     if not len(cells):
         return sparse.csr_array(uses.shape)
     rows, terms = cell_rows(uses)[cells], uses.indices[cells]
     rates = routine_rates(corpus, uses, rows, terms)
     expected = window_masses[rows] * rates
-    # An event is at its height when it begins. Without this cap, the intervals before a burst would share in it.
+    # Without this cap, the intervals before a burst would share in it.
     most_excess = _RISE * (uses.data[cells] - masses[rows] * rates) * weights.sum()
     observed = np.minimum(corroborated[cells], expected + most_excess)
     burst = np.flatnonzero(observed > expected)
@@ -52,7 +56,7 @@ def bursts(corpus: Corpus, usage: Usage, decay: Doubles) -> sparse.csr_array:
 def _corroborated_uses(
     bounds: Integers, terms: Integers, width: int, uses: Doubles, largest: Doubles, weights: Doubles
 ) -> Doubles:
-    """For each cell: its term's weighted uses in this row and the next ones, less those of the largest message."""
+    """For each cell: its term's weighted uses in this row and the next ones, less the largest weighted `largest`."""
     totals, peaks, cell_of_term = np.zeros(len(uses)), np.zeros(len(uses)), np.full(width, -1)
     for row in range(len(bounds) - 1):
         if bounds[row] == bounds[row + 1]:

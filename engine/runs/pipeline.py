@@ -146,10 +146,10 @@ def _fit(run: RunFolder, report: ProgressCallback, resources: Resources | None) 
 
 def _write_tables(run: RunFolder, step: Callable[[str], object]) -> None:
     corpus, model = load_corpus(run.stage("corpus")), load_model(run.stage("capsule"))
-    step("Comparing with shuffled dates")
-    finder = EventFinder(Witnesses(corpus), model, run.settings.threads)
-    tables = finder.event_tables()
     step("Sorting the events into stories")
+    finder = EventFinder(Witnesses(corpus), model, run.settings.threads)
+    step("Comparing with shuffled dates")
+    tables = finder.event_tables()
     tables |= finder.story_tables() | finder.quiet_tables() | topic_tables(corpus, model)
     step("Grading the stories")
     tables |= {name: finder.graded(tables[name]) for name in ("stories", "episodes")}

@@ -51,6 +51,7 @@ def plain_bursts(corpus, decay):
         largest[t] = np.maximum(largest[t], damp(own.sum(axis=0)) - damp(own.sum(axis=0) - own.max(axis=0)))
     overall, pull = totals.sum(axis=0) / totals.sum(), np.median(totals[:size].sum(axis=1)) / 2
     evidence, w = np.zeros((size, uses.shape[1])), np.sqrt(decay)[:, None]
+    largest = np.maximum(largest, totals * min(1, (w.sum() - 2) / 6))
     for t, start in enumerate(corpus.starts):
         season = totals[:size][[s[5:7] == start[5:7] and s != start for s in corpus.starts]]
         recent = totals[[*range(max(0, t - 8), t), *range(t + 4, 12)]]
@@ -59,7 +60,7 @@ def plain_bursts(corpus, decay):
         expected = window.sum() * rates
         observed = np.minimum(
             window.sum(axis=0) - (w * largest[t : t + len(w)]).max(axis=0),
-            expected + 2 * w.sum() * (totals[t] - totals[t].sum() * rates),
+            expected + 3 * w.sum() * (totals[t] - totals[t].sum() * rates),
         )
         for v, (o, e) in enumerate(zip(observed + 3, expected + 3, strict=True)):
             evidence[t, v] = o * math.log(o / e) - o + e if o > e else 0

@@ -47,9 +47,11 @@ def test_a_short_scale_leads_with_the_outbreak_and_a_long_one_with_the_crisis(ru
 @pytest.mark.parametrize("name", TIME_SCALES)
 def test_an_episode_starts_when_its_messages_do(runs, name):
     run = runs[name]
-    assert sorted(run.table("episodes").query("stands_out")["start"]) == [OUTBREAK, CRISIS]
+    starts = [CRISIS] if name == "slow-burning" else [OUTBREAK, CRISIS]  # one week is no slow crisis
+    assert sorted(run.table("episodes").query("stands_out")["start"]) == starts
     events = run.table("events")
-    assert events.query("stands_out")["start"].str[:7].iloc[0] == OUTBREAK[:7]
+    assert events.query("stands_out")["start"].iloc[0] == starts[0]
+    assert not events.query("'1908-10-12' < start < @CRISIS")["stands_out"].any()
     assert (events["strength"][events["messages"] == 0] == 0).all()
     members = run.table("story_messages")
     firsts = members.assign(date=run.messages(members["id"])["date"]).groupby("story")["date"].min()

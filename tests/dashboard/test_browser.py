@@ -1,7 +1,9 @@
 import re
 import urllib.error
 import urllib.request
+from pathlib import Path
 
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
@@ -39,7 +41,7 @@ def test_upload_watch_the_elbo_click_a_spike_and_read_a_message(page, sample):
     upload(page, ARCHIVE.read_bytes())
     expect(page.get_by_text("3,060 messages")).to_be_visible()
     press(page, "Continue to the fit")
-    page.get_by_text("Linear").click()
+    page.get_by_text("Linear", exact=True).click()
     page.get_by_label("Number of general topics", exact=True).fill("800")  # slow enough to watch
     page.keyboard.press("Enter")
     press(page, "Start the fit")
@@ -51,7 +53,7 @@ def test_upload_watch_the_elbo_click_a_spike_and_read_a_message(page, sample):
     expect(page.get_by_text(re.compile("Finding the events: iteration"))).to_be_visible()
     press(page, "Stop")
     expect(page.get_by_role("status").filter(has_text="stopped early")).to_contain_text(
-        "linear decay, lingering 4 weeks (τ), 800"
+        "linear decay, lasting 4 weeks (τ), 800"
     )
     press(page, "See the events")
 
@@ -94,6 +96,60 @@ def test_trust_chronology_compare_and_suggest(page, small):
     expect(page.get_by_role("status").filter(has_text=re.compile("clearly best|cannot tell"))).to_be_visible()
     press(page, "corisande")
     expect(page.get_by_role("heading", name="Week of 9 Mar 1908")).to_be_visible()
+
+
+def test_a_time_scale_sets_the_decay_and_tau_and_another_is_one_click_away(page, small):
+    upload(page, small.to_csv(index=False))
+    press(page, "Continue to the fit")
+    tau = page.get_by_label("How long an event lingers")
+    press(page, "Slow-burning")
+    expect(tau).to_have_value("12")
+    expect(page.get_by_role("radio", name="Step")).to_be_checked()
+    press(page, "Lingering")
+    expect(tau).to_have_value("6")
+    page.get_by_text("Month", exact=True).click()
+    expect(page.get_by_text("Linear, 6 months")).to_be_visible()
+    expect(tau).to_have_value("6")
+    page.get_by_text("Week", exact=True).click()
+    expect(page.get_by_text("Linear, 6 weeks")).to_be_visible()
+    press(page, "Start the fit")
+    expect(page.get_by_role("status").filter(has_text="by week, lingering, linear decay")).to_be_visible()
+    go(page, "Compare")
+    expect(page.get_by_role("button", name="Also fit for lingering")).to_have_count(0)
+    press(page, "Also fit for sudden events")
+    expect(page.get_by_role("status").filter(has_text="by week, sudden")).to_be_visible()
+    go(page, "Compare")
+    expect(page.get_by_text(re.compile("B's timeline .* A's .correlation")).first).to_be_visible()
+
+
+def test_a_longer_interval_is_one_click_away(page, sample):
+    calm = sample.head(900).assign(date=sample["date"].head(900).sample(frac=1, random_state=0).to_numpy())
+    words = pd.Series(["blaze", "steeple", "embers", "rafters", "scorched", "bakehouse", "sparks", "pigeons"])
+    for number, row in enumerate(calm.drop_duplicates("author").index[:8]):
+        calm.loc[row, "date"] = f"1908-06-{1 + 4 * number:02}"
+        calm.loc[row, "text"] += " " + " and ".join(words.sample(16, replace=True, random_state=number))
+    upload(page, calm.to_csv(index=False))
+    press(page, "Continue to the fit")
+    page.get_by_text("Day", exact=True).click()
+    expect(page.get_by_text("in days")).to_be_visible()
+    press(page, "Start the fit")
+    press(page, "See the events")
+    expect(page.get_by_text("Nothing stands out")).to_be_visible()
+    press(page, "Fit by")
+    press(page, "See the events")
+    expect(page.locator(".terms")).to_contain_text("embers")
+    expect(page.get_by_text("Nothing stands out")).to_have_count(0)
+
+
+def test_a_run_from_the_earlier_measure_is_ranked_afresh_with_its_notes(page):
+    go(page, "Runs")
+    upload(page, (Path(__file__).parents[1] / "runs" / "format-1.capsule.zip").read_bytes(), "old.capsule.zip")
+    expect(page.get_by_text("ranked by an earlier measure")).to_be_visible()
+    expect(page.locator("button.choice", has_text="The wreck")).to_be_visible()
+    press(page, "Rank afresh")
+    press(page, "See the events")
+    expect(page.locator("button.choice", has_text="The wreck")).to_contain_text(re.compile("firm|fair"))
+    expect(page.get_by_text("ranked by an earlier measure")).to_have_count(0)
 
 
 def test_click_through_the_tree_and_refit_it(page):

@@ -28,3 +28,19 @@ def test_saigon_leads_its_week_and_finland_is_a_quiet_episode(run):
     assert {"binh xuyen", "diem"} <= set(terms.split(";"))
     finland = run.table("quiet_episodes").query("sender == 'Helsinki'").iloc[0]
     assert "1958-08" < finland["start"] < finland["end"] < "1959"
+
+
+def test_the_slow_scale_finds_the_slow_crises(corpora):
+    settings = engine.Settings(interval="week", decay="step", tau=12, hierarchy=False)
+    leading = engine.fit(corpora / "frus_1955_60_cables.csv.gz", settings).table("episodes").head(10)
+    for term, first, last in [
+        ("congo", "1960-07", "1960-08"),
+        ("gaza", "1956-12", "1957-02"),
+        ("lebanon", "1958-05", "1958-06"),
+    ]:
+        assert any(term in episode.terms and first < episode.start < last for episode in leading.itertuples())
+
+
+def test_the_great_fire_leads_pepyss_diary(corpora):
+    run = engine.fit(corpora / "pepys.csv.gz", engine.Settings(interval="week", hierarchy=False))
+    assert run.table("episodes").loc[0, ["start", "grade"]].tolist() == ["1666-08-30", "firm"]
