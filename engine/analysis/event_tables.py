@@ -141,7 +141,7 @@ class EventFinder:
         standing = set(self.episodes[self.stands_out])
         loud = np.zeros(len(corpus.intervals), bool)
         for story, episode in zip(self.stories, self.episodes, strict=True):
-            loud[story.messages] = episode in standing
+            loud[story.messages] |= episode in standing
         tested = quiet_episodes(self._splitter, loud, self._threads)
         senders = pd.Series([corpus.entity_names[corpus.entities[e.story.messages[0]]] for e in tested], dtype="str")
         stands_out = np.array([episode.stands_out for episode in tested], bool)

@@ -40,9 +40,8 @@ def event_credit(witnesses: Witnesses, model: CapsuleModel, bursts: sparse.csr_a
         habit = rates.entity(corpus, messages, terms)
         earlier = sum(rates.event(corpus, messages, terms, lag) for lag in range(1, model.event.strengths.shape[1]))
         whole = rates.general(messages, terms) + habit + earlier + rates.event(corpus, messages, terms, 0)
-        routine = (
-            rates.general(messages, terms, general_steadiness) + habit * sender_steadiness[corpus.entities[messages]]
-        )
+        routine = rates.general(messages, terms, general_steadiness)
+        routine += habit * sender_steadiness[corpus.entities[messages]]
         counted = block.data[cells] * weights[messages]
         totals += np.bincount(targets, counted, bursts.nnz)
         explained += np.bincount(targets, counted * (routine * familiar[targets] + earlier) / whole, bursts.nnz)

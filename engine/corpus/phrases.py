@@ -1,7 +1,7 @@
 """Set phrases of two words, such as "soviet union".
 
-They are joined where terms are listed, and the models count words. Counting a phrase as one term made the ranking of
-events depend on which phrases passed the threshold: nDCG moved between 0.70 and 0.79 on the same headlines.
+They are joined where terms are listed, and the models count words. Counted as one term, a phrase would make the
+ranking of events depend on which phrases pass the threshold.
 """
 
 from collections.abc import Container, Mapping, Sequence
