@@ -24,10 +24,11 @@ from engine.capsule.needs import Resources
 from engine.errors import InputError
 from engine.runs import refits
 from engine.runs.exports import exported_files, write_files
-from engine.runs.folder import MANIFEST, RunFolder
+from engine.runs.folder import MANIFEST, RunFolder, is_unused
 from engine.runs.formats import load_archive
 from engine.runs.hierarchy import fit_run_hierarchy, perspective_of
 from engine.runs.pipeline import Watcher, fit_archive, fit_saved
+from engine.runs.replacing import is_being_replaced, replace_run
 from engine.runs.results import Results
 from engine.settings import Settings
 
@@ -87,24 +88,24 @@ def fit(
     changes: Changes,
 ) -> None:
     """Fit Capsule and save the run. Ctrl-C stops early and keeps what was fitted."""
-    settings, resources, saved = Settings(**changes), Resources(memory, scheduler), (out / MANIFEST).is_file()
-    if overwrite and not saved and out.exists() and (out.is_file() or any(out.iterdir())):
-        raise InputError(f"{out} is not a saved run, so --overwrite leaves it alone. Choose another name.")
+    settings, resources = Settings(**changes), Resources(memory, scheduler)
     with terminal.FitDisplay() as display:
         watcher = Watcher(display.on_progress, display.on_step, partial(terminal.report_start, resources))
-        # A fit that was interrupted before it saved its messages has nothing to go on from.
-        if resume and (saved or not files):
-            fit_saved(run := RunFolder(out), watcher, resources)
+
+        def fit_at(path: Path) -> None:
+            # A fit that was interrupted before it saved its messages has nothing to go on from.
+            if resume and ((path / MANIFEST).is_file() or not files):
+                fit_saved(RunFolder(path), watcher, resources)
+            else:
+                fit_archive(lambda: read_archive(files or [], settings), settings, path, watcher, resources)
+
+        if resume and is_being_replaced(out):
+            replace_run(out, fit_at, resume=True)
+        elif overwrite and not resume and not is_unused(out):
+            replace_run(out, fit_at)
         else:
-            run = fit_archive(
-                lambda: read_archive(files or [], settings),
-                settings,
-                out,
-                watcher,
-                resources,
-                overwrite=overwrite and saved,
-            )
-    terminal.report_fit(Results(run), out)
+            fit_at(out)
+    terminal.report_fit(Results(RunFolder(out)), out)
 
 
 @app.command()

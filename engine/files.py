@@ -12,10 +12,10 @@ from typing import Any
 
 
 @contextmanager
-def atomic(path: Path, *, replacing: bool = False) -> Iterator[Path]:
+def atomic(path: Path) -> Iterator[Path]:
     """Yields a path beside `path` at which to write a file or a folder, and then moves it into place.
 
-    A folder that is there already must be empty, unless `replacing` is set.
+    A folder that is there already must be empty.
     """
     draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.tmp")
     try:
@@ -25,9 +25,8 @@ def atomic(path: Path, *, replacing: bool = False) -> Iterator[Path]:
                 with file.open("rb+") as written:
                     os.fsync(written.fileno())
         if draft.is_dir() and path.is_dir():
-            _replace_folder(draft, path, replacing)
-        else:
-            _replace(draft, path)
+            path.rmdir()
+        move(draft, path)
     finally:
         if draft.is_dir():
             shutil.rmtree(draft, ignore_errors=True)
@@ -50,27 +49,12 @@ def read_json(path: Path) -> Any:
     return json.loads(path.read_text(encoding="utf-8"))
 
 
-def _replace(draft: Path, path: Path) -> None:
-    # Windows refuses for as long as a page has the old file open.
+def move(source: Path, target: Path) -> None:
+    """Rename, over any file at `target`. Windows refuses for as long as a page has the old file open."""
     for _ in range(20):
         try:
-            draft.replace(path)
+            source.replace(target)
             return
         except PermissionError:
             time.sleep(0.05)
-    draft.replace(path)
-
-
-def _replace_folder(draft: Path, path: Path, replacing: bool) -> None:
-    if not replacing:
-        path.rmdir()
-        _replace(draft, path)
-        return
-    # No system swaps two folders portably. A kill between the renames leaves the old one in plain sight.
-    old = path.rename(path.with_name(f"{path.name}-replaced-{uuid.uuid4().hex[:8]}"))
-    try:
-        _replace(draft, path)
-    except BaseException:
-        old.rename(path)
-        raise
-    shutil.rmtree(old, ignore_errors=True)
+    source.replace(target)

@@ -57,8 +57,8 @@ class RunFolder:
             else:
                 (draft / "read").mkdir(parents=True)
                 save_archive(draft / "read", archive)
-            if notes_of:
-                cls.copy_reader_files(notes_of.path, draft)
+            if notes_of and notes_of.reader_files.exists():
+                shutil.copytree(notes_of.reader_files, draft / _READER, ignore=shutil.ignore_patterns(".*"))
             manifest = {
                 "format": FORMAT,
                 "name": archive.name,
@@ -86,11 +86,6 @@ class RunFolder:
     def reader_files(self) -> Path:
         """What the reader has added. No fit writes here."""
         return self.path / _READER
-
-    @staticmethod
-    def copy_reader_files(source: Path, target: Path) -> None:
-        if (source / _READER).exists():
-            shutil.copytree(source / _READER, target / _READER, ignore=shutil.ignore_patterns(".*"))
 
     @property
     def workspace(self) -> Path:
@@ -133,6 +128,10 @@ class RunFolder:
         return read_json(self.path / MANIFEST)
 
 
+def is_unused(path: Path) -> bool:
+    return not path.exists() or (path.is_dir() and not any(path.iterdir()))
+
+
 def require_unused(path: Path) -> None:
-    if path.exists() and (not path.is_dir() or any(path.iterdir())):
+    if not is_unused(path):
         raise InputError(f"{path} already exists. Choose another name, or replace a run with --overwrite.")

@@ -14,7 +14,7 @@ from engine.capsule.needs import Needs, Resources, estimate_needs
 from engine.capsule.presets import default_topics
 from engine.corpus.building import build_corpus
 from engine.errors import InputError
-from engine.files import atomic, read_json, remove_drafts, write_json
+from engine.files import read_json, remove_drafts, write_json
 from engine.memory import release_memory
 from engine.progress import Progress, ProgressCallback
 from engine.runs.folder import RunFolder, require_unused
@@ -44,20 +44,11 @@ def fit_archive(
     out: Path,
     watcher: Watcher | None = None,
     resources: Resources | None = None,
-    *,
-    overwrite: bool = False,
 ) -> RunFolder:
     """Fit in this process. The archive is read here, so that its text can leave the memory once it is saved.
 
     An archive that cannot be fitted leaves no folder behind.
     """
-    if overwrite:
-        # The old run goes only once the new one is whole, and what its reader added is carried over.
-        out = out.resolve()
-        with atomic(out, replacing=True) as draft:
-            fit_archive(read, settings, draft, watcher, resources)
-            RunFolder.copy_reader_files(out, draft)
-        return RunFolder(out)
     require_unused(out)
     archive = read()
     if settings.hierarchy:

@@ -108,20 +108,6 @@ def test_a_failed_write_changes_nothing(tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
-@pytest.mark.parametrize("step", ["fsync", "replace"])
-def test_a_folder_that_cannot_be_replaced_stays(tmp_path, monkeypatch, step):
-    def fail(*_):
-        raise OSError("full")
-
-    (tmp_path / "run").mkdir()
-    (tmp_path / "run" / "file").write_text("old")
-    monkeypatch.setattr(os, step, fail)
-    with pytest.raises(OSError, match="full"), atomic(tmp_path / "run", replacing=True) as draft:
-        draft.mkdir()
-        (draft / "file").write_text("new")
-    assert [(path.parent.name, path.read_text()) for path in tmp_path.glob("*/file")] == [("run", "old")]
-
-
 def test_what_a_killed_server_left_is_removed_but_not_a_recent_draft(store):
     for name in (".deleted-1", ".old.tmp", ".recent.tmp", "run"):
         (store.folder / name / "read").mkdir(parents=True)
