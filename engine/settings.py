@@ -1,7 +1,9 @@
 """The one settings class that the command line, the dashboard and the Python API share."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import date
 from numbers import Integral
 from typing import Literal, get_args
 
@@ -26,6 +28,7 @@ TIME_SCALES: dict[str, tuple[Decay, int]] = {
     "lingering": ("linear", 6),
     "slow-burning": ("step", 12),
 }
+_SWITCHES = dict.fromkeys(("true", "yes", "1", "1.0"), True) | dict.fromkeys(("false", "no", "0", "0.0"), False)
 Pairs = tuple[tuple[str, str], ...]
 
 
@@ -98,6 +101,10 @@ class Settings:
         if self.placeholders is not None:
             self._require_one_of("placeholders", get_args(Placeholders))
         self._freeze_lists()
+        self._read_switches()
+        for name in ("first_date", "last_date"):
+            if (value := getattr(self, name)) is not None:
+                object.__setattr__(self, name, value.isoformat()[:10] if isinstance(value, date) else str(value))
         self._check_hierarchy()
 
     @property
@@ -112,14 +119,26 @@ class Settings:
     def _freeze_lists(self) -> None:
         """Callers and JSON give lists and dictionaries, which cannot be hashed."""
         for name in ("stop_words", "kept_words"):
-            words = getattr(self, name)
-            object.__setattr__(self, name, (words,) if isinstance(words, str) else tuple(words))
+            given = getattr(self, name)
+            words = () if given is None else tuple(given) if _is_list(given) else (given,)
+            if not all(isinstance(word, str) for word in words):
+                raise InputError(f"Give {name} as a list of words, not {given!r}.")
+            object.__setattr__(self, name, words)
         for name in ("date_corrections", "merged_senders"):
             try:
-                pairs = tuple((str(old), str(new)) for old, new in dict(getattr(self, name)).items())
+                given = getattr(self, name)
+                pairs = tuple((str(old), str(new)) for old, new in dict(() if given is None else given).items())
             except (TypeError, ValueError):
                 raise InputError(f"Give {name} as pairs of an old value and a new one.") from None
             object.__setattr__(self, name, pairs)
+
+    def _read_switches(self) -> None:
+        """A setting that was read from a file arrives as text, and Python takes the text "False" for true."""
+        for name in ("day_first", "include_subject", "lemmas", "phrases", "hierarchy"):
+            if (value := getattr(self, name)) is not None:
+                if str(value).lower() not in _SWITCHES:
+                    raise InputError(f"The setting {name} must be True or False, not {value!r}.")
+                object.__setattr__(self, name, _SWITCHES[str(value).lower()])
 
     def _check_hierarchy(self) -> None:
         self._require_one_of("sprite_model", SPRITE_MODELS)
@@ -146,3 +165,7 @@ class Settings:
     def _require_one_of(self, name: str, choices: tuple[str, ...]) -> None:
         if (value := getattr(self, name)) not in choices:
             raise InputError(f"The {name} must be one of {', '.join(choices)}, not {value!r}.")
+
+
+def _is_list(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str)

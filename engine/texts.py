@@ -88,6 +88,10 @@ def fit_topics(
 
 
 def _as_series(texts: Iterable[str]) -> pd.Series:
+    if isinstance(texts, pd.DataFrame):  # going through it would give its headings
+        if texts.shape[1] != 1:
+            raise InputError('A table of several columns was given. Pass its column of texts, as in table["text"].')
+        texts = texts.iloc[:, 0]
     series = pd.Series([texts] if isinstance(texts, str) else list(texts), dtype="str").fillna("")
     if series.empty:
         raise InputError("No texts were given. Pass a list or a column of them.")

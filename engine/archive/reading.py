@@ -33,8 +33,10 @@ class _Understood(NamedTuple):
 
 
 def read_archive(source: Source, settings: Settings) -> Archive:
+    if isinstance(source, pd.Series) and not all(map(os.path.exists, source.astype(str))):  # texts, and not paths
+        source = source.to_frame("text")
     if isinstance(source, pd.DataFrame):
-        delivery = Delivery("DataFrame", [with_joined_date(table_from_frame(source))], named={"DataFrame"})
+        delivery = Delivery("DataFrame", [_frame_table(source, settings)], named={"DataFrame"})
     else:
         paths = [Path(source)] if isinstance(source, str | os.PathLike) else [Path(path) for path in source]
         if not paths:
@@ -47,6 +49,16 @@ def read_archive(source: Source, settings: Settings) -> Archive:
             return read_count_folder(folder)
         delivery = sort_files(load_paths(paths), settings)
     return with_warnings(amend(assemble(delivery, settings), settings))
+
+
+def _frame_table(frame: pd.DataFrame, settings: Settings) -> Table:
+    """An index of dates, or one with a name, is read too if no column has the dates."""
+    table = with_joined_date(table_from_frame(frame))
+    dated = isinstance(frame.index, pd.DatetimeIndex | pd.PeriodIndex)
+    if (dated or any(frame.index.names)) and "date" not in guess_columns(table, settings):
+        names = [name or "date" for name in frame.index.names]
+        return with_joined_date(table_from_frame(frame.reset_index(names=names, allow_duplicates=True)))
+    return table
 
 
 def assemble(delivery: Delivery, settings: Settings) -> Archive:

@@ -1,11 +1,14 @@
 import csv
 import gc
 import json
+from datetime import date
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import engine
+from engine.archive.reading import read_archive
 from engine.runs.exports import TABLE_NAMES, as_csv
 
 
@@ -106,3 +109,34 @@ def test_text_that_starts_like_a_formula_is_exported_as_text():
     table = pd.DataFrame({"id": ["=SUM(A1)", "@a", "-1+2", "plain"], "objective": [-1.5] * 4})
     rows = list(csv.reader(as_csv(table).decode().splitlines()))[1:]
     assert rows == [["'=SUM(A1)", "-1.5"], ["'@a", "-1.5"], ["'-1+2", "-1.5"], ["plain", "-1.5"]]
+
+
+def test_settings_take_what_is_natural():
+    given = engine.Settings(day_first="False", lemmas=np.True_, stop_words=None, merged_senders=None, last_date=1958)
+    assert given == engine.Settings(day_first=False, lemmas=True, last_date="1958")
+    for day in (date(1958, 7, 14), pd.Timestamp("1958-07-14 10:30")):
+        assert engine.Settings(first_date=day).first_date == "1958-07-14"
+
+
+@pytest.mark.parametrize("settings", [{"day_first": "month"}, {"stop_words": 7}, {"kept_words": ["fire", None]}])
+def test_a_setting_of_the_wrong_type_is_refused_by_name(settings):
+    with pytest.raises(engine.InputError, match=str(*settings)):
+        engine.Settings(**settings)
+
+
+def test_dates_may_be_in_the_index_and_texts_in_a_series(small):
+    def read(source):
+        return read_archive(source, engine.Settings()).messages[["day", "text"]]
+
+    expected, dated = read(small), small.drop(columns="date").set_axis(pd.to_datetime(small["date"]).rename(None))
+    for source in (dated, dated["text"], small.set_index("date"), small.set_axis(dated.index[::-1])):
+        pd.testing.assert_frame_equal(read(source), expected)
+    with pytest.raises(engine.InputError, match="no date column"):
+        engine.fit(small["text"])
+
+
+def test_a_table_of_one_column_is_its_texts_and_not_its_heading(small):
+    model = engine.fit_topics(small[["text"]], engine.Settings(hierarchy_iterations=5))
+    assert len(model.infer(small[["text"]])) == len(small)
+    with pytest.raises(engine.InputError, match="several columns"):
+        model.infer(small)
