@@ -66,7 +66,7 @@ class StorySplitter:
         return stories, own_evidence
 
     def split(self, evidence: sparse.csr_array, row: int, messages: Integers, weights: Doubles) -> list[Story]:
-        """The stories in one row of evidence about these messages, which have these weights. Strongest first."""
+        """The stories in one row of evidence about these messages, which are in order. Strongest first."""
         terms, scores = largest_in_row(evidence, row, _SPLIT_TERMS)
         if not len(terms):
             return []
@@ -74,14 +74,13 @@ class StorySplitter:
         # One use of a word may be in passing; several mean that the message is about it.
         uses = counts / (counts + 1) * self.witnesses.length_weights[messages, None]
         groups = _group_terms(uses * np.sqrt(scores), self._copy_weights[messages] * weights)
+        weighted = uses * weights[:, None]
         while True:
-            told = self._tell(groups, uses * weights[:, None], terms, scores, messages)
-            # "Sworn in" and "takes oath" never share a message, yet they are one story.
-            pairs = [(a.similarity(b), i, j) for j, (b, _) in enumerate(told) for i, (a, _) in enumerate(told[:j])]
-            similarity, first, second = max(pairs, default=(0, 0, 0))
-            if similarity < SAME_MATTER:
+            told = self._tell(groups, weighted, terms, scores, messages)
+            pair = _pair_to_join(told, weighted * scores, messages)
+            if pair is None:
                 return [story for story, _ in told]
-            joined = told[first][1], told[second][1]
+            joined = [told[place][1] for place in pair]
             groups = [group for group in groups if group not in joined] + [sorted(joined[0] + joined[1])]
 
     def best_told_first(self, story: Story) -> Story:
@@ -133,6 +132,21 @@ class StorySplitter:
         return dict(
             zip(terms[best].tolist(), (scores[best] / (np.linalg.norm(scores[best]) or 1)).tolist(), strict=True)
         )
+
+
+def _pair_to_join(told: list[tuple[Story, list[int]]], held: Doubles, messages: Integers) -> tuple[int, int] | None:
+    """Two stories that are one. `held` is message × term: the evidence that each of `messages` holds."""
+    # "Sworn in" and "takes oath" never share a message, yet they are one story.
+    pairs = [(a.similarity(b), i, j) for j, (b, _) in enumerate(told) for i, (a, _) in enumerate(told[:j])]
+    similarity, first, second = max(pairs, default=(0, 0, 0))
+    if similarity >= SAME_MATTER:
+        return first, second
+    # A story is a splinter of another whose messages hold more of its terms than its own do.
+    by_story = np.array([held[np.searchsorted(messages, story.messages)].sum(axis=0) for story, _ in told])
+    for place, (_, group) in enumerate(told):
+        if (holder := int(by_story[:, group].sum(axis=1).argmax())) != place:
+            return holder, place
+    return None
 
 
 def _group_terms(uses: Doubles, weights: Doubles) -> list[list[int]]:

@@ -46,6 +46,14 @@ def test_two_events_of_one_week_are_two_stories(sample_run, known):
     assert stories["episode"].is_unique
 
 
+def test_a_strike_is_one_story_though_its_words_fall_into_two_groups(small_run):
+    assert small_run.table("episodes").query("stands_out")["peak"].tolist() == [
+        "1908-09-21",
+        "1908-03-09",
+        "1908-06-15",
+    ]
+
+
 def test_a_crisis_of_several_weeks_is_one_episode(sample_run):
     strike = sample_run.table("episodes").iloc[0]
     assert "strike" in strike["terms"]
