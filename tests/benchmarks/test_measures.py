@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from benchmarks.baselines import deviation
-from benchmarks.measures import detection, score_known_events
+from benchmarks.measures import detection, score_episodes, score_known_events
 from engine.capsule.simulation import simulate_capsule
 
 
@@ -26,3 +26,16 @@ def test_the_deviation_baseline_equals_its_formula():
     counts = corpus.counts.toarray()
     expected = [np.abs(counts - counts.mean(axis=0))[corpus.intervals == t].sum() for t in range(4)]
     np.testing.assert_allclose(deviation(corpus, tf_idf=False), expected)
+
+
+def test_a_known_event_needs_an_episode_at_its_time_with_its_word(tmp_path):
+    (known := tmp_path / "known.csv").write_text(
+        "date,keywords\n1900-01-02,fire;smoke\n1900-01-02,flood\n1900-01-16,fire\n"
+    )
+    episodes = pd.DataFrame({"episode": [1], "story": 0, "first_interval": 1, "last_interval": 1})
+    tables = {
+        "episodes": episodes.assign(terms=[["great fire"]]),
+        "story_messages": pd.DataFrame({"story": 0, "position": [1, 0]}),
+    }
+    starts, texts = ["1900-01-01", "1900-01-08", "1900-01-15"], pd.Series(["Fire, and smoke.", "A fire"])
+    assert score_episodes(tables, starts, known, texts) == (1 / 3, 0.5, 1)
