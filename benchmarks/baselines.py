@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import sparse
 
-from engine.analysis.eventness import eventness
-from engine.analysis.strength import strength
+from engine.analysis.events.eventness import eventness
+from engine.analysis.events.strength import strength
 from engine.capsule.fitting import fit_capsule
 from engine.capsule.kernels import Families
 from engine.capsule.model import CapsuleModel

@@ -18,11 +18,11 @@ from scipy import sparse
 from benchmarks.baselines import baseline_rankings, event_only
 from benchmarks.measures import score_episodes, score_known_events, telling_episodes
 from benchmarks.tables import print_table
-from engine.analysis.event_tables import EventFinder
-from engine.analysis.eventness import eventness
-from engine.analysis.grades import GRADES
+from engine.analysis.events.eventness import eventness
+from engine.analysis.events.finder import EventFinder
+from engine.analysis.events.grades import GRADES
+from engine.analysis.events.witnesses import Witnesses
 from engine.analysis.terms import SHOWN_TERMS
-from engine.analysis.witnesses import Witnesses
 from engine.archive.reading import read_archive
 from engine.capsule.fitting import fit_capsule
 from engine.corpus.building import build_corpus

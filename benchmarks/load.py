@@ -13,7 +13,7 @@ from playwright.sync_api import Page
 
 from benchmarks.browser import chromium, dashboard
 from benchmarks.tables import print_table
-from engine.runs.store import RunStore
+from engine.jobs.store import RunStore
 
 _READERS, _FITS, _CHOICES = 10, 2, 20
 _PAGES = ("Topics", "Entities", "Events")

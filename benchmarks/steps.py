@@ -11,7 +11,7 @@ from pathlib import Path
 
 from benchmarks.tables import print_table
 from engine.archive.reading import read_archive
-from engine.runs.pipeline import Watcher, fit_archive
+from engine.jobs.pipeline import Watcher, fit_archive
 from engine.settings import Settings
 
 

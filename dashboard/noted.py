@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from dashboard.markup import Target
 from dashboard.wording import headline
-from engine.runs.notebook import Notebook
-from engine.runs.notes import Entry
+from engine.workbench.notebook import Notebook
+from engine.workbench.notes import Entry
 
 _OUTSIDE, _EARLIER = "outside this run", "of an earlier fit"
 

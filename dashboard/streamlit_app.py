@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from dashboard.demo import render_demo
+from dashboard.server.demo import render_demo
 
 
 @st.cache_resource(show_spinner=False)

@@ -7,7 +7,7 @@ from typing import Any
 
 from babel import Locale
 
-from engine.analysis.grades import CHANCE, FAIR, FIRM, FRAGILE, ORDINARY
+from engine.analysis.events.grades import CHANCE, FAIR, FIRM, FRAGILE, ORDINARY
 from engine.archive.dates.names import MONTHS
 from engine.capsule.needs import Needs, Resources
 from engine.corpus.tokens import same_word

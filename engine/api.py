@@ -12,13 +12,13 @@ import pandas as pd
 from engine.archive.reading import Source, read_archive
 from engine.errors import InputError
 from engine.files import atomic
+from engine.jobs.pipeline import Watcher, fit_archive
 from engine.progress import ProgressCallback
-from engine.runs.exports import TABLE_NAMES, exported_files, exported_table, write_files
 from engine.runs.folder import RunFolder, require_unused
 from engine.runs.formats import METADATA_PREFIX
-from engine.runs.pipeline import Watcher, fit_archive
 from engine.runs.results import Results
 from engine.settings import Settings
+from engine.workbench.exports import TABLE_NAMES, exported_files, exported_table, write_files
 
 _MESSAGE_COLUMNS = ["id", "date", "author", "recipient", "subject", "text"]
 

@@ -5,17 +5,18 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from engine.analysis.hierarchy import Hierarchy, fit_hierarchy, tree_tables
+from engine.analysis.topics.hierarchy_tables import tree_tables
 from engine.corpus.perspective import from_column
 from engine.corpus.tokens import tokenise_all
 from engine.corpus.vocabulary import Counted, count_terms, lemmatised
 from engine.errors import InputError
 from engine.progress import ProgressCallback
-from engine.runs.exports import promised_columns
 from engine.settings import Settings
 from engine.sprite.documents import Documents
 from engine.sprite.fitting import infer
+from engine.sprite.hierarchy import Hierarchy, fit_hierarchy
 from engine.sprite.scoring import coherence, perplexity, prediction_error
+from engine.workbench.exports import promised_columns
 
 _TABLES = ("hierarchy", "parents", "sides")
 

@@ -14,9 +14,9 @@ from hypothesis import settings
 
 import engine
 from dashboard.cli import main
-from dashboard.sample import sample_run as fitted_sample
+from dashboard.server.sample import sample_run as fitted_sample
+from engine.jobs.store import RunStore
 from engine.runs.results import Results
-from engine.runs.store import RunStore
 from sample_data import ARCHIVE
 from tests.waiting import ended
 

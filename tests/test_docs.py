@@ -7,8 +7,8 @@ import typer
 from typer.testing import CliRunner
 
 import engine
-from dashboard.cli import app
-from engine.runs.exports import TABLE_NAMES
+from dashboard.cli.commands import app
+from engine.workbench.exports import TABLE_NAMES
 
 ROOT = Path(__file__).resolve().parents[1]
 

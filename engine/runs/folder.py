@@ -15,7 +15,7 @@ from engine.archive.messages import Archive
 from engine.errors import InputError
 from engine.files import atomic, read_json, write_json
 from engine.runs.formats import save_archive
-from engine.runs.jobs import Job, JobName
+from engine.runs.job_state import Job, JobName
 from engine.settings import Settings
 
 FORMAT = 1

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine.analysis.grades import Levels
-from engine.analysis.places import coordinate_columns, sender_places
+from engine.analysis.events.grades import Levels
+from engine.analysis.messages.places import coordinate_columns, sender_places
 from engine.capsule.model import CapsuleModel
 from engine.corpus.corpus import Corpus
 from engine.corpus.matrices import Integers

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from dashboard.cli import app
+from dashboard.cli.commands import app
 from engine.errors import InputError
 
 FOLDER = Path(__file__).with_name("inputs")

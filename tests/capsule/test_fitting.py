@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from benchmarks.letters import simulate_letters
-from engine.analysis.eventness import eventness
+from engine.analysis.events.eventness import eventness
 from engine.archive.reading import read_archive
 from engine.capsule.fitting import fit_capsule, iterations_left
 from engine.capsule.kernels import Families

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from engine.analysis.eventness import eventness
+from engine.analysis.events.eventness import eventness
 from engine.capsule.decay import decay_weights
 from engine.capsule.families import Prior
 from engine.capsule.kernels import Families

@@ -1,0 +1,5 @@
+"""The `capsule` command."""
+
+from dashboard.cli.commands import main
+
+__all__ = ["main"]

@@ -1,0 +1,135 @@
+"""What the `capsule` command shows in a terminal. Reports go to standard error."""
+
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from types import FrameType
+from typing import Self
+
+import pandas as pd
+from rich import progress as bars
+from rich.console import Console
+
+from dashboard.wording import (
+    ENDINGS,
+    describe_hierarchy,
+    describe_needs,
+    headline,
+    nothing_stands_out,
+    plural,
+    time_left,
+)
+from engine.archive.frus import OnDownload
+from engine.archive.messages import place_of
+from engine.capsule.needs import Needs, Resources
+from engine.progress import Progress
+from engine.runs.folder import RunFolder
+from engine.runs.results import Results
+from engine.runs.saved_hierarchy import latest_hierarchy
+from engine.runs.saved_messages import SavedMessages
+
+_LISTED_BY_FIT = 20
+
+
+def say(text: str) -> None:
+    print(text, file=sys.stderr)
+
+
+def report_reading(name: str, messages: int, columns: dict[str, str], remarks: list[str]) -> None:
+    roles = ", ".join(f"{role} = “{column}”" for role, column in columns.items())
+    say(f"Read {plural(messages, 'message')} from {name}" + (f" ({roles})." if roles else "."))
+    for remark in remarks:
+        say(remark)
+
+
+def report_start(resources: Resources, run: RunFolder, needs: Needs) -> None:
+    """A refusal is the only thing said, so this waits until the archive is known to be fittable."""
+    about = SavedMessages(run).about
+    report_reading(run.name, about["messages"], about["columns"], about["remarks"])
+    say(describe_needs(needs, resources))
+
+
+def report_left_out(left_out: pd.DataFrame, most: int | None = None) -> None:
+    if len(left_out):
+        say(f"Left out {plural(len(left_out), 'row')}:")
+    for file, row, reason in left_out[["file", "row", "reason"]].iloc[:most].itertuples(index=False):
+        say(f"  {place_of(file, row)}: {' '.join(reason.split())}")
+    if most is not None and len(left_out) > most:
+        say("  … `capsule export` lists them all in left_out.csv.")
+
+
+def report_fit(results: Results, out: Path) -> None:
+    report_left_out(results.messages.left_out(), _LISTED_BY_FIT)
+    if not results.summary["senders"]:
+        say("There are no senders to tell apart, so the fit has no entity topics.")
+    say(f"{ENDINGS[results.summary['ending']]} Saved the run in {out}.")
+    print_episodes(results, 10)
+    print_hierarchy(results.run)
+
+
+def print_hierarchy(run: RunFolder) -> None:
+    if saved := latest_hierarchy(run):
+        say(describe_hierarchy(saved.summary, Results(run).summary["messages"]))
+        for parent in saved.table("parents").itertuples() if saved.summary["has_tree"] else []:
+            print(f"Parent {parent.parent}: {headline(parent.terms, 8)}")
+        for side in saved.table("sides").itertuples():
+            print(f"Side {side.side}: {headline(side.terms, 8)}")
+
+
+def print_episodes(results: Results, most: int | None = None) -> None:
+    episodes = results.episodes().query("stands_out").iloc[:most]
+    if episodes.empty:
+        print(nothing_stands_out(results))
+    for episode in episodes.itertuples():
+        trust = [episode.grade, "" if pd.isna(episode.holds) else f"holds in {episode.holds} of {episode.fits} fits"]
+        remarks = "".join(f"  ({remark})" for remark in trust if remark)
+        print(f"{episode.episode:3}. {episode.peak}  {headline(episode.terms, 6)}{remarks}")
+
+
+@contextmanager
+def download_bar() -> Iterator[OnDownload]:
+    console = Console(stderr=True)
+    columns = (bars.TextColumn("{task.description}"), bars.BarColumn(), bars.DownloadColumn())
+    with bars.Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Connecting", total=None)
+        yield lambda volume, received, size: bar.update(task, description=volume, completed=received, total=size)
+
+
+class FitDisplay:
+    """A progress bar. The first Ctrl-C asks the fit to stop; a second abandons it."""
+
+    def __init__(self) -> None:
+        console = Console(stderr=True)
+        columns = (bars.TextColumn("{task.description}"), bars.BarColumn(), bars.TextColumn("{task.fields[note]}"))
+        self._bar = bars.Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+        self._task = self._bar.add_task("Starting", total=None, note="")
+        self._seconds = 0.0
+        self._stopping = False
+
+    def __enter__(self) -> Self:
+        self._handler = signal.signal(signal.SIGINT, self._interrupt)
+        self._bar.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._bar.stop()
+        signal.signal(signal.SIGINT, self._handler)
+
+    def on_step(self, name: str) -> None:
+        self._bar.update(self._task, description=name, note="")
+
+    def on_progress(self, progress: Progress) -> bool:
+        self._seconds = progress.seconds + (self._seconds if progress.iteration > 1 else 0)
+        note = f"iteration {progress.iteration}, fit quality {progress.objective:,.0f}"
+        if progress.seconds_left is not None:
+            note += f", {time_left(progress.seconds_left)}"
+            self._bar.update(self._task, completed=self._seconds, total=self._seconds + progress.seconds_left)
+        self._bar.update(self._task, note=note)
+        return self._stopping
+
+    def _interrupt(self, _signal: int, _frame: FrameType | None) -> None:
+        if self._stopping or not self._seconds:  # before the first iteration there is nothing to keep
+            raise KeyboardInterrupt
+        self._stopping = True

@@ -1,0 +1,52 @@
+"""Where an event's messages come from: by day, and by any column."""
+
+import streamlit as st
+
+from dashboard.charts.senders import days_figure
+from dashboard.components import widgets
+from dashboard.markup import bar, link, row, table, tag
+from dashboard.wording import column_label
+from engine.analysis.messages.relations import breakdown
+from engine.corpus.matrices import Doubles, Integers
+from engine.runs.results import Results
+from engine.workbench import tallies
+
+_SHOWN_SENDERS, _SHOWN_VALUES = 12, 15
+
+
+def show_days(results: Results, positions: Integers, weights: Doubles) -> None:
+    days, dated = (
+        tallies.senders_by_day(results, positions, weights, _SHOWN_SENDERS),
+        results.settings.interval is not None,
+    )
+    reading = "A dot is one sender's messages of one day. The larger it is, the more of the event they carry."
+    widgets.chart(days_figure(days, dated=dated), "senders-by-day", days, reading)
+
+
+def show_breakdown(results: Results, positions: Integers, weights: Doubles) -> None:
+    columns = sorted(results.messages.about["categories"], key=lambda name: name != "recipient")
+    if not columns:
+        widgets.notice("This archive has no column to group messages by. Add one, such as a sender or a place.")
+        return
+    column = widgets.url_choice(st.selectbox, "By", "split", columns, format_func=column_label, width=300)
+    shares = breakdown(results.messages.category(column), positions, weights)
+    top = shares.iloc[0]
+    if top["share"] > 0.5 and top["value"]:
+        said = f"One {column_label(column)}, {top['value']}, accounts for {top['share']:.0%} of this event"
+        unusual = top["usual"] < 0.5
+        advice = ": the spike may say more about that source than about the world." if unusual else "."
+        widgets.notice(f"{said}, and {top['usual']:.0%} of the archive{advice}", "warning" if unusual else "info")
+    rows = (
+        row(
+            link({"by": column, "is": own.value, "view": None}, own.value) if own.value else "(blank)",
+            f"{own.messages:,}",
+            tag("div", f"{own.share:.0%}", **bar(own.share)),
+            f"{own.usual:.0%}",
+        )
+        for own in shares.head(_SHOWN_VALUES).itertuples()
+    )
+    widgets.linked(
+        "breakdown",
+        table([column_label(column).title(), "Messages", "Share of the event", "Share of the archive"], rows),
+    )
+    widgets.download("Download the whole breakdown", shares, "breakdown.csv")

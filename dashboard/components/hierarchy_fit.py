@@ -1,0 +1,94 @@
+"""The hierarchy's settings, and its fit as it runs."""
+
+from dataclasses import replace
+
+import pandas as pd
+import streamlit as st
+
+from dashboard.charts.fitting import likelihood_figure
+from dashboard.components import widgets
+from dashboard.components.visit import Visit
+from dashboard.wording import time_left, without_flags
+from engine.corpus.perspective import TIME
+from engine.errors import InputError
+from engine.progress import Progress
+from engine.runs.folder import RunFolder
+from engine.runs.results import Results
+from engine.runs.saved_hierarchy import SavedHierarchy
+from engine.settings import Settings
+from engine.sprite.hierarchy import default_sizes
+
+_NONE, _COLUMN, _SIDES, _TIME = "None", "A column", "Two groups of senders", "Early against late"
+
+
+@st.fragment(run_every=1)
+def watch(run: RunFolder) -> None:
+    job = run.job("hierarchy")
+    status, progress = job.status(), job.progress()
+    if not status.active:
+        st.rerun()
+    done, total = len(progress), run.settings.hierarchy_iterations
+    note = f"{status.detail}…"
+    if 0 < done < total:
+        seconds = sum(step.seconds for step in progress[-20:]) / len(progress[-20:])
+        note = f"Growing the hierarchy: iteration {done} of {total}, {time_left(seconds * (total - done))}"
+    bar, button = st.columns([6, 1], vertical_alignment="bottom")
+    bar.progress(min(1.0, done / total), note)
+    button.button("Stop", on_click=job.ask_to_stop, width="stretch", help="Keeps what is fitted so far.")
+    steps = pd.DataFrame(progress, columns=Progress._fields)
+    reading = "This fit samples, so its line jitters as it climbs. The other pages can be read meanwhile."
+    widgets.chart(likelihood_figure(steps), "likelihood", steps.drop(columns="seconds_left"), reading)
+
+
+def ask(visit: Visit, results: Results, saved: SavedHierarchy | None) -> None:
+    run, earlier = results.run, results.run.settings
+    status = run.job("hierarchy").status()
+    if status.state in ("failed", "interrupted"):
+        widgets.notice(without_flags(status.detail) or "The last fit of the hierarchy was interrupted.", "warning")
+    with st.expander("Other sizes, or a perspective" if saved else "Fit a hierarchy", expanded=saved is None):
+        usual_topics, usual_parents = default_sizes(results.summary["messages"], earlier)
+        left, middle, right = st.columns([1, 1, 4])
+        topics = left.number_input("Topics", value=usual_topics, step=1)
+        parents = middle.number_input("Parents", value=usual_parents, step=1)
+        with right:
+            perspective, sides = _ask_perspective(results, earlier)
+        if st.button("Fit the hierarchy", type="primary", help="The events stay as they are."):
+            try:
+                settings = replace(earlier, hierarchy=True, sprite_model="full", perspective=perspective, sides=sides)
+                visit.store.start_hierarchy(run, replace(settings, hierarchy_topics=topics, parents=parents))
+            except InputError as error:
+                widgets.notice(without_flags(str(error)), "error")
+            else:
+                visit.go("hierarchy")
+
+
+def _ask_perspective(
+    results: Results, earlier: Settings
+) -> tuple[str | None, tuple[tuple[str, ...], tuple[str, ...]] | None]:
+    columns = results.messages.other_columns()
+    kinds = [_NONE, *[_COLUMN] * bool(columns), *[_SIDES] * bool(results.summary["senders"]), _TIME]
+    before = (
+        _SIDES
+        if earlier.sides
+        else _COLUMN
+        if earlier.perspective in columns
+        else _TIME
+        if earlier.perspective
+        else _NONE
+    )
+    kind = st.radio(
+        "Perspective: who leans which way", kinds, kinds.index(before) if before in kinds else 0, horizontal=True
+    )
+    if kind == _COLUMN:
+        first = columns.index(earlier.perspective) if earlier.perspective in columns else 0
+        return st.selectbox("A column of numbers, or with two values. Blanks are neutral.", columns, first), None
+    if kind == _SIDES:
+        senders = results.table("topics").query("kind == 'entity'")["topic"].tolist()
+        one, other = (
+            tuple(place.multiselect(label, senders, [name for name in side if name in senders]))
+            for place, label, side in zip(
+                st.columns(2), ("One side", "The other"), earlier.sides or ((), ()), strict=True
+            )
+        )
+        return None, (one, other)
+    return TIME if kind == _TIME else None, None

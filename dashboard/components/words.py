@@ -1,0 +1,55 @@
+"""Which words are counted: on the Fit page, and beside a list of terms."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import streamlit as st
+
+from dashboard.components import widgets
+from dashboard.components.visit import Visit, open_results
+from dashboard.wording import language_name
+from engine.corpus.stop_words import LANGUAGES, stop_words_of
+from engine.runs.folder import RunFolder
+from engine.runs.results import Results
+from engine.settings import Settings
+
+
+def ask_words(run: RunFolder, earlier: Settings) -> Settings:
+    detected = open_results(run).summary["languages"] if run.has("tables") else []
+    with st.expander("Words", expanded=bool(st.query_params.get("ignore"))):
+        codes = sorted(LANGUAGES, key=language_name)
+        language = st.selectbox(
+            "Language",
+            codes,
+            codes.index(earlier.language) if earlier.language else None,
+            format_func=language_name,
+            placeholder=f"As detected: {', '.join(map(language_name, detected))}" if detected else "As detected",
+        )
+        ignored = dict.fromkeys([*earlier.stop_words, *_split(st.query_params.get("ignore", ""))])
+        stop = st.text_input("Also ignore these (stop words, with commas between)", ", ".join(ignored))
+        keep = st.text_input("Count these, however common", ", ".join(earlier.kept_words))
+        phrases = st.checkbox("List set phrases as one term, as with “soviet union”", earlier.phrases)
+        lemmas = st.checkbox("Count a word's forms as one, as with “strike” and “strikes”", earlier.lemmas)
+        if usual := [language] if language else detected:
+            with st.popover("The usual stop words"):
+                widgets.text(", ".join(sorted(frozenset().union(*map(stop_words_of, usual)))))
+    return replace(
+        earlier, language=language, stop_words=_split(stop), kept_words=_split(keep), phrases=phrases, lemmas=lemmas
+    )
+
+
+def offer_to_ignore(visit: Visit, results: Results, terms: Sequence[str]) -> None:
+    if results.settings.interval is None:  # counts that came ready-made are used as they are
+        return
+    with st.popover("Ignore words"):
+        kept = st.session_state.setdefault(f"ignoring-{results.run.path.name}", [])
+        # The choice grows as the reader goes from topic to topic.
+        options = list(dict.fromkeys([*terms, *kept]))
+        kept[:] = st.multiselect("Words that say nothing in this archive", options, list(kept), width=420)
+        if st.button("Fit again without them", disabled=not kept):
+            visit.go("fit", ignore=",".join(kept))
+
+
+def _split(words: str) -> tuple[str, ...]:
+    return tuple(word.strip() for word in re.split(r"[,;，、،]", words) if word.strip())

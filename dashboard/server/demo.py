@@ -1,0 +1,58 @@
+"""Demo mode: anyone may come in, and each gets a private store."""
+
+import re
+import secrets
+import threading
+import time
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+
+from dashboard.server.app import render
+from dashboard.server.sample import sample_run
+from engine.errors import InputError
+from engine.jobs.store import RunStore
+from engine.jobs.visitors import KEPT_HOURS, VisitorStore, remove_expired
+from engine.runs.folder import RunFolder
+
+_COOKIE = "capsule-visitor"
+
+
+@cache
+def prepare_demo(home: Path) -> None:
+    """Start fitting the sample, and go on removing what has expired even if nobody comes."""
+
+    def sweep() -> None:
+        while True:
+            remove_expired(home)
+            time.sleep(600)
+
+    sample_run(RunStore(home / "demo"))
+    threading.Thread(target=sweep, daemon=True).start()
+
+
+def render_demo(home: Path) -> None:
+    prepare_demo(home)
+    # Where the host does not pass cookies on, a visitor's store lasts as long as the browser's tab.
+    given = str(st.context.cookies.get(_COOKIE, ""))
+    token = st.session_state.setdefault(
+        "visitor", given if re.fullmatch("[0-9a-f]{48}", given) else secrets.token_hex(24)
+    )
+    try:
+        store = VisitorStore(home, token)
+    except InputError as error:
+        st.info(str(error))
+        return
+    with st.container(key="unseen"):
+        cookie = f"{_COOKIE}={token}; path=/; max-age={KEPT_HOURS * 3600}; samesite=strict"
+        st.html(f"<script>document.cookie = '{cookie}'</script>", unsafe_allow_javascript=True)
+
+    def own_sample() -> RunFolder:
+        shared = sample_run(RunStore(home / "demo"))
+        with st.spinner("The sample is being fitted for the first time. It takes a minute or two."):
+            while any(shared.job(name).status().active for name in ("fit", "hierarchy")):
+                time.sleep(0.5)
+        return store.borrow(shared)
+
+    render(store, own_sample)

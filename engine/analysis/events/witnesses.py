@@ -1,0 +1,126 @@
+"""Count a term's uses in an interval so far as they are independent of each other."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from engine.analysis.events.copies import text_numbers
+from engine.compiling import kernel
+from engine.corpus.corpus import Corpus
+from engine.corpus.matrices import Doubles, Integers
+
+# In one interval a sender counts for at most one message, and this many for each that it wrote in other intervals.
+_MESSAGES_FOR_ONE_ELSEWHERE = 4
+
+
+class Usage(NamedTuple):
+    """Interval × term. Its rows' terms are not sorted."""
+
+    uses: sparse.csr_array
+    largest: Doubles  # for each cell of `uses`, the most that it would lose without one message
+
+
+class Witnesses:
+    def __init__(self, corpus: Corpus) -> None:
+        self.corpus = corpus
+        self.texts = text_numbers(corpus)
+        # The chance that two messages have the same sender.
+        self._exponent = float(np.sum((np.bincount(corpus.entities) / len(corpus.entities)) ** 2))
+        sizes = np.diff(corpus.counts.indptr)
+        # A long message uses many words in passing.
+        self.length_weights = np.sqrt(np.minimum(1, np.median(sizes) / sizes))
+        # Among many senders, agreement is the evidence. A diarist can only tell an event at length.
+        weights = self.length_weights ** (1 - self._exponent)
+        self.cell_uses = _damp_cells(corpus.counts.indptr, corpus.fresh.data, weights, self._exponent)
+
+    def copy_weights(self, intervals: Integers) -> Doubles:
+        """1 for the first message of each text in an interval, and 0 for its copies."""
+        weights = np.zeros(len(intervals))
+        weights[np.unique(self.texts * len(self.corpus.starts) + intervals, return_index=True)[1]] = 1
+        return weights
+
+    def message_weights(self, intervals: Integers) -> Doubles:
+        """Copies count nothing, and a source that enters the archive for one interval counts as one message."""
+        senders = self.corpus.entities
+        _, groups, sizes = np.unique(self._groups(intervals), return_inverse=True, return_counts=True)
+        inside = sizes[groups]
+        elsewhere = np.bincount(senders)[senders] - inside
+        return self.copy_weights(intervals) * np.minimum(1, (1 + _MESSAGES_FOR_ONE_ELSEWHERE * elsewhere) / inside)
+
+    def count(self, intervals: Integers, kept: NDArray[np.bool_] | None = None) -> Usage:
+        """The usage if the messages had these intervals, and only those `kept` were in the archive."""
+        counts, groups = self.corpus.counts, self._groups(intervals)
+        weights = self.message_weights(intervals)
+        if kept is not None:
+            weights *= kept
+        shape = (len(self.corpus.starts), counts.shape[1])
+        cells, order = (counts.indptr, counts.indices, self.cell_uses), np.argsort(groups, kind="stable")
+        uses, largest, terms, bounds = _count_uses(*cells, *shape, order, intervals, groups, weights, self._exponent)
+        return Usage(sparse.csr_array((uses, terms, bounds), shape), largest)
+
+    def _groups(self, intervals: Integers) -> Integers:
+        return intervals * len(self.corpus.entity_names) + self.corpus.entities
+
+
+@kernel
+def _damp(uses: float, exponent: float) -> float:
+    """One sender's n uses count about 1 + log n among many senders, and n where there is no other."""
+    return 1 + (uses**exponent - 1) / exponent if uses > 1 else uses
+
+
+@kernel
+def _damp_cells(bounds: Integers, uses: NDArray[np.float32], weights: Doubles, exponent: float) -> NDArray[np.float32]:
+    damped = np.empty_like(uses)
+    for message, weight in enumerate(weights):
+        for cell in range(bounds[message], bounds[message + 1]):
+            damped[cell] = weight * _damp(np.float64(uses[cell]), exponent)
+    return damped
+
+
+@kernel
+def _count_uses(
+    bounds: Integers,
+    terms: Integers,
+    uses: NDArray[np.float32],
+    size: int,
+    width: int,
+    order: Integers,
+    intervals: Integers,
+    groups: Integers,
+    weights: Doubles,
+    exponent: float,
+) -> tuple[Doubles, Doubles, Integers, Integers]:
+    """The arrays of a `Usage`. A group is one sender in one interval, whose messages are together in `order`."""
+    capacity = min(len(terms), size * width)
+    totals, largest, columns = np.empty(capacity), np.empty(capacity), np.empty(capacity, np.int64)
+    ends, cell_of_term = np.zeros(size + 1, np.int64), np.full(width, -1)
+    group_uses, group_largest, group_terms = np.zeros(width), np.zeros(width), np.empty(width, np.int64)
+    row_start = filled = group_size = 0
+    for place, message in enumerate(order):
+        for cell in range(bounds[message], bounds[message + 1]):
+            term, value = terms[cell], uses[cell] * weights[message]
+            if value == 0:
+                continue
+            if cell_of_term[term] < row_start:
+                cell_of_term[term], columns[filled], totals[filled], largest[filled] = filled, term, 0, 0
+                filled += 1
+            if group_uses[term] == 0:
+                group_terms[group_size] = term
+                group_size += 1
+            group_uses[term] += value
+            group_largest[term] = max(group_largest[term], value)
+        last = place == len(order) - 1
+        if last or groups[order[place + 1]] != groups[message]:
+            for term in group_terms[:group_size]:
+                cell, damped = cell_of_term[term], _damp(group_uses[term], exponent)
+                totals[cell] += damped
+                largest[cell] = max(largest[cell], damped - _damp(group_uses[term] - group_largest[term], exponent))
+                group_uses[term] = group_largest[term] = 0
+            group_size = 0
+        if last or intervals[order[place + 1]] != intervals[message]:
+            ends[intervals[message] + 1] = row_start = filled
+    for interval in range(size):
+        ends[interval + 1] = max(ends[interval + 1], ends[interval])
+    return totals[:filled], largest[:filled], columns[:filled], ends

@@ -1,0 +1,118 @@
+"""Hand jobs to worker processes, so that a job outlives a page and never stalls one."""
+
+import json
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+
+from engine.runs.folder import RunFolder
+from engine.runs.job_state import JobName
+from engine.threads import cores
+
+_QUEUED = "Waiting for another fit to finish"
+# A worker that is only waiting would hold memory, so the queue is here, in the server.
+_SLOTS = threading.Semaphore(cores())
+_SPARE_SECONDS = 600
+
+
+class _Worker:
+    def __init__(self) -> None:
+        # -P keeps a folder named "engine" in the user's directory from shadowing the package.
+        command = [sys.executable, "-P", "-m", "engine.jobs.worker"]
+        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0)
+
+    def do(self, *task: str) -> bool:
+        """Waits for the task, if one is given, and says whether the worker can take another."""
+        assert self._process.stdin and self._process.stdout
+        with suppress(OSError):
+            self._process.stdin.write(json.dumps(task).encode() + b"\n")
+            return bool(self._process.stdout.readline())
+        return False
+
+    def end(self) -> None:
+        self._process.communicate()
+
+
+class _Spare:
+    """One idle worker is kept for a while, since a new one takes seconds to import and load its kernels."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._kept: tuple[_Worker, threading.Timer] | None = None
+
+    def take(self) -> _Worker | None:
+        worker = self._swap(None)
+        if worker and not worker.do():  # it was killed while idle
+            worker.end()
+            return None
+        return worker
+
+    def keep(self, worker: _Worker) -> None:
+        timer = threading.Timer(_SPARE_SECONDS, self.dismiss)
+        timer.daemon = True
+        earlier = self._swap((worker, timer))
+        timer.start()
+        if earlier:
+            earlier.end()
+
+    def dismiss(self) -> None:
+        if worker := self._swap(None):
+            worker.end()
+
+    def _swap(self, kept: tuple[_Worker, threading.Timer] | None) -> _Worker | None:
+        with self._lock:
+            earlier, self._kept = self._kept, kept
+        if earlier:
+            earlier[1].cancel()
+        return earlier[0] if earlier else None
+
+
+spare = _Spare()
+
+
+def warm_up() -> None:
+    """Start a worker, which compiles the kernels if they are not cached, while the reader is still choosing a file."""
+    threading.Thread(target=_run, args=("warm-up",), daemon=True).start()
+
+
+def dispatch(run: RunFolder, name: JobName) -> None:
+    """At most one job for each core runs at a time, and the others wait."""
+    job = run.job(name)
+    if job.status().active:
+        return
+    place = job.queue()
+
+    def work() -> None:
+        with suppress(OSError):  # the run may have been removed, or the disk filled
+            try:
+                _take_a_turn(run, name)
+            finally:
+                place.release()
+
+    threading.Thread(target=work, daemon=True).start()
+
+
+def _take_a_turn(run: RunFolder, name: JobName) -> None:
+    job = run.job(name)
+    while not _SLOTS.acquire(timeout=0.3):
+        if job.asked_to_stop():
+            job.withdraw()
+            return
+        if job.status().detail != _QUEUED:
+            job.record("waiting", _QUEUED)
+    try:
+        job.record("waiting", "Starting")
+        _run(name, str(run.path))
+        if job.status().state == "waiting":
+            job.record("failed", "The worker could not start. The terminal that runs `capsule` says why.")
+    finally:
+        _SLOTS.release()
+
+
+def _run(*task: str) -> None:
+    worker = spare.take() or _Worker()
+    if worker.do(*task):
+        spare.keep(worker)
+    else:
+        worker.end()

@@ -1,0 +1,74 @@
+"""The job that fits a run's hierarchy."""
+
+from dataclasses import asdict, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from engine.analysis.topics.hierarchy_links import link_tables
+from engine.analysis.topics.hierarchy_tables import tree_tables
+from engine.archive.messages import Archive
+from engine.corpus.perspective import Perspective, choose_perspective
+from engine.files import atomic, write_json
+from engine.progress import Progress, ProgressCallback
+from engine.runs.folder import RunFolder
+from engine.runs.formats import load_archive, load_corpus, load_model
+from engine.runs.results import Results
+from engine.runs.saved_hierarchy import hierarchy_numbers
+from engine.settings import Settings
+from engine.sprite.hierarchy import default_sizes, fit_hierarchy
+
+
+def perspective_of(archive: Archive, settings: Settings) -> Perspective | None:
+    """Refuses a perspective that cannot serve. It is cheap, so it is asked before any fit."""
+    return choose_perspective(archive.messages, archive.metadata, archive.columns, settings)
+
+
+def fit_run_hierarchy(run: RunFolder, on_progress: ProgressCallback | None = None) -> None:
+    """Fit a hierarchy, with the settings saved in the run, beside a Capsule fit that is left as it is."""
+    results, job = Results(run), run.job("hierarchy")
+    steps: list[Progress] = []
+
+    def report(progress: Progress) -> bool:
+        job.log(progress)
+        steps.append(progress)
+        return bool(on_progress and on_progress(progress)) or job.asked_to_stop()
+
+    with job.running():
+        job.forget_progress()
+        settings, corpus = run.settings, load_corpus(run.stage("corpus"))
+        perspective = perspective_of(load_archive(run.stage("read"), text=False), settings)
+        if perspective:
+            perspective = perspective._replace(values=perspective.values[corpus.positions])
+        job.record("running", "Growing the hierarchy")
+        hierarchy = fit_hierarchy(corpus.counts, perspective, settings, report)
+        tables = tree_tables(hierarchy, corpus.vocabulary, corpus.phrases, perspective.poles if perspective else None)
+        capsule = {name: results.table(name) for name in ("topics", "episodes", "story_messages")}
+        tables |= link_tables(tables["hierarchy"], hierarchy, corpus, load_model(run.stage("capsule")), capsule)
+        tables["progress"] = pd.DataFrame(steps)
+
+        topics, parents = default_sizes(len(corpus.intervals), settings)
+        leans = perspective if hierarchy.parameter("lean") is not None else None
+        summary = {
+            "settings": asdict(replace(settings, hierarchy_topics=topics, parents=parents)),
+            "stopped": hierarchy.fit.stopped,
+            "learned_from": hierarchy.learned_from,
+            "has_tree": hierarchy.parameter("parents") is not None,
+            "poles": leans and leans.poles,
+            "remark": leans.remark if leans else "",
+        }
+        run.stage("hierarchy").mkdir(exist_ok=True)
+        with atomic(run.stage("hierarchy") / str(max(hierarchy_numbers(run), default=0) + 1)) as folder:
+            folder.mkdir()
+            for name, table in tables.items():
+                table.to_parquet(folder / f"{name}.parquet", index=False)
+            parameters: dict[str, Any] = {name: part.value for name, part in hierarchy.fit.structure.named.items()}
+            np.savez(
+                folder / "model.npz",
+                document_topics=hierarchy.shares,
+                topic_terms=hierarchy.fit.topic_terms,
+                **parameters,
+            )
+            write_json(folder / "summary.json", summary)
+        job.record("stopped" if hierarchy.fit.stopped else "done")

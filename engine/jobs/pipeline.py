@@ -1,0 +1,170 @@
+"""From an archive to a saved run: the one path that the command line, the dashboard and the API take."""
+
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from engine.analysis.events.finder import EventFinder
+from engine.analysis.events.witnesses import Witnesses
+from engine.analysis.topics.topic_tables import topic_tables
+from engine.archive.messages import Archive
+from engine.capsule.fitting import fit_capsule
+from engine.capsule.needs import Needs, Resources, estimate_needs
+from engine.capsule.presets import default_topics
+from engine.corpus.building import build_corpus
+from engine.errors import InputError
+from engine.files import read_json, remove_drafts, write_json
+from engine.jobs.hierarchy_job import fit_run_hierarchy, perspective_of
+from engine.jobs.longer_interval import longer_interval
+from engine.memory import release_memory
+from engine.progress import Progress, ProgressCallback
+from engine.runs.folder import RunFolder, require_unused
+from engine.runs.formats import load_archive, load_corpus, load_model, save_corpus, save_model, text_batches
+from engine.runs.saved_hierarchy import latest_hierarchy
+from engine.runs.saved_messages import SavedMessages
+from engine.settings import Settings
+from engine.threads import cores
+
+# A (message, term) pair for about this many characters of text: 9 in headlines, 16 in telegrams.
+_CHARACTERS_A_CELL = 12
+
+
+@dataclass(frozen=True)
+class Watcher:
+    """Hears of each iteration, of each step by name, and of what the fit will need once the words are counted."""
+
+    on_progress: ProgressCallback | None = None
+    on_step: Callable[[str], object] = field(default=lambda _: None)
+    on_counted: Callable[[RunFolder, Needs], object] = field(default=lambda *_: None)
+
+
+def fit_archive(
+    read: Callable[[], Archive],
+    settings: Settings,
+    out: Path,
+    watcher: Watcher | None = None,
+    resources: Resources | None = None,
+) -> RunFolder:
+    """Fit in this process. The archive is read here, so that its text can leave the memory once it is saved.
+
+    An archive that cannot be fitted leaves no folder behind.
+    """
+    require_unused(out)
+    archive = read()
+    if settings.hierarchy:
+        perspective_of(archive, settings)
+    run = RunFolder.create(out, archive, settings)
+    del archive
+    release_memory()
+    try:
+        fit_saved(run, watcher, resources)
+    except InputError:
+        if not run.has("corpus"):
+            shutil.rmtree(run.path)
+        raise
+    return run
+
+
+def fit_saved(run: RunFolder, watcher: Watcher | None = None, resources: Resources | None = None) -> None:
+    """Fit the messages that a run holds, or go on from wherever an earlier attempt was interrupted."""
+    job, watcher = run.job("fit"), watcher or Watcher()
+
+    def step(name: str) -> None:
+        release_memory()
+        job.record("running", name)
+        watcher.on_step(name)
+
+    def report(progress: Progress) -> bool:
+        if progress.iteration == 1:
+            step("Learning the routine" if progress.stage == "warm-up" else "Finding the events")
+        job.log(progress)
+        return bool(watcher.on_progress and watcher.on_progress(progress)) or job.asked_to_stop()
+
+    with job.running():
+        remove_drafts(run.path)
+        if not run.has("corpus"):
+            step("Counting words")
+            _count(run)
+        if not run.has("capsule"):
+            watcher.on_counted(run, needs_of(run, run.settings))
+            step("Preparing the model (the first fit after installing also compiles it)")
+            job.forget_progress()
+            _fit(run, report, resources)
+        shutil.rmtree(run.workspace, ignore_errors=True)
+        stopped = read_json(run.stage("capsule") / "ending.json") == "stopped"
+        if not run.has("tables"):
+            _write_tables(run, step)
+        wanted = run.settings.hierarchy and not stopped and latest_hierarchy(run) is None
+        # It is queued before the fit is done, so that no page sees a moment with nothing to come.
+        place = run.job("hierarchy").queue() if wanted else None
+        job.record("stopped" if stopped else "done")
+    if place:
+        watcher.on_step("Growing the hierarchy")
+        try:
+            fit_run_hierarchy(run, watcher.on_progress)
+        finally:
+            place.release()
+
+
+def needs_of(run: RunFolder, settings: Settings) -> Needs:
+    """Rough, and rougher before the words are counted."""
+    about = read_json(run.stage("read") / "archive.json")
+    cells = (
+        load_corpus(run.stage("corpus")).counts.nnz if run.has("corpus") else about["characters"] // _CHARACTERS_A_CELL
+    )
+    topics = settings.topics or default_topics(settings.preset, about["messages"])
+    return estimate_needs(about["messages"], cells, topics, settings.threads or cores())
+
+
+def _count(run: RunFolder) -> None:
+    settings, read = run.settings, run.stage("read")
+    corpus, left_out = build_corpus(load_archive(read, text=False), settings, text_batches(read))
+    topics = settings.topics or default_topics(settings.preset, len(corpus.intervals))
+    run.save_settings(replace(settings, interval=corpus.interval, topics=topics))
+    with run.writing("corpus") as folder:
+        save_corpus(folder, corpus, left_out)
+
+
+def _fit(run: RunFolder, report: ProgressCallback, resources: Resources | None) -> None:
+    run.workspace.mkdir(exist_ok=True)
+    fit = fit_capsule(
+        load_corpus(run.stage("corpus")), run.settings, report, resources=resources, workspace=run.workspace
+    )
+    with run.writing("capsule") as folder:
+        save_model(folder, fit.model)
+        write_json(folder / "ending.json", fit.ending)
+
+
+def _write_tables(run: RunFolder, step: Callable[[str], object]) -> None:
+    corpus, model = load_corpus(run.stage("corpus")), load_model(run.stage("capsule"))
+    step("Sorting the events into stories")
+    finder = EventFinder(Witnesses(corpus), model, run.settings.threads)
+    step("Comparing with shuffled dates")
+    tables = finder.event_tables()
+    tables |= finder.story_tables() | finder.quiet_tables() | topic_tables(corpus, model)
+    step("Grading the stories")
+    tables |= {name: finder.graded(tables[name]) for name in ("stories", "episodes")}
+    longer = None
+    if not tables["episodes"]["stands_out"].any():
+        step("Trying longer intervals")
+        days = SavedMessages(run).days[corpus.positions]
+        longer = longer_interval(corpus, days, run.settings)
+    words = corpus.lengths.sum()
+    summary = {
+        "ending": read_json(run.stage("capsule") / "ending.json"),
+        "chance": finder.levels.chance,
+        "ordinary": finder.levels.ordinary,
+        "longer_interval": longer,
+        "messages": len(corpus.intervals),
+        "terms": len(corpus.vocabulary),
+        "languages": corpus.languages,
+        "senders": len(corpus.entity_names) if corpus.has_senders else 0,
+        "word_shares": {
+            name: float(own.message_counts.sum(dtype=float) / words) for name, own in model.families.items()
+        },
+    }
+    with run.writing("tables") as folder:
+        for name, table in tables.items():
+            table.to_parquet(folder / f"{name}.parquet", index=False)
+        write_json(folder / "summary.json", summary)

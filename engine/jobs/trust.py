@@ -1,0 +1,39 @@
+"""The job that refits a run with other seeds, to see which episodes hold."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import pandas as pd
+
+from engine.analysis.events.comparison import holds_in
+from engine.analysis.events.finder import EventFinder
+from engine.analysis.events.witnesses import Witnesses
+from engine.capsule.fitting import fit_capsule
+from engine.runs.folder import RunFolder
+from engine.runs.formats import load_corpus
+from engine.runs.results import Results
+
+TRUST_FITS = 5
+
+
+def check_trust(run: RunFolder, announce: Callable[[str], object] = lambda _: None) -> None:
+    """Count in how many fits each episode above chance holds. The run's own fit is the first."""
+    results, job = Results(run), run.job("trust")
+    with job.running():
+        if not run.has("trust"):
+            settings, witnesses = run.settings, Witnesses(load_corpus(run.stage("corpus")))
+            episodes = results.table("episodes").query("stands_out")
+            if results.ranked_by_earlier_measure:  # its strengths are on another scale than the refits'
+                episodes = episodes.assign(strength=0.0)
+            trust = pd.DataFrame({"episode": episodes["episode"], "holds": 1, "fits": TRUST_FITS})
+            for done in range(TRUST_FITS - 1):
+                announce(job.begin_fit(done, TRUST_FITS - 1))
+                reseeded = replace(settings, seed=settings.seed + done + 1)
+                fit = fit_capsule(witnesses.corpus, reseeded, lambda _: job.asked_to_stop())
+                if fit.ending == "stopped":
+                    return job.record("stopped")
+                finder = EventFinder(witnesses, fit.model, settings.threads)
+                trust["holds"] += holds_in(episodes, finder.story_tables()["episodes"])
+            with run.writing("trust") as folder:
+                trust.to_parquet(folder / "episodes.parquet", index=False)
+        return job.record("done")

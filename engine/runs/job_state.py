@@ -1,0 +1,134 @@
+"""The state of one piece of work on a run, shared through files between its process and any reader."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Literal, NamedTuple, get_args
+
+from filelock import BaseFileLock, FileLock, Timeout
+
+from engine.errors import InputError
+from engine.files import read_json, write_json
+from engine.progress import Progress
+
+JobName = Literal["fit", "hierarchy", "trust", "suggest"]
+JOB_NAMES: tuple[JobName, ...] = get_args(JobName)
+State = Literal["new", "waiting", "running", "done", "stopped", "interrupted", "failed"]
+
+
+class Status(NamedTuple):
+    """`detail` names the step in hand or, after a failure, the cause."""
+
+    state: State
+    detail: str = ""
+    fraction: float = 0.0
+
+    @property
+    def active(self) -> bool:
+        return self.state in ("waiting", "running")
+
+
+class Job:
+    def __init__(self, run: Path, name: JobName) -> None:
+        self.name = name
+        self._base = run / "jobs" / name
+
+    def status(self) -> Status:
+        """The system frees a lock when its process dies, however that happens."""
+        status = self._recorded()
+        if status.active and not self._is_held(".queue.lock" if status.state == "waiting" else ".lock"):
+            return Status("interrupted") if self._recorded() == status else self.status()  # it may have moved on
+        return status
+
+    def record(self, state: State, detail: str = "", fraction: float = 0.0) -> None:
+        self._base.parent.mkdir(exist_ok=True)
+        write_json(self._file(".json"), {"state": state, "detail": detail, "fraction": fraction})
+
+    def queue(self) -> BaseFileLock:
+        """The job counts as waiting until it runs, or until the lock that is returned is released."""
+        self._base.parent.mkdir(exist_ok=True)
+        self._file(".stop").unlink(missing_ok=True)
+        place = FileLock(self._file(".queue.lock"), thread_local=False)
+        place.acquire(timeout=60)  # the worker of a failed attempt may still be ending
+        self.record("waiting", "Starting")
+        return place
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Hold the job's lock, and record a failure. The body records "done" or "stopped" itself."""
+        self._base.parent.mkdir(exist_ok=True)
+        try:
+            lock = FileLock(self._file(".lock")).acquire(timeout=5)
+        except Timeout:
+            raise InputError(f"{self._base.parents[1]} is being fitted already. Wait for that to end.") from None
+        with lock:
+            self.record("running", "Starting")
+            try:
+                yield
+            except Exception as error:
+                with suppress(OSError):  # on a full disk it will show as interrupted
+                    self.record("failed", _explain(error))
+                raise
+            finally:
+                self._file(".stop").unlink(missing_ok=True)
+
+    def begin_fit(self, done: int, total: int) -> str:
+        """Record that the next of several fits has begun, and return the step's name."""
+        step = f"Fit {done + 1} of {total}"
+        self.record("running", step, done / total)
+        return step
+
+    def withdraw(self) -> None:
+        """Leave the queue without having run."""
+        self._file(".stop").unlink(missing_ok=True)
+        self.record("interrupted" if self.progress() else "new")
+
+    def ask_to_stop(self) -> None:
+        self._file(".stop").touch()
+
+    def asked_to_stop(self) -> bool:
+        return self._file(".stop").exists()
+
+    def forget_progress(self) -> None:
+        self._file(".progress.jsonl").unlink(missing_ok=True)
+
+    def log(self, progress: Progress) -> None:
+        with self._file(".progress.jsonl").open("a", encoding="utf-8") as file:
+            file.write(json.dumps(progress._asdict()) + "\n")
+
+    def progress(self) -> list[Progress]:
+        try:
+            lines = self._file(".progress.jsonl").read_text(encoding="utf-8").split("\n")
+        except FileNotFoundError:
+            return []
+        return [Progress(**json.loads(line)) for line in lines[:-1]]  # the last may be half written
+
+    def _file(self, suffix: str) -> Path:
+        return self._base.with_name(self.name + suffix)
+
+    def _recorded(self) -> Status:
+        try:
+            record = read_json(self._file(".json"))
+            return Status(*(record[name] for name in Status._fields))
+        except FileNotFoundError:
+            return Status("new")
+        except (ValueError, TypeError, KeyError):
+            return Status("interrupted")
+
+    def _is_held(self, suffix: str) -> bool:
+        try:
+            with FileLock(self._file(suffix), timeout=0):
+                return False
+        except Timeout:
+            return True
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, InputError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "The computer ran out of memory. Try fewer topics, a smaller τ or a part of the archive."
+    if isinstance(error, OSError):
+        return f"The run could not be saved ({error.strerror}). Check the free space on the disk, and try again."
+    return f"Capsule Explorer met a fault of its own ({type(error).__name__}: {error}). Your messages are safe."

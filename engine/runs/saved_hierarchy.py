@@ -1,0 +1,31 @@
+"""A run's saved hierarchies. Each fit has a numbered folder, and the last is the one shown."""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from engine.files import read_json
+from engine.runs.folder import RunFolder
+
+
+class SavedHierarchy:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.summary: dict[str, Any] = read_json(folder / "summary.json")
+
+    @property
+    def number(self) -> str:
+        return self.folder.name
+
+    def table(self, name: str) -> pd.DataFrame:
+        return pd.read_parquet(self.folder / f"{name}.parquet")
+
+
+def latest_hierarchy(run: RunFolder) -> SavedHierarchy | None:
+    numbers = hierarchy_numbers(run)
+    return SavedHierarchy(run.stage("hierarchy") / str(max(numbers))) if numbers else None
+
+
+def hierarchy_numbers(run: RunFolder) -> list[int]:
+    return [int(path.name) for path in run.stage("hierarchy").glob("[0-9]*")]

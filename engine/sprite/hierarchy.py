@@ -1,0 +1,90 @@
+"""Fit a member of the SPRITE family to counts, at sizes that suit them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from engine.corpus.matrices import Doubles, column_totals, largest, row_totals
+from engine.corpus.perspective import Perspective
+from engine.progress import ProgressCallback
+from engine.settings import Settings
+from engine.sprite.documents import Documents
+from engine.sprite.family import MODELS, Shape
+from engine.sprite.fitting import SpriteFit, fit_sprite, infer
+
+# Beyond either, the topics are learned from a random sample and inferred for the rest.
+MOST_DOCUMENTS, MOST_TOKENS = 50_000, 3_000_000
+_INFERRED_AT_ONCE = 50_000
+
+
+@dataclass(frozen=True)
+class Hierarchy:
+    """Topics are in the fit's order. `order` lists them as they are numbered: by parent, then largest first."""
+
+    fit: SpriteFit
+    shares: np.ndarray  # θ, document × topic
+    lengths: Doubles
+    learned_from: int
+    one_sidedness: Doubles  # by term: a z-score of its use toward the high pole
+
+    @cached_property
+    def sizes(self) -> Doubles:
+        return self.lengths @ self.shares / self.lengths.sum()
+
+    @cached_property
+    def parent_order(self) -> np.ndarray:
+        """The fit's parents that have children, largest first."""
+        return largest(np.bincount(self._choices, self.sizes).astype(float), len(self.sizes))
+
+    @property
+    def parents(self) -> np.ndarray:
+        """Each topic's parent, from 1. A model without a tree puts them all under one."""
+        return np.array([list(self.parent_order).index(choice) + 1 for choice in self._choices])
+
+    @property
+    def order(self) -> np.ndarray:
+        return np.lexsort((-self.sizes, self.parents))
+
+    def parameter(self, name: str) -> np.ndarray | None:
+        part = self.fit.structure.named.get(name)
+        return None if part is None else part.value
+
+    @property
+    def _choices(self) -> np.ndarray:
+        weights = self.parameter("parents")
+        return np.zeros(self.shares.shape[1], np.int64) if weights is None else weights.argmax(axis=1)
+
+
+def default_sizes(documents: int, settings: Settings) -> tuple[int, int]:
+    """The topics and the parents: about four topics a parent."""
+    topics = settings.hierarchy_topics or max(settings.parents or 0, min(30, max(4, round(np.sqrt(documents / 8)))))
+    return topics, settings.parents or min(topics, max(2, round(topics / 4)))
+
+
+def fit_hierarchy(
+    counts: sparse.csr_array,
+    perspective: Perspective | None,
+    settings: Settings,
+    on_progress: ProgressCallback | None = None,
+) -> Hierarchy:
+    rng = np.random.default_rng(settings.seed)
+    lengths, total = row_totals(counts), counts.shape[0]
+    size = max(1, min(MOST_DOCUMENTS, int(total * min(1, MOST_TOKENS / lengths.sum()))))
+    sample = np.sort(rng.permutation(total)[:size])
+    features = None if perspective is None else perspective.values[sample, None]
+    structure = MODELS[settings.sprite_model](
+        Shape(size, counts.shape[1], *default_sizes(total, settings), features, rng)
+    )
+    fit = fit_sprite(Documents.from_counts(counts[sample]), structure, rng, settings.hierarchy_iterations, on_progress)
+
+    shares = np.empty((total, fit.state.by_term.shape[1]), np.float32)
+    shares[sample] = fit.document_topics
+    rest = np.setdiff1d(np.arange(total), sample)
+    for first in range(0, len(rest), _INFERRED_AT_ONCE):
+        part = rest[first : first + _INFERRED_AT_ONCE]
+        shares[part] = infer(fit, Documents.from_counts(counts[part]), rng)
+    values = np.zeros(total) if perspective is None else perspective.values
+    one_sidedness = (values - np.average(values, weights=lengths)) @ counts / np.sqrt(column_totals(counts)[0] + 1)
+    return Hierarchy(fit, shares, lengths.astype(float), size, one_sidedness)

@@ -1,0 +1,130 @@
+"""The tables that leave the program, with their promised columns (docs/command-line.md)."""
+
+import io
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+import pandas as pd
+import xlsxwriter
+
+from engine.analysis.terms import SHOWN_TERMS
+from engine.errors import InputError
+from engine.files import atomic
+from engine.progress import Progress
+from engine.runs.results import Results
+from engine.runs.saved_hierarchy import latest_hierarchy
+from engine.workbench.citations import as_ris
+from engine.workbench.notebook import Notebook
+
+_COLUMNS = {
+    "events": "interval start messages eventness strength terms stands_out rests_on name note hidden",
+    "event_messages": "interval rank id relevance",
+    "stories": (
+        "story interval start rank episode messages strength terms stands_out rests_on name note hidden grade support"
+    ),
+    "story_messages": "story rank id match",
+    "episodes": (
+        "episode start peak end story messages strength terms stands_out rests_on holds fits name note hidden "
+        "grade support"
+    ),
+    "quiet_episodes": "episode sender start end messages strength terms name note hidden stands_out",
+    "quiet_messages": "episode rank id match",
+    "topics": "kind topic terms share name note",
+    "topic_messages": "kind topic rank id",
+    "hierarchy": "topic parent terms share lean name note",
+    "parents": "parent terms share lean",
+    "sides": "side terms",
+    "starred": "id date author recipient subject starred note footnote",
+    "progress": "stage iteration objective seconds",
+    "left_out": "file row id reason",
+}
+TABLE_NAMES = tuple(_COLUMNS)
+_HIERARCHY_TABLES = ("hierarchy", "parents", "sides")
+_SHEET_ROWS = 100_000
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def exported_table(results: Results, name: str) -> pd.DataFrame:
+    hierarchy, notebook = latest_hierarchy(results.run), Notebook(results)
+    if name in _HIERARCHY_TABLES:
+        if hierarchy is None:
+            raise InputError("This run has no hierarchy. Fit one with `capsule hierarchy RUN`.")
+        table = hierarchy.table(name)
+        return promised_columns(notebook.branches(table, hierarchy.number) if name == "hierarchy" else table, name)
+
+    def progress() -> pd.DataFrame:
+        steps = pd.DataFrame(results.run.job("fit").progress(), columns=Progress._fields)
+        return pd.concat([steps, hierarchy.table("progress")], ignore_index=True) if hierarchy else steps
+
+    builders: dict[str, Callable[[], pd.DataFrame]] = {
+        "events": notebook.events,
+        "stories": notebook.stories,
+        "episodes": notebook.episodes,
+        "quiet_episodes": notebook.quiet_episodes,
+        "topics": notebook.topics,
+        "starred": notebook.messages,
+        "left_out": results.messages.left_out,
+        "progress": progress,
+        "topic_messages": lambda: results.table(name).join(results.table("topics")[["kind", "topic"]], "topic_row"),
+    }
+    table = builders.get(name, lambda: results.table(name))()
+    if "position" in table:
+        table = table.assign(id=results.messages.ids[table["position"]])
+    return promised_columns(table, name)
+
+
+def promised_columns(table: pd.DataFrame, name: str) -> pd.DataFrame:
+    if "terms" in table:
+        table = table.assign(terms=pd.array([";".join(terms[:SHOWN_TERMS]) for terms in table["terms"]], "str"))
+    return table[[column for column in _COLUMNS[name].split() if column in table or column not in ("name", "note")]]
+
+
+def as_csv(table: pd.DataFrame) -> bytes:
+    """Text that a spreadsheet would take for a formula gets a leading apostrophe."""
+    guarded = {
+        name: column.mask(column.str.lstrip(" ").str.startswith(_FORMULA_STARTS, na=False), "'" + column)
+        for name, column in table.select_dtypes("str").items()
+    }
+    text = table.assign(**guarded).to_csv(index=False, lineterminator="\r\n")
+    return text.encode("utf-8")
+
+
+def as_workbook(tables: Mapping[str, pd.DataFrame]) -> bytes:
+    """A sheet for each table. Text is written as text, so nothing in it is ever a formula or a link."""
+    content = io.BytesIO()
+    options = {"strings_to_formulas": False, "strings_to_urls": False, "constant_memory": True}
+    with xlsxwriter.Workbook(content, options) as book:
+        for name, table in tables.items():
+            sheet = book.add_worksheet(name)
+            sheet.write_row(0, 0, list(table.columns), book.add_format({"bold": True}))
+            sheet.freeze_panes(1, 0)
+            cells = table.head(_SHEET_ROWS).astype(object)
+            for row, values in enumerate(cells.where(cells.notna(), None).itertuples(index=False), 1):
+                for column, value in enumerate(values):
+                    (sheet.write_string if isinstance(value, str) else sheet.write)(row, column, value)
+            if len(table) > _SHEET_ROWS:
+                sheet.write_string(_SHEET_ROWS + 1, 0, f"The rest is in {name}.csv.")
+    return content.getvalue()
+
+
+def exported_tables(results: Results) -> dict[str, pd.DataFrame]:
+    names = (name for name in TABLE_NAMES if name not in _HIERARCHY_TABLES or latest_hierarchy(results.run))
+    return {name: exported_table(results, name) for name in names}
+
+
+def exported_files(results: Results) -> dict[str, bytes]:
+    tables = exported_tables(results)
+    files = {f"{name}.csv": as_csv(table) for name, table in tables.items()}
+    return files | {"tables.xlsx": as_workbook(tables), "starred.ris": starred_as_ris(results)}
+
+
+def starred_as_ris(results: Results) -> bytes:
+    notebook = Notebook(results)
+    return as_ris(notebook.messages().query("starred"), notebook.citing)
+
+
+def write_files(files: Mapping[str, bytes], folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        with atomic(folder / name) as draft:
+            draft.write_bytes(content)
