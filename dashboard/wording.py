@@ -1,6 +1,5 @@
 """Phrases and dates as the reader sees them."""
 
-import re
 from collections.abc import Iterable
 from datetime import date
 from typing import Any
@@ -108,11 +107,6 @@ def describe_settings(settings: Settings) -> str:
         settings.stop_words
     )
     return ", ".join(parts)
-
-
-def without_flags(message: str) -> str:
-    """A refusal without its command-line hints, which mean nothing on a page."""
-    return re.sub(r" \(--[^()]*\)", "", message)
 
 
 def headline(terms: Iterable[str], count: int) -> str:

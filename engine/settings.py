@@ -7,7 +7,7 @@ from datetime import date
 from numbers import Integral
 from typing import Literal, get_args
 
-from engine.errors import InputError
+from engine.errors import InputError, Remedy
 
 Interval = Literal["day", "week", "month", "quarter", "year"]
 Decay = Literal["exponential", "linear", "step"]
@@ -114,7 +114,9 @@ class Settings:
 
     def require_perspective(self, given: bool) -> None:
         if self.sprite_model in ("perspective", "dmr") and not given:
-            raise InputError(f"The model “{self.sprite_model}” needs a perspective. Name a column (--perspective).")
+            raise InputError(
+                f"The model “{self.sprite_model}” needs a perspective.", Remedy("Name a column", "perspective")
+            )
 
     def _freeze_lists(self) -> None:
         """Callers and JSON give lists and dictionaries, which cannot be hashed."""

@@ -24,8 +24,10 @@ from dashboard.wording import (
 from engine.archive.frus import OnDownload
 from engine.archive.messages import place_of
 from engine.capsule.needs import Needs, Resources
+from engine.errors import Remark
 from engine.progress import Progress
 from engine.runs.folder import RunFolder
+from engine.runs.formats import load_remarks
 from engine.runs.results import Results
 from engine.runs.saved_hierarchy import latest_hierarchy
 from engine.runs.saved_messages import SavedMessages
@@ -37,7 +39,7 @@ def say(text: str) -> None:
     print(text, file=sys.stderr)
 
 
-def report_reading(name: str, messages: int, columns: dict[str, str], remarks: list[str]) -> None:
+def report_reading(name: str, messages: int, columns: dict[str, str], remarks: list[Remark]) -> None:
     roles = ", ".join(f"{role} = “{column}”" for role, column in columns.items())
     say(f"Read {plural(messages, 'message')} from {name}" + (f" ({roles})." if roles else "."))
     for remark in remarks:
@@ -47,7 +49,7 @@ def report_reading(name: str, messages: int, columns: dict[str, str], remarks: l
 def report_start(resources: Resources, run: RunFolder, needs: Needs) -> None:
     """A refusal is the only thing said, so this waits until the archive is known to be fittable."""
     about = SavedMessages(run).about
-    report_reading(run.name, about["messages"], about["columns"], about["remarks"])
+    report_reading(run.name, about["messages"], about["columns"], load_remarks(about))
     say(describe_needs(needs, resources))
 
 

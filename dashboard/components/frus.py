@@ -35,7 +35,7 @@ def download(store: RunStore, wanted: str | None) -> list[Path]:
         try:
             st.session_state[_VOLUMES] = download_volumes(volume_ids(wanted), store.downloads, show)
         except InputError as error:
-            widgets.notice(str(error), "error")
+            widgets.notice(error.remark.plain, "error")
         bar.empty()
     return st.session_state.get(_VOLUMES, [])
 

@@ -8,7 +8,7 @@ import streamlit as st
 from dashboard.charts.fitting import likelihood_figure
 from dashboard.components import widgets
 from dashboard.components.visit import Visit
-from dashboard.wording import time_left, without_flags
+from dashboard.wording import time_left
 from engine.corpus.perspective import TIME
 from engine.errors import InputError
 from engine.progress import Progress
@@ -44,7 +44,7 @@ def ask(visit: Visit, results: Results, saved: SavedHierarchy | None) -> None:
     run, earlier = results.run, results.run.settings
     status = run.job("hierarchy").status()
     if status.state in ("failed", "interrupted"):
-        widgets.notice(without_flags(status.detail) or "The last fit of the hierarchy was interrupted.", "warning")
+        widgets.notice(status.detail or "The last fit of the hierarchy was interrupted.", "warning")
     with st.expander("Other sizes, or a perspective" if saved else "Fit a hierarchy", expanded=saved is None):
         usual_topics, usual_parents = default_sizes(results.summary["messages"], earlier)
         left, middle, right = st.columns([1, 1, 4])
@@ -57,7 +57,7 @@ def ask(visit: Visit, results: Results, saved: SavedHierarchy | None) -> None:
                 settings = replace(earlier, hierarchy=True, sprite_model="full", perspective=perspective, sides=sides)
                 visit.store.start_hierarchy(run, replace(settings, hierarchy_topics=topics, parents=parents))
             except InputError as error:
-                widgets.notice(without_flags(str(error)), "error")
+                widgets.notice(error.remark.plain, "error")
             else:
                 visit.go("hierarchy")
 

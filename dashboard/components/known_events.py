@@ -11,7 +11,7 @@ from dashboard.components.event_lists import episode_line
 from dashboard.components.reading_report import show_left_out
 from dashboard.components.selection import select
 from dashboard.markup import badge, joined, tag
-from dashboard.wording import plural, without_flags
+from dashboard.wording import plural
 from engine.analysis.events.matching import FAINT, FOUND, match_chronology, unlisted_episodes
 from engine.archive.dates.days import with_dates
 from engine.archive.event_list import read_chronology
@@ -56,7 +56,7 @@ def _ask_for_chronology(results: Results) -> None:
     try:
         chronology, left_out = read_chronology(File(file.name, file.getvalue()))
     except InputError as error:
-        widgets.notice(without_flags(str(error)), "error")
+        widgets.notice(error.remark.plain, "error")
         return
     save_chronology(results.run, chronology)
     st.session_state[f"chronology-left-out-{results.run.path.name}"] = left_out

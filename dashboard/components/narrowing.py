@@ -36,7 +36,7 @@ def in_url(results: Results) -> Narrowing:
     try:
         narrowing.days(results)
     except InputError as error:
-        widgets.notice(str(error), "error")
+        widgets.notice(error.remark.plain, "error")
         return Narrowing(column, values)
     return narrowing
 

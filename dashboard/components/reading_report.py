@@ -7,11 +7,13 @@ from markupsafe import Markup
 from dashboard.charts.timeline import volume_figure
 from dashboard.components import widgets
 from dashboard.markup import joined, row, table, tag
-from dashboard.wording import plural, without_flags
+from dashboard.wording import plural
 from engine.analysis.messages.volume import messages_over_time
 from engine.archive.dates.days import format_date
 from engine.archive.messages import NUMBERED
 from engine.corpus.building import default_interval
+from engine.errors import Remark
+from engine.runs.formats import load_remarks
 from engine.runs.saved_messages import SavedMessages
 from engine.settings import Settings
 
@@ -23,10 +25,10 @@ def show_saved_reading(saved: SavedMessages) -> None:
     columns = joined(", ", (f"{role}: “{name}”" for role, name in saved.about["columns"].items()))
     widgets.text(tag("h2", "What was read from ", saved.run.name), tag("p", columns, css="faint"))
     preview = saved.at(range(min(5, saved.about["messages"])))
-    show_reading(saved.columns("day", "precision", "author"), preview, saved.left_out(), saved.about["remarks"])
+    show_reading(saved.columns("day", "precision", "author"), preview, saved.left_out(), load_remarks(saved.about))
 
 
-def show_reading(messages: pd.DataFrame, preview: pd.DataFrame, left_out: pd.DataFrame, remarks: list[str]) -> None:
+def show_reading(messages: pd.DataFrame, preview: pd.DataFrame, left_out: pd.DataFrame, remarks: list[Remark]) -> None:
     first, last = (
         format_date(*messages.loc[at, ["day", "precision"]])
         for at in (messages["day"].idxmin(), messages["day"].idxmax())
@@ -39,7 +41,7 @@ def show_reading(messages: pd.DataFrame, preview: pd.DataFrame, left_out: pd.Dat
         "" if len(left_out) else "No row was left out.",
     )
     if remarks:
-        widgets.notice(joined(Markup("<br>"), map(without_flags, remarks)))
+        widgets.notice(joined(Markup("<br>"), (remark.plain for remark in remarks)))
     if len(senders) < 2:
         widgets.notice("With no senders to tell apart, the fit will have no entity topics. Events are still found.")
     elif senders.iloc[0] > 2 / 3 * len(messages):

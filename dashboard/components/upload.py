@@ -1,6 +1,5 @@
 """What was understood of uploaded files, with the guesses open to correction."""
 
-import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
@@ -12,7 +11,7 @@ from dashboard.components import frus, widgets
 from dashboard.components.amendments import ask_amendments, find_doubts
 from dashboard.components.reading_report import show_reading
 from dashboard.components.visit import Visit
-from dashboard.wording import language_name, without_flags
+from dashboard.wording import language_name
 from engine.archive.amending import amend, with_warnings
 from engine.archive.columns import guess_columns
 from engine.archive.dates.days import with_dates
@@ -70,7 +69,7 @@ def show(visit: Visit, upload: str, files: Callable[[], Iterable[File]]) -> None
         visit.go("fit", run=visit.store.add(amended, settings).path.name)
     preview = with_dates(amended.messages.head(_PREVIEW_ROWS))
     # The warnings about dates are above, beside their remedies.
-    remarks = [remark for remark in amended.remarks if not re.search("--correct-date|--placeholders", remark)]
+    remarks = [remark for remark in amended.remarks if remark.kind != "doubt"]
     show_reading(amended.messages, preview, amended.left_out, remarks)
 
 
@@ -120,13 +119,13 @@ def _read(delivery: Delivery, settings: Settings, upload: str) -> tuple[Archive,
         try:
             return _kept("archive", (upload, settings), partial(assemble, delivery, settings)), settings
         except CenturyError as error:
-            widgets.notice(without_flags(str(error)), "warning")
+            widgets.notice(error.remark.plain, "warning")
             century = st.selectbox("Century", range(2000, 900, -100), None, format_func="{}s".format, width=240)
             if century is None:
                 return None
             settings = replace(settings, century=century)
         except DateOrderError as error:
-            widgets.notice(without_flags(str(error)), "warning")
+            widgets.notice(error.remark.plain, "warning")
             order = st.radio("Order of the dates", ["Day first", "Month first"], None, horizontal=True)
             if order is None:
                 return None

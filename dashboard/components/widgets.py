@@ -12,7 +12,6 @@ from markupsafe import Markup
 
 from dashboard.components.visit import follow
 from dashboard.markup import Target, asset, joined, link, tag
-from dashboard.wording import without_flags
 from engine.errors import InputError
 from engine.jobs.store import RunStore
 from engine.runs.folder import RunFolder
@@ -96,7 +95,7 @@ def show_refusal() -> None:
 
 def explain(error: InputError | OSError) -> str:
     if isinstance(error, InputError):
-        return without_flags(str(error))
+        return error.remark.plain
     return f"A file could not be read or saved ({error.strerror}). Check the disk's free space, and try again."
 
 

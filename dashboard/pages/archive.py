@@ -57,7 +57,7 @@ def show(visit: Visit) -> None:
         chosen = visit.chosen_run()
     except InputError as error:
         chosen = None
-        widgets.notice(str(error), "warning")
+        widgets.notice(error.remark.plain, "warning")
     if runs := visit.store.runs():
         st.header("Earlier runs")
         list_runs(runs, chosen, _LISTED_RUNS)

@@ -11,7 +11,7 @@ from dashboard.components.reading_report import show_left_out
 from dashboard.components.time_scale import ask_time_scale
 from dashboard.components.visit import Visit, open_results
 from dashboard.components.words import ask_words
-from dashboard.wording import ENDINGS, describe_needs, describe_settings, plural, time_left, without_flags
+from dashboard.wording import ENDINGS, describe_needs, describe_settings, plural, time_left
 from engine.archive.messages import NUMBERED
 from engine.capsule.decay import decay_weights
 from engine.capsule.needs import Resources
@@ -42,7 +42,7 @@ def show(visit: Visit) -> None:
         st.header("Fit again")
         st.caption("This run is kept, and the Compare page sets the two side by side.")
     elif status.state in ("failed", "interrupted"):
-        cause = without_flags(status.detail) or "This fit was interrupted. It can go on from where it last saved."
+        cause = status.detail or "This fit was interrupted. It can go on from where it last saved."
         widgets.notice(cause, "error" if status.state == "failed" else "warning")
         if run.has("corpus") or status.state == "interrupted":
             st.button(

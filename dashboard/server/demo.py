@@ -42,7 +42,7 @@ def render_demo(home: Path) -> None:
     try:
         store = VisitorStore(home, token)
     except InputError as error:
-        st.info(str(error))
+        st.info(error.remark.plain)
         return
     with st.container(key="unseen"):
         cookie = f"{_COOKIE}={token}; path=/; max-age={KEPT_HOURS * 3600}; samesite=strict"

@@ -9,7 +9,7 @@ from engine.archive.dates.days import Dated, format_date, last_day
 from engine.archive.dates.doubts import doubtful_dates, first_of, likely_placeholders
 from engine.archive.messages import Archive, leave_out, place_of
 from engine.archive.senders import merge_senders
-from engine.errors import InputError
+from engine.errors import InputError, Remark, Remedy
 from engine.settings import Settings
 
 
@@ -21,10 +21,10 @@ def amend(archive: Archive, settings: Settings) -> Archive:
         wrong = given_date(old)
         chosen = (archive.messages["day"] == wrong.day) & (archive.messages["precision"] == wrong.precision)
         if not chosen.any():
-            raise InputError(f"No message of {archive.name} is dated {old}. Give the date as `capsule read` prints it.")
+            raise InputError(f"No message of {archive.name} is dated {old}. Write the date like 1958-07-14.")
         if new:
             messages.loc[chosen, ["day", "precision"]] = list(given_date(new))
-            remarks.append(f"The date {old} was corrected to {new}.")
+            remarks.append(Remark(f"The date {old} was corrected to {new}."))
         else:
             reasons[chosen] = f"its date, {old}, was left out on request"
     if settings.placeholders:
@@ -71,25 +71,24 @@ def with_warnings(archive: Archive) -> Archive:
     )
 
 
-def date_warnings(messages: pd.DataFrame) -> list[str]:
+def date_warnings(messages: pd.DataFrame) -> list[Remark]:
     warnings = []
     if placeholders := likely_placeholders(messages):
         unit, count = placeholders
-        warnings.append(
-            f"{count:,} messages are dated {'1 January' if unit == 'year' else 'the first of a month'}, which may be "
-            f"a placeholder where only the {unit} is known. They can be read that way (--placeholders {unit})."
-        )
+        day = "1 January" if unit == "year" else "the first of a month"
+        cause = f"{count:,} messages are dated {day}, which may be a placeholder where only the {unit} is known."
+        warnings.append(Remark(cause, Remedy("They can be read that way", "placeholders", unit), kind="doubt"))
     for doubt in doubtful_dates(messages):
         first = messages.iloc[doubt.place]
-        where = place_of(first["file"], first["row"]) + f", and {doubt.messages - 1:,} more" * (doubt.messages > 1)
-        warnings.append(
-            f"{where}: the date {doubt.date} {doubt.why}. It can be corrected (--correct-date {doubt.date}=NEW) or "
-            f"left out (--leave-out-date {doubt.date})."
-        )
+        where = place_of(first["file"], first["row"])
+        if doubt.messages > 1:
+            where += f", and {doubt.messages - 1:,} more"
+        remedy = Remedy("It can be corrected or left out", "date_corrections")
+        warnings.append(Remark(f"{where}: the date {doubt.date} {doubt.why}.", remedy, kind="doubt"))
     return warnings
 
 
-def count_duplicates(messages: pd.DataFrame) -> list[str]:
+def count_duplicates(messages: pd.DataFrame) -> list[Remark]:
     # Only texts that match in length can be equal, which spares comparing most of them.
     keys = messages[["day", "precision", "author"]].assign(length=messages["text"].str.len())
     alike = messages[keys.duplicated(keep=False)]
@@ -97,8 +96,6 @@ def count_duplicates(messages: pd.DataFrame) -> list[str]:
     if repeats.empty:
         return []
     first = repeats.iloc[0]
-    return [
-        f"Exact duplicates (same date, sender and text): {len(repeats):,}, the first at "
-        f"{place_of(first['file'], first['row'])}, dated {format_date(first['day'], first['precision'])}. "
-        "They are kept, and copies of one text count once towards an event."
-    ]
+    where = f"{place_of(first['file'], first['row'])}, dated {format_date(first['day'], first['precision'])}"
+    counted = f"Exact duplicates (same date, sender and text): {len(repeats):,}, the first at {where}."
+    return [Remark(f"{counted} They are kept, and copies of one text count once towards an event.")]

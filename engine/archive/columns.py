@@ -10,7 +10,7 @@ from engine.archive.dates.forms import looks_like_date
 from engine.archive.dates.names import MONTHS
 from engine.archive.headings import ROLES, USUAL, is_clerical, names_of, plain, suggests_date
 from engine.archive.table import Table
-from engine.errors import InputError
+from engine.errors import InputError, Remedy
 from engine.settings import Settings
 
 _SAMPLE_ROWS = 200
@@ -47,10 +47,8 @@ def require_chosen_columns(tables: Sequence[Table], settings: Settings) -> None:
 def require_columns(table: Table, columns: dict[str, str]) -> None:
     for role in ("date", "text"):
         if role not in columns:
-            raise InputError(
-                f"{table.name} has no {role} column that can be recognised. Add one, or say which of "
-                f"{_listing(table)} it is (--{role}-column)."
-            )
+            remedy = Remedy(f"Add one, or say which of {_listing(table)} it is", f"{role}_column")
+            raise InputError(f"{table.name} has no {role} column that can be recognised.", remedy)
 
 
 def with_joined_date(table: Table) -> Table:

@@ -6,6 +6,7 @@ import pandas as pd
 from scipy import sparse
 
 from engine.archive.table import WHOLE_FILE
+from engine.errors import Remark
 
 FIELDS = ["id", "day", "precision", "author", "recipient", "subject", "text", "file", "row"]
 LEFT_OUT_FIELDS = ["file", "row", "id", "reason"]
@@ -29,7 +30,7 @@ class Archive:
     metadata: pd.DataFrame
     left_out: pd.DataFrame
     columns: dict[str, str] = field(default_factory=dict)  # role -> the main file's column
-    remarks: list[str] = field(default_factory=list)
+    remarks: list[Remark] = field(default_factory=list)
     checksums: dict[str, str] = field(default_factory=dict)  # file name -> SHA-256
     counts: sparse.csr_array | None = None  # message × term, when the input came already counted
     vocabulary: list[str] | None = None

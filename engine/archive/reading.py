@@ -19,7 +19,7 @@ from engine.archive.messages import FIELDS, LEFT_OUT_FIELDS, Archive, leave_out,
 from engine.archive.senders import unify_spellings
 from engine.archive.table import WHOLE_FILE, Fault, Table, table_from_frame
 from engine.archive.unpacking import load_paths
-from engine.errors import CenturyError, DateOrderError, InputError
+from engine.errors import CenturyError, DateOrderError, InputError, Remark, Remedy
 from engine.settings import Settings
 
 FilePath = str | os.PathLike[str]
@@ -72,7 +72,13 @@ def assemble(delivery: Delivery, settings: Settings) -> Archive:
             if table.name in delivery.named:
                 raise
             refusals.append(error)
-            faults.append(Fault(table.name, WHOLE_FILE, f"it{str(error).removeprefix(table.name).split('. ')[0]}"))
+            faults.append(
+                Fault(
+                    table.name,
+                    WHOLE_FILE,
+                    f"it{error.remark.cause.removeprefix(table.name).split('. ')[0].rstrip('.')}",
+                )
+            )
     if not understood:
         raise refusals[0]
 
@@ -83,12 +89,14 @@ def assemble(delivery: Delivery, settings: Settings) -> Archive:
     left_out = pd.concat([*(part.left_out for part in parts), _report(faults)], ignore_index=True)
     if messages.empty:
         raise InputError(
-            f"{delivery.name} has no message with both a date and a text ({summarise_reasons(left_out)}). Check the "
-            "columns (--date-column, --text-column). A document's date goes in its name, as in 1958-07-14.txt."
+            f"{delivery.name} has no message with both a date and a text ({summarise_reasons(left_out)}). "
+            "A document's date goes in its name, as in 1958-07-14.txt.",
+            Remedy("Check the column of dates", "date_column"),
+            Remedy("Check the column of text", "text_column"),
         )
     remarks = delivery.remarks + [remark for part in parts for remark in part.remarks]
     if repeats := _make_ids_unique(messages):
-        remarks.append(f"Ids that repeat an earlier one ({repeats:,}) had “#2”, “#3” and so on added to them.")
+        remarks.append(Remark(f"Ids that repeat an earlier one ({repeats:,}) had “#2”, “#3” and so on added to them."))
     for role in ("author", "recipient"):
         messages[role] = unify_spellings(messages[role])
     metadata = pd.concat([part.metadata for part in parts], ignore_index=True).fillna("")
@@ -107,7 +115,8 @@ def _understand(table: Table, settings: Settings) -> _Understood:
     if not dates and table.roles is None:
         raise InputError(
             f"{table.name} has no usable dates in column “{columns['date']}” (row {written.index[0]} holds "
-            f"“{written.iloc[0][:40]}”). Write dates like 1958-07-14, or name another column (--date-column)."
+            f"“{written.iloc[0][:40]}”).",
+            Remedy("Write dates like 1958-07-14, or name another column", "date_column"),
         )
     return _Understood(table, columns, dates)
 
@@ -120,7 +129,7 @@ def _read_table(understood: _Understood, settings: Settings, usual_order: bool |
         )
         dates = date_column.read(day_first=day_first, century=settings.century)
     except (CenturyError, DateOrderError) as error:
-        raise type(error)(f"{table.name}: {error}") from None
+        raise type(error)(f"{table.name}: {error.remark.cause}", *error.remark.remedies) from None
 
     cells = table.cells.reset_index(drop=True).astype("str")
     messages = pd.DataFrame({"file": table.files or table.name, "row": table.cells.index}, index=cells.index)
@@ -147,9 +156,9 @@ def _read_table(understood: _Understood, settings: Settings, usual_order: bool |
     metadata = cells.drop(columns=list(set(columns.values())))[usable]
     if table.roles is not None:  # a fixed format has columns that this archive does not use
         metadata = metadata[[name for name in metadata if (metadata[name] != "").any()]]
-    remarks = table.remarks + [f"{table.name}: {remark}" for remark in date_column.remarks]
+    remarks = table.remarks + [Remark(f"{table.name}: {remark}", kind="guess") for remark in date_column.remarks]
     if table.roles is None and columns["text"] == columns.get("subject") and not settings.text_column:
-        remarks.append(f"{table.name} has no column of text, so “{columns['text']}” is read as the text.")
+        remarks.append(Remark(f"{table.name} has no column of text, so “{columns['text']}” is read as the text."))
     messages = (messages if usable.all() else messages[usable]).astype({"day": int, "precision": "str"})[FIELDS]
     return Archive(table.name, messages, metadata, left_out, columns, remarks)
 

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from engine.errors import Remark
+
 WHOLE_FILE = 0
 
 
@@ -34,7 +36,7 @@ class Table:
     name: str
     cells: pd.DataFrame
     faults: list[Fault] = field(default_factory=list)
-    remarks: list[str] = field(default_factory=list)
+    remarks: list[Remark] = field(default_factory=list)
     roles: dict[str, str] | None = None
     files: list[str] | None = None
     sheets: list[str] = field(default_factory=list)  # all those of its workbook

@@ -13,7 +13,7 @@ from engine.corpus.corpus import RARE_SENDERS, UNKNOWN_SENDER, Corpus
 from engine.corpus.intervals import MAX_INTERVALS, first_days, interval_numbers, precise_enough, suggest_interval
 from engine.corpus.matrices import with_values
 from engine.corpus.vocabulary import Counted, count_terms
-from engine.errors import InputError
+from engine.errors import InputError, Remedy
 from engine.settings import Interval, Settings
 
 
@@ -53,7 +53,8 @@ def build_corpus(
     if not worded.any():
         raise InputError(
             f"{archive.name} leaves an empty vocabulary: apart from the commonest words, none occurs in "
-            "several messages. Check that the text column holds the text (--text-column), or add messages."
+            "several messages.",
+            Remedy("Add messages, or check that the text column holds the text", "text_column"),
         )
 
     kept = time_order[worded[time_order]]
@@ -92,16 +93,14 @@ def _require_intervals(name: str, numbers: NDArray[np.int64], interval: Interval
     if not len(numbers):
         raise InputError(f"{name} has no date precise enough for a fit by {interval}. Choose a longer interval.")
     if numbers.min() == numbers.max():
-        shorter = "" if interval in (None, "day") else "Choose a shorter interval (--interval), or "
-        advice = f"{shorter}add messages from other dates."
-        raise InputError(
-            f"{name} has all its messages in one {interval or 'interval'}, and events are found by comparing "
-            f"intervals. {advice[0].upper()}{advice[1:]}"
-        )
+        cause = f"{name} has all its messages in one {interval or 'interval'}, so there are no two to compare."
+        if interval in (None, "day"):
+            raise InputError(f"{cause} Add messages from other dates.")
+        raise InputError(cause, Remedy("Add messages from other dates, or choose a shorter interval", "interval"))
     if (span := numbers.max() - (numbers.min() if interval else 0) + 1) > MAX_INTERVALS:
         raise InputError(
-            f"{name} spans {span:,} {interval or 'interval'}s, and the limit is {MAX_INTERVALS:,}. "
-            "Look for a mistyped date, or choose a longer interval (--interval)."
+            f"{name} spans {span:,} {interval or 'interval'}s, and the limit is {MAX_INTERVALS:,}.",
+            Remedy("Look for a mistyped date, or choose a longer interval", "interval"),
         )
 
 

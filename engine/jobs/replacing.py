@@ -9,7 +9,7 @@ from typing import get_args
 
 from filelock import FileLock, Timeout
 
-from engine.errors import InputError
+from engine.errors import InputError, Remedy
 from engine.files import atomic, move
 from engine.runs.folder import MANIFEST, RunFolder, Stage
 from engine.runs.job_state import JOB_NAMES
@@ -45,7 +45,9 @@ def replace_run(out: Path, fit: Callable[[Path], object], *, resume: bool = Fals
                 shutil.rmtree(staging, ignore_errors=True)
                 staging.mkdir()
             elif not (draft / MANIFEST).exists():
-                raise InputError(f"The fit that was to replace {out} had saved nothing. Start it again (--overwrite).")
+                raise InputError(
+                    f"The fit that was to replace {out} had saved nothing.", Remedy("Start it again", "overwrite")
+                )
             fit(draft)
         if old.has("tables") and any(RunFolder(draft).job(name).status().state == "stopped" for name in JOB_NAMES):
             raise InputError(f"The fit was stopped early, so {out} is left as it was.")
@@ -61,14 +63,14 @@ def _replaceable(out: Path) -> RunFolder:
     except InputError:
         run = None
     if run is None or not run.has("read"):
-        raise InputError(f"{out} is not a saved run that opens, so --overwrite leaves it alone. Choose another name.")
+        raise InputError(f"{out} is not a saved run that opens, so overwriting leaves it alone. Choose another name.")
     if any(run.job(name).status().active for name in JOB_NAMES):
         raise InputError(f"{out} is being fitted. Wait for that to end, or choose another name.")
     for folder in _OWN_FOLDERS:
         for path in (out / folder).rglob("*"):
             own = _OWN_FILE.fullmatch(path.name) or _DRAFT.fullmatch(path.name) or path.name in _SYSTEM_FILES
             if not own and not path.is_dir():
-                raise InputError(f"{path} is not the run's own, and --overwrite would delete it. Move it away first.")
+                raise InputError(f"{path} is not the run's own, and overwriting would delete it. Move it away first.")
     return run
 
 

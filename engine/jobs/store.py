@@ -60,7 +60,7 @@ class RunStore:
             try:
                 RunFolder(path)
             except InputError as error:
-                reasons[path.name] = str(error).replace(str(path), f"The run “{path.name}”")
+                reasons[path.name] = error.remark.plain.replace(str(path), f"The run “{path.name}”")
         return reasons
 
     def open(self, run_id: str) -> RunFolder:

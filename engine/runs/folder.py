@@ -12,7 +12,7 @@ from typing import Any, Literal
 from filelock import FileLock
 
 from engine.archive.messages import Archive
-from engine.errors import InputError
+from engine.errors import DamagedRunError, InputError, Remedy
 from engine.files import atomic, read_json, write_json
 from engine.runs.formats import save_archive
 from engine.runs.job_state import Job, JobName
@@ -37,9 +37,9 @@ class RunFolder:
                 self.package_version: str = manifest["package_version"]
                 self.created = datetime.fromisoformat(manifest["created"])
         except (FileNotFoundError, NotADirectoryError):
-            raise InputError(f"{path} is not a saved run. Give a folder that `capsule fit --out` wrote.") from None
+            raise InputError(f"{path} is not a saved run. Give the folder that a fit was saved in.") from None
         except (OSError, ValueError, KeyError, TypeError):
-            raise InputError(f"{path} is a damaged run: its {MANIFEST} cannot be read. Fit it again.") from None
+            raise DamagedRunError(f"{path} is a damaged run: its {MANIFEST} cannot be read. Fit it again.") from None
         if newer:
             raise InputError(f"{path} was saved by a newer Capsule Explorer. Upgrade to open it.")
 
@@ -115,7 +115,7 @@ class RunFolder:
         except InputError:
             raise
         except (OSError, ValueError, KeyError, TypeError, EOFError):
-            raise InputError(
+            raise DamagedRunError(
                 f"{self.path} is a damaged run: one of its files is missing or cannot be read. Restore it from a copy, "
                 "or fit the archive again. Its notes are in the folder “reader”."
             ) from None
@@ -134,4 +134,4 @@ def is_unused(path: Path) -> bool:
 
 def require_unused(path: Path) -> None:
     if not is_unused(path):
-        raise InputError(f"{path} already exists. Choose another name, or replace a run with --overwrite.")
+        raise InputError(f"{path} already exists.", Remedy("Choose another name, or replace a run", "overwrite"))

@@ -1,5 +1,6 @@
 """How an archive, a corpus and a model are laid out in a stage's folder (docs/saved-runs.md)."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from scipy import sparse
 from engine.archive.messages import FIELDS, ORIGINAL_TEXT, Archive
 from engine.capsule.model import CapsuleModel, FittedFamily
 from engine.corpus.corpus import Corpus
+from engine.errors import Remark, Remedy
 from engine.files import read_json, write_json
 
 METADATA_PREFIX = "metadata:"
@@ -36,8 +38,9 @@ def save_archive(folder: Path, archive: Archive) -> None:
     archive.left_out.to_parquet(folder / "left_out.parquet", index=False)
     if archive.counts is not None:
         _save_matrix(folder, "counts", archive.counts)
-    about = ("name", "columns", "remarks", "checksums", "vocabulary", "parts")
-    derived = {"messages": len(messages), "categories": _categories(messages)}
+    about = ("name", "columns", "checksums", "vocabulary", "parts")
+    derived: dict[str, object] = {"messages": len(messages), "categories": _categories(messages)}
+    derived["remarks"] = [vars(remark) for remark in archive.remarks]
     derived["characters"] = int(messages["text"].str.len().sum())
     write_json(folder / "archive.json", {name: getattr(archive, name) for name in about} | derived)
 
@@ -65,12 +68,22 @@ def load_archive(folder: Path, *, text: bool = True) -> Archive:
         table.drop(columns=FIELDS).rename(columns=lambda name: name.removeprefix(METADATA_PREFIX)),
         pd.read_parquet(folder / "left_out.parquet"),
         about["columns"],
-        about["remarks"],
+        load_remarks(about),
         about["checksums"],
         None if about["vocabulary"] is None else _load_matrix(folder, "counts", len(about["vocabulary"])),
         about["vocabulary"],
         about["parts"],
     )
+
+
+def load_remarks(about: dict[str, Any]) -> list[Remark]:
+    """Format 1 kept each as one text, with its command-line options in brackets."""
+    return [
+        Remark(re.sub(r" \(--[^()]*\)", "", saved))
+        if isinstance(saved, str)
+        else Remark(saved["cause"], *map(Remedy._make, saved["remedies"]), kind=saved["kind"])
+        for saved in about["remarks"]
+    ]
 
 
 def text_batches(folder: Path) -> Iterator[pd.DataFrame]:

@@ -126,7 +126,7 @@ class Job:
 
 def _explain(error: Exception) -> str:
     if isinstance(error, InputError):
-        return str(error)
+        return error.remark.plain
     if isinstance(error, MemoryError):
         return "The computer ran out of memory. Try fewer topics, a smaller τ or a part of the archive."
     if isinstance(error, OSError):

@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.archive import limits
 from engine.archive.unpacking import ZIP_FAULTS
-from engine.errors import InputError
+from engine.errors import DamagedRunError, InputError
 from engine.files import atomic
 from engine.runs.folder import MANIFEST, RunFolder
 from engine.runs.results import Results
@@ -42,8 +42,10 @@ def unpack_run(name: str, packed: IO[bytes], path: Path) -> RunFolder:
                     with members.open(member) as source, (draft / member.filename).open("wb") as target:
                         shutil.copyfileobj(source, target)
             _require_sound(Results(RunFolder(draft)))
+        except DamagedRunError:
+            raise not_a_run from None
         except InputError as error:
-            raise (not_a_run if "damaged" in str(error) else InputError(str(error).replace(str(draft), name))) from None
+            raise InputError(error.remark.plain.replace(str(draft), name)) from None
         except (*ZIP_FAULTS, KeyError, TypeError, IndexError) as error:
             if isinstance(error, OSError) and error.strerror and not isinstance(error, FileNotFoundError):
                 raise  # the disk, and not the file

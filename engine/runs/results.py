@@ -12,7 +12,7 @@ from engine.analysis.messages.places import coordinate_columns, sender_places
 from engine.capsule.model import CapsuleModel
 from engine.corpus.corpus import Corpus
 from engine.corpus.matrices import Integers
-from engine.errors import InputError
+from engine.errors import InputError, Remedy
 from engine.files import read_json
 from engine.runs.folder import RunFolder
 from engine.runs.formats import load_corpus, load_model
@@ -28,9 +28,7 @@ class Results:
             if status.active:
                 raise InputError(f"{run.path} is still being fitted. Wait for it.")
             cause = status.detail if status.state == "failed" else "It was interrupted."
-            raise InputError(
-                f"{run.path} was not fitted to the end. {cause} Go on with `capsule fit --resume --out RUN`."
-            )
+            raise InputError(f"{run.path} was not fitted to the end. {cause}", Remedy("Resume the fit", "resume"))
         self.run, self.settings = run, run.settings
         self.messages = SavedMessages(run)
         with run.reading():

@@ -48,7 +48,7 @@ def exported_table(results: Results, name: str) -> pd.DataFrame:
     hierarchy, notebook = latest_hierarchy(results.run), Notebook(results)
     if name in _HIERARCHY_TABLES:
         if hierarchy is None:
-            raise InputError("This run has no hierarchy. Fit one with `capsule hierarchy RUN`.")
+            raise InputError("This run has no hierarchy. Fit one first.")
         table = hierarchy.table(name)
         return promised_columns(notebook.branches(table, hierarchy.number) if name == "hierarchy" else table, name)
 

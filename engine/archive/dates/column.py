@@ -8,7 +8,7 @@ from engine.archive.dates.days import Dated, dated, spanning
 from engine.archive.dates.forms import Parts, is_uncertain, split_date
 from engine.archive.dates.names import month_numbers
 from engine.archive.dates.numbers import spell_numbers
-from engine.errors import CenturyError, DateOrderError
+from engine.errors import CenturyError, DateOrderError, Remedy
 
 
 class DateColumn:
@@ -61,7 +61,9 @@ class DateColumn:
             return {}
         if century is None:
             example = next(cell for cell in self._written if cell in short.values())
-            raise CenturyError(f"the year in “{example}” has two digits. Say which century (--century 1900).")
+            raise CenturyError(
+                f"the year in “{example}” has two digits.", Remedy("Say which century", "century", "1900")
+            )
         years = sorted(map(int, short))
         gap, turn = max(((later - year, later) for year, later in pairwise(years)), default=(0, 0))
         # 98, 99, 00, 01 are four years running, and not both ends of one century.
@@ -82,11 +84,11 @@ class DateColumn:
 
     def _infer_day_first(self) -> bool:
         day_first, month_first, either = self._order_examples()
-        advice = "Say which comes first (--day-first or --month-first)."
+        remedy = Remedy("Say which comes first", "day_first")
         if day_first and month_first:
-            raise DateOrderError(f"“{day_first}” has the day first but “{month_first}” the month. {advice}")
+            raise DateOrderError(f"“{day_first}” has the day first but “{month_first}” the month.", remedy)
         if either and not (day_first or month_first):
-            raise DateOrderError(f"“{either}” can be read with the day first or the month first. {advice}")
+            raise DateOrderError(f"“{either}” can be read with the day first or the month first.", remedy)
         return month_first is None
 
 

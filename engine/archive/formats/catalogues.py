@@ -7,6 +7,7 @@ import pandas as pd
 
 from engine.archive.formats.markup import html_text
 from engine.archive.table import Table, distinct_headings
+from engine.errors import Remark
 
 _ZOTERO_MARKS = {"Key", "Item Type", "Date Added"}
 _ZOTERO_ROLES = {"id": "Key", "date": "Date", "author": "Author", "recipient": "Recipient", "subject": "Title"}
@@ -42,7 +43,7 @@ def _zotero(table: Table) -> Table:
     roles = {role: name for role, name in _ZOTERO_ROLES.items() if name in cells} | {"text": "Notes"}
     if (cells["Notes"] == "").all() and "Title" in cells:
         roles["text"] = "Title"
-        remarks.append(f"{table.name} has no notes, so titles are the text. Tick “Export Notes” in Zotero to get them.")
+        remarks.append(Remark(f"{table.name} has no notes, so titles are the text. Tick “Export Notes” in Zotero."))
     return replace(table, cells=cells, roles=roles, remarks=remarks)
 
 
@@ -69,7 +70,7 @@ def _tropy(table: Table) -> Table:
     roles = {role: name for role, usual in _TROPY_ROLES.items() for name in reversed(usual) if name in filled}
     remarks = list(table.remarks)
     if joined := len(items) - len(cells):
-        remarks.append(f"{table.name}: {joined:,} of its rows are further pages, and were joined to their letters.")
+        remarks.append(Remark(f"{table.name}: {joined:,} rows are further pages, and were joined to their letters."))
     return replace(table, cells=cells, roles=roles | {"text": "notes"}, remarks=remarks)
 
 

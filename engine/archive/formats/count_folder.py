@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from engine.archive.messages import FIELDS, LEFT_OUT_FIELDS, NUMBERED, Archive
-from engine.errors import InputError
+from engine.errors import InputError, Remark
 
 _VOCABULARY_FILES = ("vocab.dat", "vocab.txt", "vocab.tsv", "vocabulary.txt")
 _HELD_OUT_FILES = ("validation.tsv", "test.tsv")
@@ -54,7 +54,7 @@ def read_count_folder(folder: Path) -> Archive:
         messages[FIELDS],
         pd.DataFrame(index=messages.index),
         left_out[LEFT_OUT_FIELDS],
-        remarks=[f"{file} is held out of the fit." for file in _HELD_OUT_FILES if (folder / file).exists()],
+        remarks=[Remark(f"{file} is held out of the fit.") for file in _HELD_OUT_FILES if (folder / file).exists()],
         checksums={file: _checksum(folder / file) for file in ("meta.tsv", "train.tsv")},
         counts=counts,
         vocabulary=vocabulary,

@@ -12,7 +12,7 @@ from itertools import islice
 from engine.archive.formats.grid import Rows, table_from_rows
 from engine.archive.headings import is_usual
 from engine.archive.table import Table
-from engine.errors import InputError
+from engine.errors import InputError, Remark
 
 _SEPARATORS = ",;\t|"
 _SAMPLE_ROWS = 50
@@ -90,7 +90,7 @@ def _guess_separator(text: str) -> str:
     return max(_SEPARATORS, key=merit)
 
 
-def _split(name: str, text: str, separator: str) -> tuple[Rows, list[str]]:
+def _split(name: str, text: str, separator: str) -> tuple[Rows, list[Remark]]:
     rows: Rows = {}
     try:
         rows.update(_filled(_reader(text, separator)))
@@ -106,7 +106,7 @@ def _split(name: str, text: str, separator: str) -> tuple[Rows, list[str]]:
     lines = _line_by_line(text, separator)
     where = f"{name}, row {max(rows, default=0) + 1}"
     if _is_even(lines):
-        return lines, [f"{where}: a quotation mark does not pair up, so each line was read as one row."]
+        return lines, [Remark(f"{where}: a quotation mark does not pair up, so each line was read as one row.")]
     raise InputError(
         f"{where}: a quotation mark opens a cell and does not close it. Double every quotation mark inside a cell "
         '(""), or save the file again from a spreadsheet.'

@@ -8,7 +8,7 @@ from functools import cache
 
 import stopwordsiso
 
-from engine.errors import InputError
+from engine.errors import InputError, Remark, Remedy
 
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
@@ -75,7 +75,7 @@ def decode(name: str, content: bytes, encoding: str | None = None) -> tuple[str,
         try:
             return content.decode(encoding), None
         except (LookupError, UnicodeError):
-            raise InputError(f"{name} cannot be read as “{encoding}”. Try another encoding (--encoding).") from None
+            raise InputError(f"{name} cannot be read as “{encoding}”.", Remedy("Try another", "encoding")) from None
     sample = b"\n".join(re.findall(rb"[^\n\x80-\xff]{0,40}[\x80-\xff][^\n]{0,400}", content[: 100 * _SAMPLE_BYTES]))
     as_unicode = content.decode("utf-8", "replace")
     # Files that were pasted together, or cut off inside a letter.
@@ -85,8 +85,9 @@ def decode(name: str, content: bytes, encoding: str | None = None) -> tuple[str,
     return content.decode(guess, "replace"), guess
 
 
-def guessed_encoding_remark(name: str, encoding: str) -> str:
-    return f"{name} is not plain UTF-8 and was read as {encoding}. If letters look wrong, choose another (--encoding)."
+def guessed_encoding_remark(name: str, encoding: str) -> Remark:
+    remedy = Remedy("If letters look wrong, choose another", "encoding")
+    return Remark(f"{name} is not plain UTF-8 and was read as {encoding}.", remedy, kind="guess")
 
 
 def _wide_encoding(content: bytes) -> str | None:

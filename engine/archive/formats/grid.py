@@ -9,7 +9,7 @@ import pandas as pd
 from engine.archive.dates.forms import looks_like_date
 from engine.archive.headings import is_usual
 from engine.archive.table import Fault, Table, distinct_headings
-from engine.errors import InputError
+from engine.errors import InputError, Remark
 
 Rows = dict[int, list[str]]
 _SAMPLE_ROWS = 50
@@ -20,12 +20,12 @@ def table_from_rows(name: str, rows: Rows, later: Iterable[Rows] = ()) -> Table:
     if not rows:
         raise InputError(f"{name} is empty. Choose a file with a header row and one message a row.")
     header_row = _find_header(rows)
-    remarks = [f"{name}, row {row}: taken as a title, not a message." for row in rows if row < header_row]
+    remarks = [Remark(f"{name}, row {row}: taken as a title, not a message.") for row in rows if row < header_row]
     headings = rows[header_row]
     headless = any(map(_is_full_date, headings)) and not any(map(is_usual, headings))
     if headless:
         headings, header_row = [""] * len(headings), header_row - 1
-        remarks.append(f"{name} has no header row, so its columns are named by their place.")
+        remarks.append(Remark(f"{name} has no header row, so its columns are named by their place."))
     body = {row: cells for row, cells in rows.items() if row > header_row}
     parts, reasons = zip(*(_read_body(own, headings) for own in chain([body], later)), strict=True)
     cells = pd.concat(parts)

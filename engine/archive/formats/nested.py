@@ -17,7 +17,7 @@ from engine.archive.formats.grid import table_from_rows
 from engine.archive.headings import is_clerical, is_usual, suggests_date
 from engine.archive.table import Fault, Record, Table, table_from_records
 from engine.archive.unpacking import File
-from engine.errors import InputError, LimitError
+from engine.errors import InputError, LimitError, Remark
 
 Fields = dict[str, str]
 # Numbers stay as they were written, so that a long id keeps its digits.
@@ -102,8 +102,8 @@ def _unwrap(name: str, value: Any) -> Table:
     # A writer's record may have a date of its own, and hold the letters.
     path = max([path, *(own for own in dated if own.startswith(path) and 2 * sizes[own] > sizes[path])], key=len)
     records = [Record(name, row, _with_context(_flatten(r), outer)) for row, (r, outer) in enumerate(lists[path], 1)]
-    remarks = [f"{name}: the messages were taken from “{path.strip('.') or 'the outer list'}”."] * (len(lists) > 1)
-    return replace(table_from_records(name, records), remarks=remarks)
+    taken = Remark(f"{name}: the messages were taken from “{path.strip('.') or 'the outer list'}”.", kind="guess")
+    return replace(table_from_records(name, records), remarks=[taken] if len(lists) > 1 else [])
 
 
 def _size(value: Any) -> int:

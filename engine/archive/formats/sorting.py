@@ -21,7 +21,7 @@ from engine.archive.formats.workbooks import read_workbook
 from engine.archive.limits import UNPACKED_BYTES
 from engine.archive.table import WHOLE_FILE, Fault, Record, Table, table_from_records
 from engine.archive.unpacking import ZIP_FAULTS, File, Unpacker
-from engine.errors import InputError, LimitError
+from engine.errors import InputError, LimitError, Remark
 from engine.settings import Settings
 
 _PICTURES = (b"\xff\xd8\xff", b"\x89PNG", b"II*\0", b"MM\0*", b"GIF8")
@@ -39,7 +39,7 @@ class Delivery:
     name: str
     tables: list[Table]
     faults: list[Fault] = field(default_factory=list)
-    remarks: list[str] = field(default_factory=list)
+    remarks: list[Remark] = field(default_factory=list)
     checksums: dict[str, str] = field(default_factory=dict)
     named: set[str] = field(default_factory=set)
     guessed_encodings: dict[str, str] = field(default_factory=dict)
@@ -68,7 +68,7 @@ class _Sorter:
                 if not file.inside and file.suffix not in (*_TEXT_SUFFIXES, ".pdf", ".docx", ".odt", ".eml"):
                     raise
                 self._refusals.append(error)
-                delivery.faults.append(Fault(file.name, WHOLE_FILE, f"it{str(error).removeprefix(file.name)}"))
+                delivery.faults.append(Fault(file.name, WHOLE_FILE, f"it{error.remark.plain.removeprefix(file.name)}"))
         delivery.faults += unpacker.faults
         names = list(delivery.checksums) or ["The folder"]
         delivery.name = names[0] + (f" and {len(names) - 1:,} more" if len(names) > 1 else "")

@@ -14,7 +14,7 @@ from engine.archive.formats.grid import Rows, table_from_rows
 from engine.archive.headings import plain
 from engine.archive.table import Table
 from engine.archive.unpacking import File
-from engine.errors import InputError, LimitError
+from engine.errors import InputError, LimitError, Remark, Remedy
 from engine.settings import Settings
 
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]+)(\d+)"[^>/]*>')
@@ -25,7 +25,7 @@ def read_workbook(file: File, wanted: str | None) -> list[Table]:
     sheets, hidden = _load(file)
     names = list(sheets)
     if wanted is not None and wanted not in sheets:
-        raise InputError(f"{file.name} has no sheet “{wanted}”. Choose from {_listing(names)} (--sheet).")
+        raise InputError(f"{file.name} has no sheet “{wanted}”.", Remedy(f"Choose from {_listing(names)}", "sheet"))
     filled = [name for name in names if sheets[name] and (name == wanted or wanted is None)]
     shown = [name for name in filled if name not in hidden] or filled
     if not shown:
@@ -36,9 +36,8 @@ def read_workbook(file: File, wanted: str | None) -> list[Table]:
     if len(chosen) > 1:
         tables = {name: table_from_rows(f"{file.name} [{name}]", sheets[name]) for name in chosen}
     if skipped := [name for name in filled if name not in chosen]:
-        tables[chosen[0]].remarks.append(
-            f"{file.name}: read {_listing(chosen)}, and not {_listing(skipped)}. Another sheet can be chosen (--sheet)."
-        )
+        cause = f"{file.name}: read {_listing(chosen)}, and not {_listing(skipped)}."
+        tables[chosen[0]].remarks.append(Remark(cause, Remedy("Another sheet can be chosen", "sheet"), kind="guess"))
     return [replace(tables[name], sheets=names) for name in chosen]
 
 
