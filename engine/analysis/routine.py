@@ -13,7 +13,7 @@ _SKIPPED_INTERVALS = 4
 
 
 def routine_rates(corpus: Corpus, usage: sparse.csr_array, intervals: Integers, terms: Integers) -> Doubles:
-    """The share of `usage` (interval × term) that each of these terms would have in these intervals.
+    """Estimate the share of `usage` (interval × term) that each of these terms would have in these intervals.
 
     It is the mean of the term's share in the whole archive, in the intervals just before, and in the same
     month of other years. So a lasting change of subject, or a yearly round of greetings, is soon routine.
@@ -37,8 +37,8 @@ def routine_rates(corpus: Corpus, usage: sparse.csr_array, intervals: Integers, 
     stretches = [(recent[0] + later[0], recent[1] + later[1])]
     if months is not None:
         used, total = between(np.searchsorted(months, months), np.searchsorted(months, months, "right"))
-        own = seasons[intervals]
-        stretches.append((by_season[own, terms] - used, by_season.sum(axis=1)[own] - total))
+        season = seasons[intervals]
+        stretches.append((by_season[season, terms] - used, by_season.sum(axis=1)[season] - total))
     # A thin or empty stretch of the archive says little, so each is drawn toward the overall share.
     pull = np.median(totals[totals > 0]) / 2
     rates = sum(((used + pull * overall) / (total + pull) for used, total in stretches), overall)
@@ -48,7 +48,7 @@ def routine_rates(corpus: Corpus, usage: sparse.csr_array, intervals: Integers, 
 def window_sums(
     usage: sparse.csr_array, firsts: Integers, ends: Integers, intervals: Integers, terms: Integers
 ) -> Doubles:
-    """For each pair of an interval t and a term, the term's usage from interval `firsts[t]` until `ends[t]`.
+    """Sum, for each pair of an interval t and a term, the term's usage from interval `firsts[t]` until `ends[t]`.
 
     Neither `firsts` nor `ends` may fall.
     """

@@ -22,23 +22,22 @@ class TermScorer:
         self._by_interval = sum_rows(corpus.fresh, corpus.intervals, len(corpus.starts), _damped)
 
     def against_routine(self, members: sparse.csr_array, intervals: Integers) -> sparse.csr_array:
-        """`members` is group × message, weighted. Each group is set against the routine of its interval."""
+        """Score group × term against the routine of each group's interval. `members` is group × message, weighted."""
         used = combine_rows(members, self.corpus.fresh, _damped)
         rates = routine_rates(self.corpus, self._by_interval, intervals[cell_rows(used)], used.indices)
         return _scores(used, rates)
 
     def against_archive(self, members: sparse.csr_array) -> sparse.csr_array:
+        """Score group × term against the whole archive."""
         used = combine_rows(members, self.corpus.fresh, _damped)
         totals = self._by_interval.sum(axis=0)
         return _scores(used, totals[used.indices] / totals.sum())
 
 
 def term_columns(corpus: Corpus, scores: sparse.csr_array) -> dict[str, list[list[str]] | list[list[float]]]:
-    """A table's `terms` and `weights` columns, from the best of each row of scores."""
+    """Build a table's `terms` and `weights` columns from the best of each row of scores (group × term)."""
     best = [largest_in_row(scores, row, KEPT_TERMS) for row in range(scores.shape[0])]
-    listed = [
-        with_phrases([corpus.vocabulary[t] for t in own], weights.tolist(), corpus.phrases) for own, weights in best
-    ]
+    listed = [with_phrases([corpus.vocabulary[t] for t in ids], row.tolist(), corpus.phrases) for ids, row in best]
     return {"terms": [terms for terms, _ in listed], "weights": [weights for _, weights in listed]}
 
 

@@ -22,6 +22,7 @@ class Checkpoint:
         self._due = time.monotonic() + SECONDS_BETWEEN
 
     def save_if_due(self, posterior: Posterior, steps: list[Progress]) -> None:
+        """Write the parameters and the steps so far, unless that was done recently."""
         if (began := time.monotonic()) < self._due:
             return
         with atomic(self._path) as draft, zipfile.ZipFile(draft, "w") as members:
@@ -29,11 +30,12 @@ class Checkpoint:
             for name, array in posterior.state():
                 with members.open(f"{name}.npy", "w", force_zip64=True) as member:
                     np.save(member, array)
-        ended = time.monotonic()
-        self._due = ended + max(SECONDS_BETWEEN, _WORK_TO_SAVING * (ended - began) * bool(SECONDS_BETWEEN))
+        if SECONDS_BETWEEN:
+            ended = time.monotonic()
+            self._due = ended + max(SECONDS_BETWEEN, _WORK_TO_SAVING * (ended - began))
 
     def restore(self, posterior: Posterior) -> list[Progress]:
-        """The steps that led to the saved state, or none if there is none."""
+        """Load the saved parameters, if there are any, and return the steps that led to them."""
         if not self._path.exists():
             return []
         with np.load(self._path) as saved:

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from operator import getitem
 from typing import Any
 
-from engine.capsule.keepers import Argument, Operation, Result, ShardsLostError
 from engine.capsule.shards import Shard
+from engine.capsule.stores import Argument, Operation, Result, ShardsLostError
 from engine.errors import InputError
 
 _PATIENCE_SECONDS = 30
@@ -16,6 +16,7 @@ _PATIENCE_SECONDS = 30
 
 @contextmanager
 def connect(address: str) -> Iterator[Any]:
+    """Open a Dask client on the scheduler at this address."""
     try:
         from distributed import Client
     except ImportError:
@@ -28,8 +29,8 @@ def connect(address: str) -> Iterator[Any]:
         yield client
 
 
-class ClusterKeeper:
-    """Each shard stays on the worker that was dealt it. Only arguments and results travel."""
+class ClusterStore:
+    """Keeps each shard on one Dask worker. Only arguments and results travel."""
 
     def __init__(self, client: Any) -> None:
         try:
@@ -63,7 +64,7 @@ class ClusterKeeper:
 
     def _send(self, number: int, value: object) -> Any:
         self._require_workers()
-        return self._client.scatter([_Parcel(value)], workers=[self._worker(number)], hash=False, timeout=5)[0]
+        return self._client.scatter([_Opaque(value)], workers=[self._worker(number)], hash=False, timeout=5)[0]
 
     def _receive(self, future: Any) -> Any:
         while True:
@@ -86,13 +87,13 @@ class ClusterKeeper:
             raise ShardsLostError from error
 
 
-class _Parcel:
+class _Opaque:
     """Dask would take a tuple apart, and lose its type."""
 
     def __init__(self, value: Any) -> None:
         self.value = value
 
 
-def _run(operation: Operation[Any, Any], shard: _Parcel, argument: _Parcel) -> tuple[_Parcel, Any]:
+def _run(operation: Operation[Any, Any], shard: _Opaque, argument: _Opaque) -> tuple[_Opaque, Any]:
     after, result = operation(shard.value, argument.value)
-    return _Parcel(after), result
+    return _Opaque(after), result

@@ -7,6 +7,6 @@ from engine.settings import Decay
 
 
 def decay_weights(decay: Decay, tau: int, intervals: int | None = None) -> NDArray[np.float64]:
-    """f at the lags 0 to τ − 1 (equations 27 to 29), or at as many as `intervals` has room for."""
+    """Compute f (equations 27 to 29) by lag, from 0 to τ − 1 or as far as `intervals` has room for."""
     elapsed = np.arange(min(tau, intervals or tau)) / tau
     return {"exponential": np.exp(-5 * elapsed), "linear": 1 - elapsed, "step": np.ones_like(elapsed)}[decay]

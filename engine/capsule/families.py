@@ -30,7 +30,7 @@ class Topics:
     vocabulary_size: int
 
     def normalisers(self) -> tuple[Doubles, float]:
-        """exp −Ψ(Σ parameters) by owner and column, and the ELBO's terms in those sums."""
+        """Compute exp −Ψ(Σ parameters) as owner × column, and the ELBO's terms in those sums."""
         totals = np.zeros((self.support.owner_count, self.counts.shape[1]))
         add_rows(self.counts, self.support.owners, totals)
         mass = self.concentration * self.vocabulary_size
@@ -38,7 +38,7 @@ class Topics:
         return np.exp(-psi), float(np.sum(gammaln(mass) - gammaln(mass + totals) + totals * psi))
 
     def as_matrix(self) -> sparse.csr_array:
-        """The counts as topic × term."""
+        """Return the expected counts as topic × term."""
         columns = self.counts.shape[1]
         # The support is sorted by term, so it is the transpose already, with a row for each owner and column.
         owners = (self.support.owners.view(np.int32)[:, None] * columns + np.arange(columns, dtype=np.int32)).ravel()
@@ -73,16 +73,17 @@ class Strengths:
         return self.parent_shapes / self.parent_rates
 
     def factors(self) -> Doubles:
-        """What turns exp Ψ(shape) into f × exp E[log strength]."""
+        """Return f / rate as group × column, which turns exp Ψ(shape) into f × exp E[log strength]."""
         return self.exposure / self.rates
 
     def update(self, counts: Doubles) -> None:
+        """Update the rates from the expected counts (group × column)."""
         self.counts = counts
         self.rates = self.parent_means[self.parents] + self.exposure  # equations 19 to 21
         self.parent_rates = self.prior.rate + self._by_parent(self._summed_means())  # equations 22 to 24
 
     def objective(self) -> float:
-        """The ELBO's terms in these parameters, the likelihood's −Σ f E[strength] among them."""
+        """Sum the ELBO's terms in these parameters, the likelihood's −Σ f E[strength] among them."""
         shape, rate = self.prior.shape, self.prior.rate
         a, b = self.parent_shapes, self.parent_rates
         log_parent = digamma(a) - np.log(b)

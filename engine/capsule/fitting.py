@@ -1,4 +1,4 @@
-"""Fit Capsule to a corpus: start, climb, and know when to stop."""
+"""Fit Capsule to a corpus: initialise, run coordinate ascent, and test for convergence."""
 
 import math
 import time
@@ -14,14 +14,14 @@ import numpy as np
 
 from engine.capsule import start
 from engine.capsule.checkpoints import Checkpoint
-from engine.capsule.cluster import ClusterKeeper, connect
+from engine.capsule.cluster import ClusterStore, connect
 from engine.capsule.decay import decay_weights
-from engine.capsule.keepers import DiskKeeper, ShardsLostError
 from engine.capsule.kernels import Families, Floats
 from engine.capsule.model import CapsuleModel
 from engine.capsule.needs import Resources, estimate_needs
 from engine.capsule.posterior import Posterior
 from engine.capsule.presets import default_topics, priors_for
+from engine.capsule.stores import DiskStore, ShardsLostError
 from engine.corpus.corpus import Corpus
 from engine.errors import InputError
 from engine.progress import Progress, ProgressCallback
@@ -31,11 +31,11 @@ from engine.threads import cores
 WARM_UP, CAPSULE = "warm-up", "capsule"
 ALL_FAMILIES = Families(general=True, entity=True, event=True)
 _WARM_UP_ITERATIONS = 15
-# From a nearly uniform start the ELBO lingers on a plateau before it climbs.
-_FEWEST_ITERATIONS = 30
+# From a nearly uniform start the ELBO lingers on a plateau before it rises.
+_MIN_ITERATIONS = 30
 # The fit has converged when an iteration adds less than this to the ELBO for each word.
-_LEAST_GAIN = 2e-4
-_MOST_LOSSES = 5
+_TOLERANCE_PER_WORD = 2e-4
+_MAX_ATTEMPTS = 5
 
 Ending = Literal["converged", "limit", "stopped"]
 
@@ -54,7 +54,9 @@ def fit_capsule(
     resources: Resources | None = None,
     workspace: Path | None = None,
 ) -> Fit:
-    """Entity topics are left out of a corpus without senders, whatever `families` says.
+    """Fit Capsule by mean-field variational inference.
+
+    Entity topics are left out of a corpus without senders, whatever `families` says.
 
     `workspace` is a folder for the checkpoint, from which the fit goes on if there is one, and for whatever does not
     fit in memory. The model may then lie in that folder, so save it before removing the folder.
@@ -62,31 +64,32 @@ def fit_capsule(
     resources, threads = resources or Resources(), settings.threads or cores()
     topics = settings.topics or default_topics(settings.preset, len(corpus.intervals))
     spills = workspace and estimate_needs(len(corpus.intervals), corpus.counts.nnz, topics, threads).spills(resources)
-    ascent = _Ascent(settings, topics, families._replace(entity=families.entity and corpus.has_senders), on_progress)
+    families = families._replace(entity=families.entity and corpus.has_senders)
+    ascent = _CoordinateAscent(settings, topics, families, on_progress)
     priors = priors_for(settings.preset, len(corpus.vocabulary))
     decay = decay_weights(settings.decay, settings.tau, len(corpus.starts))
     with (
         ThreadPoolExecutor(threads) as pool,
         connect(resources.scheduler) if resources.scheduler else nullcontext() as client,
     ):
-        for _ in range(_MOST_LOSSES):
-            keeper = ClusterKeeper(client) if client else DiskKeeper(pool, workspace) if workspace and spills else None
+        for _ in range(_MAX_ATTEMPTS):
+            store = ClusterStore(client) if client else DiskStore(pool, workspace) if workspace and spills else None
             with suppress(ShardsLostError):  # deal the shards again, and go on from the checkpoint
-                posterior = Posterior(corpus, priors, decay, pool, keeper=keeper)
+                posterior = Posterior(corpus, priors, decay, pool, store=store)
                 ending = ascent.run(posterior, Checkpoint(workspace / "checkpoint.npz") if workspace else None)
                 posterior.finish()
-                return Fit(
-                    posterior.model(partial(_on_disk, workspace)) if workspace and spills else posterior.model(), ending
-                )
-    raise InputError(f"The cluster lost a worker {_MOST_LOSSES} times. Give the workers more memory, then resume.")
+                if workspace and spills:
+                    return Fit(posterior.model(partial(_on_disk, workspace)), ending)
+                return Fit(posterior.model(), ending)
+    raise InputError(f"The cluster lost a worker {_MAX_ATTEMPTS} times. Give the workers more memory, then resume.")
 
 
 def _on_disk(folder: Path, shape: tuple[int, int]) -> Floats:
     return np.lib.format.open_memmap(folder / f"{uuid.uuid4().hex}.npy", "w+", np.float32, shape)
 
 
-class _Ascent:
-    """The warm-up on the routine counts, then the climb. A step that is made again is reported only once."""
+class _CoordinateAscent:
+    """Runs the warm-up on the routine counts, then the full model. A repeated step is reported only once."""
 
     def __init__(
         self, settings: Settings, topics: int, families: Families[bool], report: ProgressCallback | None
@@ -101,15 +104,15 @@ class _Ascent:
         self._report()
         rng, families = np.random.default_rng(self._settings.seed), self._families
         if self._done(CAPSULE):
-            return self._climb()
+            return self._iterate()
         if self._settings.preset == "paper":
             start.start_uniform(posterior, self._topics, families, rng)
-            return self._climb()
+            return self._iterate()
         if families.general or families.entity:
             self._warm_up(rng)
         if families.event:
             start.start_events(posterior)
-        return self._climb()
+        return self._iterate()
 
     def _warm_up(self, rng: np.random.Generator) -> None:
         posterior = self._posterior
@@ -124,18 +127,18 @@ class _Ascent:
             self._record(Progress(WARM_UP, len(self._steps) + 1, *_timed_step(posterior)))
         posterior.observe(posterior.corpus.counts)
 
-    def _climb(self) -> Ending:
-        least_gain, most = _LEAST_GAIN * self._posterior.corpus.lengths.sum(), self._settings.max_iter
+    def _iterate(self) -> Ending:
+        tolerance, max_iter = _TOLERANCE_PER_WORD * self._posterior.corpus.lengths.sum(), self._settings.max_iter
         while True:
             # A fit that was stopped in its warm-up still takes one step, so that it has events to show.
             if done := self._done(CAPSULE):
-                converged = iterations_left([step.objective for step in done], least_gain) == 0
-                if self._stopped or converged or len(done) >= most:
+                converged = iterations_left([step.objective for step in done], tolerance) == 0
+                if self._stopped or converged or len(done) >= max_iter:
                     return "stopped" if self._stopped else "converged" if converged else "limit"
             objective, seconds = _timed_step(self._posterior)
-            left = iterations_left([*(step.objective for step in done), objective], least_gain)
-            usual = float(np.median([*(step.seconds for step in done), seconds]))
-            seconds_left = None if left is None else min(left, most - len(done) - 1) * usual
+            left = iterations_left([*(step.objective for step in done), objective], tolerance)
+            median_seconds = float(np.median([*(step.seconds for step in done), seconds]))
+            seconds_left = None if left is None else min(left, max_iter - len(done) - 1) * median_seconds
             self._record(Progress(CAPSULE, len(done) + 1, objective, seconds, seconds_left))
 
     def _done(self, stage: str) -> list[Progress]:
@@ -153,17 +156,20 @@ class _Ascent:
             self._reported += 1
 
 
-def iterations_left(objectives: Sequence[float], least_gain: float) -> int | None:
-    """0 on convergence, None while it is too early to say. Gains fall off about as a power of the iteration."""
+def iterations_left(objectives: Sequence[float], tolerance: float) -> int | None:
+    """Estimate the iterations until an ELBO gain is under `tolerance`: 0 on convergence, None if it is too early.
+
+    Gains fall off about as a power of the iteration.
+    """
     done = len(objectives)
     if done < 8:
         return None
-    gains = np.maximum(np.diff(objectives), least_gain / 1000)
-    if gains[-3:].max() < least_gain and gains[-1] <= gains[-5]:
-        return max(0, _FEWEST_ITERATIONS - done)
+    gains = np.maximum(np.diff(objectives), tolerance / 1000)
+    if gains[-3:].max() < tolerance and gains[-1] <= gains[-5]:
+        return max(0, _MIN_ITERATIONS - done)
     late = np.arange(done // 2, done - 1)
     power = min(np.polyfit(np.log(late), np.log(gains[late]), 1)[0], -1)
-    return max(1, _FEWEST_ITERATIONS - done, math.ceil(done * (least_gain / gains[-1]) ** (1 / power)) - done)
+    return max(1, _MIN_ITERATIONS - done, math.ceil(done * (tolerance / gains[-1]) ** (1 / power)) - done)
 
 
 def _timed_step(posterior: Posterior) -> tuple[float, float]:

@@ -8,7 +8,7 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.capsule.lanes import dots, exchange
+from engine.capsule.lanes import accumulate_counts, dots
 from engine.compiling import kernel
 
 T = TypeVar("T")
@@ -17,11 +17,11 @@ Doubles = NDArray[np.float64]
 Indices = NDArray[np.uint32]
 
 # A weight this far below its term's largest changes nothing, and a smaller one would give subnormals.
-_LEAST_WEIGHT = 1e-20
+_MIN_WEIGHT = 1e-20
 
 
 class Families(NamedTuple, Generic[T]):
-    """One thing for each family of topics. A family that is switched off has arrays of width 0."""
+    """A value for each family of topics. A family that is switched off has arrays of width 0."""
 
     general: T
     entity: T
@@ -40,7 +40,7 @@ class Cells(NamedTuple):
 
 
 @kernel
-def allocate_words(
+def e_step(
     cells: Cells,
     message_weights: Families[Floats],
     topic_weights: Families[Floats],
@@ -49,7 +49,8 @@ def allocate_words(
 ) -> Floats:
     """Share each count among the topics by ω (equation 26), and sum the shares by message and by topic.
 
-    ω itself is never stored. The sums must arrive as zeros. Returns ω's normaliser for each count.
+    The message tables are message × column, and the topic tables pair × column. ω itself is never stored.
+    The sums must arrive as zeros. Returns ω's normaliser for each count.
     """
     theta, zeta, epsilon = message_weights
     theta_sums, zeta_sums, epsilon_sums = message_counts
@@ -72,8 +73,9 @@ def allocate_words(
             n[0], n[1], n[2], n[3] = dots(theta, d, beta, (s[0], s[1], s[2], s[3]))
         for i in range(fours, last):
             normalisers[i] = dots(theta, d, beta, (general_slots[i],))[0]
-        for i in range(first, last if has_entity else first):
-            normalisers[i] += zeta[d, 0] * by_count[i]
+        if has_entity:
+            for i in range(first, last):
+                normalisers[i] += zeta[d, 0] * by_count[i]
         for lag in range(lags):
             weight = epsilon[d, lag]
             for i in range(first, last):
@@ -82,9 +84,9 @@ def allocate_words(
         for i in range(first, fours, np.uint64(4)):
             s, c, n = general_slots[i:], counts[i:], normalisers[i:]
             scales = (c[0] / n[0], c[1] / n[1], c[2] / n[2], c[3] / n[3])
-            exchange(scales, theta, theta_sums, d, beta, beta_sums, (s[0], s[1], s[2], s[3]))
+            accumulate_counts(scales, theta, theta_sums, d, beta, beta_sums, (s[0], s[1], s[2], s[3]))
         for i in range(fours, last):
-            exchange((counts[i] / normalisers[i],), theta, theta_sums, d, beta, beta_sums, (general_slots[i],))
+            accumulate_counts((counts[i] / normalisers[i],), theta, theta_sums, d, beta, beta_sums, (general_slots[i],))
         if has_entity:
             weight, total = zeta[d, 0], np.float32(0)
             for i in range(first, last):
@@ -121,31 +123,32 @@ def scale_rows(values: Doubles, factors: Doubles, groups: Indices, out: Floats) 
 
 
 @kernel
-def raise_peaks(values: Doubles, factors: Doubles, owners: Indices, terms: Indices, peaks: Doubles) -> None:
-    """Multiply each row by its owner's factors, and raise its term's peak to the row's largest value."""
+def update_maxima(values: Doubles, factors: Doubles, owners: Indices, terms: Indices, maxima: Doubles) -> None:
+    """Multiply each row by its owner's factors, and raise its term's maximum to the row's largest value."""
     if values.shape[1] == 1:
         for i in range(len(terms)):
             values[i, 0] *= factors[owners[i], 0]
-            peaks[terms[i]] = max(peaks[terms[i]], values[i, 0])
+            maxima[terms[i]] = max(maxima[terms[i]], values[i, 0])
         return
     for i in range(len(terms) if values.size else 0):
-        peak = peaks[terms[i]]
+        maximum = maxima[terms[i]]
         for j in range(values.shape[1]):
             values[i, j] *= factors[owners[i], j]
-            peak = max(peak, values[i, j])
-        peaks[terms[i]] = peak
+            maximum = max(maximum, values[i, j])
+        maxima[terms[i]] = maximum
 
 
 @kernel
-def divide_by_peaks(values: Doubles, terms: Indices, peaks: Doubles, out: Floats) -> None:
+def divide_by_maxima(values: Doubles, terms: Indices, maxima: Doubles, out: Floats) -> None:
+    """out[i] = values[i] / maxima[terms[i]], kept above the subnormal range."""
     if values.shape[1] == 1:
         for i in range(len(terms)):
-            out[i, 0] = max(values[i, 0] / peaks[terms[i]], _LEAST_WEIGHT)
+            out[i, 0] = max(values[i, 0] / maxima[terms[i]], _MIN_WEIGHT)
         return
     for i in range(len(terms) if values.size else 0):
-        inverse = 1 / peaks[terms[i]]
+        inverse = 1 / maxima[terms[i]]
         for j in range(values.shape[1]):
-            out[i, j] = max(values[i, j] * inverse, _LEAST_WEIGHT)
+            out[i, j] = max(values[i, j] * inverse, _MIN_WEIGHT)
 
 
 @kernel

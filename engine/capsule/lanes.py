@@ -21,11 +21,12 @@ _FAST = ("contract", "reassoc")
 
 
 def padded(columns: int) -> int:
+    """Round a width up to a multiple of LANES."""
     return -(-columns // LANES) * LANES
 
 
 def aligned_zeros(rows: int, columns: int) -> NDArray[np.float32]:
-    """No vector of these straddles two cache lines."""
+    """Allocate a table in which no vector straddles two cache lines."""
     room = np.zeros(rows * columns + 2 * LANES, np.float32)
     first = -room.ctypes.data % 64 // room.itemsize
     return room[first : first + rows * columns].reshape(rows, columns)
@@ -60,9 +61,9 @@ def dots(_context: Any, a: Any, _i: Any, b: Any, _js: Any) -> Any:
         totals = [cgutils.alloca_once_value(builder, _VECTOR([0.0] * LANES)) for _ in range(count)]
         places, rows = (0, *[2] * count), [values[1], *cgutils.unpack_tuple(builder, values[3])]
         kinds, arrays = [signature.args[p] for p in places], [values[p] for p in places]
-        with _each_vector(context, builder, kinds, arrays, rows) as (own, *others):
+        with _each_vector(context, builder, kinds, arrays, rows) as (shared, *others):
             for total, other in zip(totals, others, strict=True):
-                _add_to(builder, total, _product(builder, own, other))
+                _add_to(builder, total, _product(builder, shared, other))
         return context.make_tuple(builder, result, [_sum_of_lanes(builder, builder.load(total)) for total in totals])
 
     return result(a, types.intp, b, types.UniTuple(types.intp, count)), generate
@@ -83,7 +84,7 @@ def _splat(builder: Any, value: Any) -> Any:
 
 
 @intrinsic
-def exchange(_context: Any, _scales: Any, a: Any, a_sums: Any, _i: Any, b: Any, b_sums: Any, _js: Any) -> Any:
+def accumulate_counts(_context: Any, _scales: Any, a: Any, a_sums: Any, _i: Any, b: Any, b_sums: Any, _js: Any) -> Any:
     """For each scale and j: a_sums[i] += scale × b[j], and b_sums[j] += scale × a[i]. Row i is read only once."""
     count = len(_scales)
 
@@ -92,12 +93,12 @@ def exchange(_context: Any, _scales: Any, a: Any, a_sums: Any, _i: Any, b: Any, 
         js = cgutils.unpack_tuple(builder, values[6])
         places, rows = (1, 2, *(4, 5) * count), [values[3], values[3], *(j for j in js for _ in range(2))]
         kinds, arrays = [signature.args[p] for p in places], [values[p] for p in places]
-        with _each_vector(context, builder, kinds, arrays, rows) as (own, own_sums, *others):
-            row, total = builder.load(own, align=4), builder.load(own_sums, align=4)
+        with _each_vector(context, builder, kinds, arrays, rows) as (shared, shared_sums, *others):
+            row, total = builder.load(shared, align=4), builder.load(shared_sums, align=4)
             for scale, other, other_sums in zip(scales, others[::2], others[1::2], strict=True):
                 total = builder.fadd(total, builder.fmul(scale, builder.load(other, align=4), flags=_FAST), flags=_FAST)
                 _add_to(builder, other_sums, builder.fmul(scale, row, flags=_FAST))
-            builder.store(total, own_sums, align=4)
+            builder.store(total, shared_sums, align=4)
 
     scales, rows = types.UniTuple(types.float32, count), types.UniTuple(types.intp, count)
     return types.void(scales, a, a_sums, types.intp, b, b_sums, rows), generate

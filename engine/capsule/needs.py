@@ -10,6 +10,13 @@ import psutil
 from engine.errors import InputError
 
 _USUAL_ITERATIONS = 80
+_USABLE_MEMORY = 0.9
+# Bytes. The shards hold each message's parameters: a column for each topic, and a few for its sender and its events.
+_SHARD_BYTES_PER_CELL, _BYTES_PER_COLUMN, _OTHER_COLUMNS = 16, 12, 5
+_BASE_BYTES, _BYTES_PER_CELL, _BYTES_PER_MESSAGE = 4e8, 22, 500
+# Nanoseconds of an iteration on one thread.
+_NS_PER_CELL, _NS_PER_CELL_TOPIC, _NS_PER_MESSAGE_TOPIC = 35, 0.4, 10
+_BASE_SECONDS, _SETUP_SECONDS_PER_CELL, _THREAD_EXPONENT = 5, 3e-6, 0.8
 
 
 @dataclass(frozen=True)
@@ -34,18 +41,21 @@ class Needs(NamedTuple):
     seconds: float
 
     def spills(self, resources: Resources) -> bool:
-        return self.memory > 0.9 * resources.memory
+        """Say whether the shards must be kept on disk."""
+        return self.memory > _USABLE_MEMORY * resources.memory
 
 
 def estimate_needs(messages: int, cells: int, topics: int, threads: int) -> Needs:
-    """`cells` is the number of (message, term) pairs."""
-    shards = 16 * cells + 12 * messages * (topics + 5)
-    rest = 4e8 + 22 * cells + 500 * messages
-    iteration = (cells * (35 + 0.4 * topics) + 10 * messages * topics) * 1e-9
-    return Needs(rest + shards, rest, 5 + (_USUAL_ITERATIONS * iteration + 3e-6 * cells) / threads**0.8)
+    """Estimate a fit's memory and time. `cells` is the number of (message, term) pairs."""
+    shards = _SHARD_BYTES_PER_CELL * cells + _BYTES_PER_COLUMN * messages * (topics + _OTHER_COLUMNS)
+    rest = _BASE_BYTES + _BYTES_PER_CELL * cells + _BYTES_PER_MESSAGE * messages
+    nanoseconds = cells * (_NS_PER_CELL + _NS_PER_CELL_TOPIC * topics) + _NS_PER_MESSAGE_TOPIC * messages * topics
+    serial = _USUAL_ITERATIONS * (nanoseconds * 1e-9) + _SETUP_SECONDS_PER_CELL * cells
+    return Needs(rest + shards, rest, _BASE_SECONDS + serial / threads**_THREAD_EXPONENT)
 
 
 def available_memory() -> float:
+    """Return the bytes that are free for this process."""
     free = float(psutil.virtual_memory().available)
     with suppress(OSError, ValueError):  # a container's own limit
         free = min(free, float(Path("/sys/fs/cgroup/memory.max").read_text(encoding="ascii")))

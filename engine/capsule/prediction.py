@@ -13,11 +13,14 @@ _CELLS_AT_ONCE = 10_000
 
 
 def hold_out(corpus: Corpus, share: float, rng: np.random.Generator) -> tuple[Corpus, sparse.csr_array]:
-    """Each word is held out with this chance, which leaves both parts Poisson with the same topics."""
-    held = corpus.counts.copy()
-    held.data = rng.binomial(held.data, share)
-    rest = corpus.counts - held
-    held.eliminate_zeros()
+    """Split off each word with probability `share`: the training corpus, and the held-out message × term counts.
+
+    Both parts stay Poisson with the same topics.
+    """
+    held_out = corpus.counts.copy()
+    held_out.data = rng.binomial(held_out.data, share)
+    rest = corpus.counts - held_out
+    held_out.eliminate_zeros()
     kept = np.diff(rest.indptr) > 0
     training = replace(
         corpus,
@@ -27,17 +30,17 @@ def hold_out(corpus: Corpus, share: float, rng: np.random.Generator) -> tuple[Co
         entities=corpus.entities[kept],
         intervals=corpus.intervals[kept],
     )
-    return training, held[kept]
+    return training, held_out[kept]
 
 
-def log_probabilities(corpus: Corpus, model: CapsuleModel, held: sparse.csr_array) -> Doubles:
-    """By interval: the log probability of the held-out words, given their messages' lengths."""
+def log_probabilities(corpus: Corpus, model: CapsuleModel, held_out: sparse.csr_array) -> Doubles:
+    """Sum, by interval, the log probability of the held-out words given their messages' lengths."""
     totals = np.sum([family.strengths.sum(axis=1, dtype=float) for family in model.families.values()], axis=0)
-    messages, terms, rates = cell_rows(held), held.indices, TermRates(model)
+    messages, terms, rates = cell_rows(held_out), held_out.indices, TermRates(model)
     whole = rates.general(messages, terms) + rates.entity(corpus, messages, terms)
     for lag in range(model.event.strengths.shape[1]):
         whole += rates.event(corpus, messages, terms, lag)
-    scores = held.data * np.log(whole / totals[messages])
+    scores = held_out.data * np.log(whole / totals[messages])
     return np.bincount(corpus.intervals[messages], scores, len(corpus.starts)).astype(float)
 
 

@@ -14,6 +14,7 @@ _EVENT_PRIOR_WORDS = 150
 
 
 def priors_for(preset: PresetName, vocabulary_size: int) -> Families[Prior]:
+    """Return each family's hyperparameters under a preset."""
     if preset == "paper":
         return Families(_PAPER_PRIOR, _PAPER_PRIOR, _PAPER_PRIOR)
 
@@ -25,5 +26,5 @@ def priors_for(preset: PresetName, vocabulary_size: int) -> Families[Prior]:
 
 
 def default_topics(preset: PresetName, messages: int) -> int:
-    """About 10 for 500 messages and 30 for 5,000; never more than a reader would browse."""
+    """Choose the number of general topics: about 10 for 500 messages, 30 for 5,000, and 50 at most."""
     return 100 if preset == "paper" else min(50, max(2, round(math.sqrt(messages / 5))))

@@ -9,13 +9,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.capsule.kernels import Cells, Doubles, Families, Floats, Indices, add_rows, allocate_words, scale_rows
+from engine.capsule.kernels import Cells, Doubles, Families, Floats, Indices, add_rows, e_step, scale_rows
 from engine.capsule.lanes import aligned_zeros
 from engine.capsule.special import exp_digamma, weighted_log_sum
 from engine.corpus.corpus import Corpus
 from engine.threads import in_order
 
 Keys = NDArray[np.int64]
+# In non-zero counts: the most that stay in one shard, and the sizes between which _TARGET_SHARDS are aimed at.
+_UNSPLIT_CELLS, _SHARD_CELLS, _TARGET_SHARDS = 100_000, (450_000, 1_000_000), 64
 
 
 class Support(NamedTuple):
@@ -33,11 +35,11 @@ class Shard(NamedTuple):
     """Consecutive messages, and the only copy of their own parameters."""
 
     cells: Cells
-    groups: Families[Indices]  # each message's entity or interval, as a place in its reach's `group_ids`
+    groups: Families[Indices]  # each message's entity or interval, as a place in its index's `group_ids`
     message_counts: Families[Floats]  # words credited to θ, ζ and ε: their shapes, less the prior's
 
 
-class Reach(NamedTuple):
+class ShardIndex(NamedTuple):
     """The shared parameters that a shard touches."""
 
     messages: slice
@@ -47,8 +49,8 @@ class Reach(NamedTuple):
 
 class ShardInputs(NamedTuple):
     shapes: Families[float]
-    strength_factors: Families[Doubles]  # f / rate, for the reach's `group_ids`
-    topic_weights: Families[Floats]  # exp E[log topic], for the reach's `pairs`
+    strength_factors: Families[Doubles]  # f / rate, for the index's `group_ids`
+    topic_weights: Families[Floats]  # exp E[log topic], for the index's `pairs`
 
 
 class ShardStatistics(NamedTuple):
@@ -69,7 +71,7 @@ def update_shard(shard: Shard, inputs: ShardInputs) -> tuple[Shard, ShardStatist
         scale_rows(values, inputs.strength_factors[family], shard.groups[family], weights[family])
     message_sums = Families(*(aligned_zeros(*table.shape) for table in weights))
     topic_counts = Families(*(aligned_zeros(*table.shape) for table in inputs.topic_weights))
-    normalisers = allocate_words(shard.cells, weights, inputs.topic_weights, message_sums, topic_counts)
+    normalisers = e_step(shard.cells, weights, inputs.topic_weights, message_sums, topic_counts)
     objective += weighted_log_sum(shard.cells.counts, normalisers)
     group_counts = Families(*map(np.zeros_like, inputs.strength_factors))
     unpadded = zip(message_sums, shard.message_counts, strict=True)
@@ -84,7 +86,7 @@ def observe_counts(shard: Shard, counts: Floats) -> tuple[Shard, None]:
 
 
 def drop_cells(shard: Shard, _: None) -> tuple[Shard, None]:
-    empty: list[Any] = [own[:0].copy() for own in shard.cells]
+    empty: list[Any] = [array[:0].copy() for array in shard.cells]
     return shard._replace(cells=Cells(*empty)), None
 
 
@@ -99,13 +101,11 @@ def read_message_counts(shard: Shard, family: int) -> tuple[Shard, Floats]:
 
 def cut_into_shards(
     corpus: Corpus, lags: int, pool: Executor, keep: Callable[[Shard], None], size: int | None = None
-) -> tuple[list[Reach], Families[Support]]:
-    """Shards of about `size` non-zero counts. They depend on the corpus alone, never on the threads."""
+) -> tuple[list[ShardIndex], Families[Support]]:
+    """Hand `keep` shards of about `size` non-zero counts. They depend on the corpus alone, never on the threads."""
     bounds = corpus.counts.indptr
-    # Each shard costs a pass over the topics, so few are better. An even number keeps two threads equally busy.
-    pairs_of_shards = int(np.ceil(bounds[-1] / np.clip(bounds[-1] / 64, 450_000, 1_000_000) / 2))
-    count = round(bounds[-1] / size) if size else 2 * pairs_of_shards * (bounds[-1] > 100_000)
-    targets = np.linspace(0, bounds[-1], max(1, count) + 1)[:-1]
+    count = max(1, round(bounds[-1] / size)) if size else _shard_count(bounds[-1])
+    targets = np.linspace(0, bounds[-1], count + 1)[:-1]
     edges = [*np.unique(np.searchsorted(bounds[:-2], targets)), len(bounds) - 1]
     slices = [slice(*edge) for edge in pairwise(edges)]
     owner_counts = Families(1, len(corpus.entity_names), len(corpus.starts))
@@ -113,24 +113,32 @@ def cut_into_shards(
     shard_keys, group_ids = [], []
     laid_out = in_order(pool, lambda messages: _lay_out(corpus, messages, lags, owner_counts), slices)
     for messages, (cells, keys) in zip(slices, laid_out, strict=True):
-        ids, groups = zip(*(_distinct_and_places(own[messages]) for own in message_groups(corpus)), strict=True)
+        ids, groups = zip(*(_distinct_and_places(table[messages]) for table in message_groups(corpus)), strict=True)
         keep(Shard(cells, Families(*groups), Families(*[np.zeros((len(groups[0]), 0), np.float32)] * 3)))
         shard_keys.append(keys)
-        group_ids.append(Families(*(own.astype(np.uint32) for own in ids)))
+        group_ids.append(Families(*(part.astype(np.uint32) for part in ids)))
 
     supports, pairs = [], []
     for family, owner_count in enumerate(owner_counts):
-        every = _distinct(np.concatenate([own[family] for own in shard_keys]))
-        terms, reversed_owners = (own.astype(np.uint32) for own in np.divmod(every, owner_count))
+        family_keys = [keys[family] for keys in shard_keys]
+        every = _distinct(np.concatenate(family_keys))
+        terms, reversed_owners = (part.astype(np.uint32) for part in np.divmod(every, owner_count))
         supports.append(Support(terms, owner_count - 1 - reversed_owners, owner_count))
-        pairs.append(list(pool.map(partial(_places_among, every), [own[family] for own in shard_keys])))
-    reaches = zip(slices, zip(*pairs, strict=True), group_ids, strict=True)
-    return [Reach(messages, Families(*own), ids) for messages, own, ids in reaches], Families(*supports)
+        pairs.append(list(pool.map(partial(_places_among, every), family_keys)))
+    indexes = zip(slices, zip(*pairs, strict=True), group_ids, strict=True)
+    return [ShardIndex(messages, Families(*rows), ids) for messages, rows, ids in indexes], Families(*supports)
 
 
 def message_groups(corpus: Corpus) -> Families[Keys]:
-    """What each family's strengths take their prior from: the message's sender, or its interval."""
+    """Return, by message, what each family's strengths take their prior from: its sender, or its interval."""
     return Families(corpus.entities, corpus.entities, corpus.intervals)
+
+
+def _shard_count(cells: int) -> int:
+    if cells <= _UNSPLIT_CELLS:
+        return 1
+    # Each shard costs a pass over the topics, so few are better. An even number keeps two threads equally busy.
+    return 2 * int(np.ceil(cells / np.clip(cells / _TARGET_SHARDS, *_SHARD_CELLS) / 2))
 
 
 def _lay_out(corpus: Corpus, messages: slice, lags: int, owners: Families[int]) -> tuple[Cells, Families[Keys]]:
@@ -144,10 +152,10 @@ def _lay_out(corpus: Corpus, messages: slice, lags: int, owners: Families[int]) 
 
     general_keys, general_slots = _distinct_and_places(terms)
     entity_keys, entity_slots = _distinct_and_places(keys(corpus.entities[messages], owners.entity))
-    own_keys, own_slots = _distinct_and_places(keys(intervals, owners.event))
-    reach = [own_keys[own_keys % owners.event + lag < owners.event] + lag for lag in range(lags)]
-    event_keys = _distinct(np.concatenate(reach))
-    event_slots = _places_among(event_keys, own_keys)[own_slots]
+    sent_keys, sent_slots = _distinct_and_places(keys(intervals, owners.event))
+    lagged = [sent_keys[sent_keys % owners.event + lag < owners.event] + lag for lag in range(lags)]
+    event_keys = _distinct(np.concatenate(lagged))
+    event_slots = _places_among(event_keys, sent_keys)[sent_slots]
     cells = Cells(
         counts.indptr.astype(np.int64),
         counts.data.astype(np.float32),

@@ -36,6 +36,7 @@ def simulate_capsule(
     decay: Decay = "exponential",
     tau: int = 3,
 ) -> Simulation:
+    """Draw a corpus from the model, and keep the values that were drawn."""
     f = decay_weights(decay, tau)
     beta, eta, gamma = (rng.dirichlet(np.full(terms, _TOPIC_CONCENTRATION), n) for n in (topics, entities, intervals))
     phi, xi, psi = (rng.gamma(1, 1, size) for size in ((entities, topics), (entities, 1), intervals))

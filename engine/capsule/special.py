@@ -60,7 +60,7 @@ def exp_digamma(counts: NDArray[np.float32], prior: float, out: NDArray[np.float
 
     That sum is the part of the ELBO that each Dirichlet or gamma parameter adds by itself.
     """
-    # Most counts are too small to move Ψ, whose slope is below 1 + 1 / prior². Only the others are worked out.
+    # Most counts are too small to move Ψ, whose derivative is below 1 + 1 / prior². Only the others are worked out.
     negligible = np.float32(1e-8 / (1 + prior**-2))
     chosen, places, values = np.zeros(_BLOCK + 1, np.float32), np.empty(_BLOCK + 1, np.uint32), np.empty(_BLOCK + 1)
     _exp_digamma(chosen[:1], prior, values)

@@ -1,4 +1,4 @@
-"""Where coordinate ascent starts. It climbs to the nearest optimum, so this decides which family gets what."""
+"""Where coordinate ascent starts. It ends at the nearest optimum, so this decides which family gets what."""
 
 import numpy as np
 from scipy import sparse
@@ -25,46 +25,47 @@ _CLUSTERING_ROUNDS = 8
 # A burst whose log likelihood ratio is this large is believed by half.
 _HALF_BELIEVED = 3.0
 # An event topic starts with the terms whose log likelihood ratio, without their first message, is above this.
-_LEAST_EVIDENCE = 1.0
+_MIN_EVIDENCE = 1.0
 
 
 def start_uniform(posterior: Posterior, topics: int, used: Families[bool], rng: np.random.Generator) -> None:
-    """Algorithm 1's start: general topics slightly random, everything else uniform."""
+    """Initialise as Algorithm 1 does: general topics slightly random, everything else uniform."""
     messages = len(posterior.corpus.intervals)
     for family, columns in enumerate((topics, 1, len(posterior.decay))):
         if used[family]:
             shape = (len(posterior.supports[family].terms), 1 if family == EVENT else columns)
-            counts = 1 + rng.uniform(-0.1, 0.1, shape) * (family == GENERAL)
+            noise = rng.uniform(-0.1, 0.1, shape)
+            counts = 1 + noise if family == GENERAL else np.ones(shape)
             posterior.switch_on(family, counts, np.broadcast_to(1.0, (messages, columns)))
 
 
 def routine_counts(corpus: Corpus) -> sparse.csr_array:
-    """The counts less their bursts, so that general topics learn business as usual and not the crises."""
+    """Take the bursts out of the counts (message × term), so that general topics do not learn the crises."""
     counts = corpus.counts
-    spread = sum_rows(counts, corpus.intervals, len(corpus.starts), presence)
-    expected = _expected(spread)
-    evidence = excess_deviance(spread.data, expected)
-    bursting = np.maximum(1 - 2 * expected / spread.data, 0) * evidence / (evidence + _HALF_BELIEVED)
+    by_interval = sum_rows(counts, corpus.intervals, len(corpus.starts), presence)
+    expected = _expected(by_interval)
+    evidence = excess_deviance(by_interval.data, expected)
+    bursting = np.maximum(1 - 2 * expected / by_interval.data, 0) * evidence / (evidence + _HALF_BELIEVED)
     routine = np.empty(counts.nnz, np.float32)
     for rows in row_blocks(counts):
         part, cells = counts[rows], slice(counts.indptr[rows.start], counts.indptr[rows.stop])
-        in_burst = values_at(with_values(spread, bursting), corpus.intervals[rows][cell_rows(part)], part.indices)
+        in_burst = values_at(with_values(by_interval, bursting), corpus.intervals[rows][cell_rows(part)], part.indices)
         routine[cells] = part.data * (1 - in_burst)
     return with_values(counts, routine)
 
 
 def start_general(posterior: Posterior, counts: sparse.csr_array, topics: int, rng: np.random.Generator) -> None:
-    """Each topic is a cluster of messages, with a little of every term so that none is shut out."""
+    """Initialise each general topic from a cluster of messages, with a little of every term to shut none out."""
     terms = posterior.supports[GENERAL].terms
     noise = rng.gamma(5, 1 / 5, (len(terms), topics)) * (column_totals(counts)[0][terms, None] / topics + 1)
     lengths = row_totals(counts)[:, None]
     clusters = _cluster_counts(counts, topics, rng)[terms]
-    posterior.switch_on(
-        GENERAL, 0.9 * clusters + 0.1 * noise, np.broadcast_to(lengths / topics, (len(lengths), topics))
-    )
+    message_counts = np.broadcast_to(lengths / topics, (len(lengths), topics))
+    posterior.switch_on(GENERAL, 0.9 * clusters + 0.1 * noise, message_counts)
 
 
 def start_entities(posterior: Posterior, counts: sparse.csr_array) -> None:
+    """Initialise each entity topic from the terms that its sender overuses."""
     corpus = posterior.corpus
     by_entity = sum_rows(counts, corpus.entities, len(corpus.entity_names))
     surplus = _surplus(posterior, by_entity, column_totals(counts)[0])
@@ -72,13 +73,13 @@ def start_entities(posterior: Posterior, counts: sparse.csr_array) -> None:
 
 
 def start_events(posterior: Posterior) -> None:
-    """Each event topic starts from the terms that burst in several messages, beginning in its own interval.
+    """Initialise each event topic from the terms that burst in several messages, beginning in its own interval.
 
     A topic keeps whatever rare word it starts with, since the word's own count vouches for it in the next update.
     Started from all its interval's surplus, an event topic only memorises the interval, at a lower ELBO.
     """
     corpus, decay = posterior.corpus, posterior.decay
-    size, (uses, spread) = len(corpus.starts), corpus.term_totals
+    size, (uses, document_frequency) = len(corpus.starts), corpus.term_totals
     # Under a flat decay, the interval before a burst would otherwise have as good a claim to it as its own.
     claims = decay * 0.5 ** np.arange(len(decay))
     window = sparse.diags_array(list(claims), offsets=range(len(decay)), shape=(size, size), format="csr")
@@ -86,9 +87,9 @@ def start_events(posterior: Posterior) -> None:
     rising = by_interval.data > _expected(by_interval)
     events, terms = cell_rows(by_interval)[rising], by_interval.indices[rising]
     observed = values_at(window @ by_interval, events, terms)
-    expected = (window @ row_totals(by_interval))[events] * spread[terms] / spread.sum()
-    bursting = excess_deviance(observed - 1, expected) > _LEAST_EVIDENCE
-    words = (observed - expected) * uses[terms] / spread[terms]
+    expected = (window @ row_totals(by_interval))[events] * document_frequency[terms] / document_frequency.sum()
+    bursting = excess_deviance(observed - 1, expected) > _MIN_EVIDENCE
+    words = (observed - expected) * uses[terms] / document_frequency[terms]
     seeds = sparse.csr_array((words[bursting], (events[bursting], terms[bursting])), by_interval.shape)
     support = posterior.supports[EVENT]
     topic_counts = values_at(seeds, support.owners, support.terms)[:, None]
@@ -104,7 +105,7 @@ def _surplus(posterior: Posterior, by_owner: sparse.csr_array, totals: Doubles) 
     support = posterior.supports[ENTITY]
     lengths, surplus = row_totals(by_owner), np.empty((len(support.terms), 1), np.float32)
     for first in range(0, len(surplus), CELLS_AT_ONCE):
-        owners, terms = (own[first : first + CELLS_AT_ONCE] for own in (support.owners, support.terms))
+        owners, terms = (part[first : first + CELLS_AT_ONCE] for part in (support.owners, support.terms))
         expected = lengths[owners] * totals[terms] / totals.sum()
         surplus[first : first + CELLS_AT_ONCE, 0] = np.maximum(values_at(by_owner, owners, terms) - 2 * expected, 0)
     return surplus
@@ -114,8 +115,8 @@ def _cluster_counts(counts: sparse.csr_array, clusters: int, rng: np.random.Gene
     """Term × cluster counts from spherical k-means on tf-idf, scaled from a sample to the whole corpus."""
     messages = counts.shape[0]
     sample = counts[np.sort(rng.choice(messages, min(messages, _CLUSTERED_MESSAGES), replace=False))]
-    rarity = np.log1p(messages / column_totals(counts)[1][sample.indices])
-    points = with_values(sample, np.log1p(sample.data) * rarity)
+    idf = np.log1p(messages / column_totals(counts)[1][sample.indices])
+    points = with_values(sample, np.log1p(sample.data) * idf)
     points = with_values(points, points.data / np.sqrt(points.power(2).sum(axis=1))[cell_rows(points)])
     mean = points.mean(axis=0)
     seeds = rng.choice(sample.shape[0], clusters, replace=clusters > sample.shape[0])

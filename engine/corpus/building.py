@@ -18,6 +18,7 @@ from engine.settings import Interval, Settings
 
 
 def default_interval(messages: pd.DataFrame, settings: Settings) -> Interval:
+    """Choose the interval for a fit whose settings name none."""
     if settings.preset == "paper":
         return "week"
     return suggest_interval(messages["day"].to_numpy(), messages["precision"].to_numpy())
@@ -26,7 +27,7 @@ def default_interval(messages: pd.DataFrame, settings: Settings) -> Interval:
 def build_corpus(
     archive: Archive, settings: Settings, batches: Iterable[pd.DataFrame] | None = None
 ) -> tuple[Corpus, pd.DataFrame]:
-    """The corpus, and the report's rows for the messages that are not in it.
+    """Count an archive's terms. Returns the corpus, and the report's rows for the messages that are not in it.
 
     `batches` gives the subjects and texts, indexed by position, of an archive that has left them on disk.
     """
@@ -42,12 +43,7 @@ def build_corpus(
         placed = precise_enough(messages["precision"].to_numpy(), interval)
         numbers = interval_numbers(messages["day"].to_numpy(), interval)
         _require_intervals(archive.name, numbers[placed], interval)
-        texts = (
-            (own["subject"] + "\n" + own["text"] if settings.include_subject else own["text"]).where(
-                placed[own.index], ""
-            )
-            for own in batches or [messages]
-        )
+        texts = (_modelled_text(batch, settings).where(placed[batch.index], "") for batch in batches or [messages])
         counts, vocabulary, languages, phrases, fresh = count_terms(texts, int(placed.sum()), settings, time_order)
     worded = np.diff(counts.indptr) > 0
     if not worded.any():
@@ -79,10 +75,14 @@ def build_corpus(
 
 
 def regrouped(corpus: Corpus, days: NDArray[np.int64], interval: Interval) -> Corpus:
-    """The same messages by a longer interval. `days` has the day of each of the corpus's rows."""
+    """Regroup the same messages by a longer interval. `days` has the day of each of the corpus's rows."""
     numbers = interval_numbers(days, interval)
     starts = _starts(np.arange(numbers[0], numbers[-1] + 1), interval)
     return replace(corpus, intervals=numbers - numbers[0], starts=starts, interval=interval)
+
+
+def _modelled_text(batch: pd.DataFrame, settings: Settings) -> pd.Series:
+    return batch["subject"] + "\n" + batch["text"] if settings.include_subject else batch["text"]
 
 
 def _starts(numbers: NDArray[np.int64], interval: Interval) -> list[str]:

@@ -41,12 +41,12 @@ class Corpus:
 
     @cached_property
     def lengths(self) -> Doubles:
-        """Each message's words."""
+        """Each message's number of words."""
         return row_totals(self.counts)
 
     @cached_property
     def term_totals(self) -> tuple[Doubles, NDArray[np.int64]]:
-        """Each term's uses, and its messages."""
+        """Each term's count, and its document frequency."""
         return column_totals(self.counts)
 
     @property

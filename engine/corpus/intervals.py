@@ -17,7 +17,7 @@ Numbers = NDArray[np.int64]
 
 
 def interval_numbers(days: Numbers, interval: Interval) -> Numbers:
-    """Consecutive intervals get consecutive numbers. Day 1 is a Monday."""
+    """Number each day's interval, consecutively. Day 1 is a Monday."""
     if interval == "day":
         return days
     if interval == "week":
@@ -27,6 +27,7 @@ def interval_numbers(days: Numbers, interval: Interval) -> Numbers:
 
 
 def first_days(numbers: Numbers, interval: Interval) -> Numbers:
+    """Return the first day of each numbered interval."""
     if interval == "day":
         return numbers
     if interval == "week":
@@ -36,13 +37,13 @@ def first_days(numbers: Numbers, interval: Interval) -> Numbers:
 
 
 def precise_enough(precisions: NDArray[np.str_], interval: Interval) -> NDArray[np.bool_]:
-    """Which dates fall in a single interval."""
+    """Mark the dates that fall in a single interval."""
     rank = INTERVALS.index(interval)
     return np.isin(precisions, [name for name, finest in _FINEST_INTERVAL.items() if finest in INTERVALS[: rank + 1]])
 
 
 def suggest_interval(days: Numbers, precisions: NDArray[np.str_]) -> Interval:
-    """The shortest interval that typically holds five messages, on a timeline of readable length."""
+    """Choose the shortest interval that typically holds five messages, on a timeline of readable length."""
     usable = [interval for interval in INTERVALS if precise_enough(precisions, interval).mean() >= 0.8]
     for unit in ("month", "year"):
         # Dates that are all the first of a month or a year stand for the whole of it.

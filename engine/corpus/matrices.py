@@ -19,17 +19,17 @@ CELLS_AT_ONCE = 4_000_000
 
 
 def presence(rows: sparse.csr_array, _: Integers) -> Doubles:
+    """Count every cell as 1, which turns a sum of rows into a document frequency."""
     return np.ones(rows.nnz)
 
 
 def sum_rows(
     matrix: sparse.csr_array, groups: Integers, group_count: int, revalue: Revalue | None = None
 ) -> sparse.csr_array:
-    """Row g is the sum of the rows whose group is g."""
+    """Sum the rows by group: group × column."""
     rows = np.arange(len(groups))
-    return combine_rows(
-        sparse.csr_array((np.ones(len(rows)), (groups, rows)), (group_count, len(rows))), matrix, revalue
-    )
+    members = sparse.csr_array((np.ones(len(rows)), (groups, rows)), (group_count, len(rows)))
+    return combine_rows(members, matrix, revalue)
 
 
 def combine_rows(
@@ -37,8 +37,8 @@ def combine_rows(
 ) -> sparse.csr_array:
     """weights @ matrix. A large matrix is taken a part at a time, since SciPy would first copy the whole of it."""
 
-    def product(own: sparse.csr_array, part: sparse.csr_array, rows: Integers) -> sparse.csr_array:
-        summed = own @ (with_values(part, revalue(part, rows)) if revalue else part)
+    def product(left: sparse.csr_array, part: sparse.csr_array, rows: Integers) -> sparse.csr_array:
+        summed = left @ (with_values(part, revalue(part, rows)) if revalue else part)
         summed.sort_indices()
         return summed
 
@@ -46,29 +46,28 @@ def combine_rows(
         return product(weights, matrix, np.arange(matrix.shape[0]))
     parts = []
     for block in row_blocks(weights, CELLS_AT_ONCE * matrix.shape[0] // matrix.nnz):
-        own = weights[block]
-        rows, places = np.unique(own.indices, return_inverse=True)
-        narrowed = (own.data, places.astype(np.int32), own.indptr.astype(np.int32))
-        parts.append(product(sparse.csr_array(narrowed, (own.shape[0], len(rows))), matrix[rows], rows))
+        block_weights = weights[block]
+        rows, places = np.unique(block_weights.indices, return_inverse=True)
+        narrowed = (block_weights.data, places.astype(np.int32), block_weights.indptr.astype(np.int32))
+        parts.append(product(sparse.csr_array(narrowed, (block_weights.shape[0], len(rows))), matrix[rows], rows))
     return sparse.vstack(parts, format="csr")
 
 
 def row_blocks(matrix: sparse.csr_array, cells: int | None = None) -> list[slice]:
-    """Runs of rows with about this many cells each."""
+    """Cut the rows into runs of about this many cells each."""
     starts = np.searchsorted(matrix.indptr[:-1], np.arange(0, max(matrix.nnz, 1), max(cells or CELLS_AT_ONCE, 1)))
     return [slice(*edge) for edge in pairwise(np.unique([0, *starts, matrix.shape[0]]).tolist())]
 
 
 def sum_dense_rows(table: NDArray[np.floating], groups: Integers, group_count: int) -> Doubles:
-    rows = np.arange(len(groups))
-    members = sparse.csc_array(
-        (np.ones(len(rows), table.dtype), groups, np.append(rows, len(rows))), (group_count, len(rows))
-    )
+    """Sum the rows of a dense table by group: group × column."""
+    size = len(groups)
+    members = sparse.csc_array((np.ones(size, table.dtype), groups, np.arange(size + 1)), (group_count, size))
     return (members @ table).astype(float)
 
 
 def column_totals(matrix: sparse.csr_array) -> tuple[Doubles, Integers]:
-    """Each column's sum, and its number of cells. NumPy's own would copy the whole matrix."""
+    """Each column's sum, and its number of cells. NumPy's way would copy the whole matrix."""
     sums, cells = np.zeros(matrix.shape[1]), np.zeros(matrix.shape[1], np.int64)
     for first in range(0, matrix.nnz, CELLS_AT_ONCE):
         columns = matrix.indices[first : first + CELLS_AT_ONCE].astype(np.int64)
@@ -78,25 +77,27 @@ def column_totals(matrix: sparse.csr_array) -> tuple[Doubles, Integers]:
 
 
 def row_totals(matrix: sparse.csr_array) -> Doubles:
+    """Sum each row."""
     return (matrix @ np.ones(matrix.shape[1], matrix.dtype)).astype(float)
 
 
 def compact(matrix: sparse.csr_array) -> sparse.csr_array:
-    """With 32-bit indices, which halve the memory and keep the kernels to one compiled form."""
+    """Convert to 32-bit indices, which halve the memory and keep the kernels to one compiled form."""
     return sparse.csr_array((matrix.data, *sparse.safely_cast_index_arrays(matrix, np.int32)), matrix.shape)
 
 
 def with_values(matrix: sparse.csr_array, values: NDArray[np.number]) -> sparse.csr_array:
-    """The same cells with other values. It shares its indices with `matrix`, so do not change it in place."""
+    """Give the same cells other values. It shares its indices with `matrix`, so do not change it in place."""
     return sparse.csr_array((values, matrix.indices, matrix.indptr), matrix.shape)
 
 
 def cell_rows(matrix: sparse.csr_array) -> Integers:
+    """Return the row of each stored cell."""
     return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
 
 
 def values_at(matrix: sparse.csr_array, rows: NDArray[np.integer], columns: NDArray[np.integer]) -> Doubles:
-    """matrix[rows, columns]. SciPy's own scans each row from its start unless very many cells are wanted."""
+    """matrix[rows, columns]. SciPy's indexing scans each row from its start unless very many cells are wanted."""
     matrix = matrix if matrix.has_sorted_indices else matrix.sorted_indices()
     places = _look_up(matrix.indptr, matrix.indices, np.asarray(rows, np.int64), np.asarray(columns, np.int64))
     return np.where(places >= 0, matrix.data[places], 0).astype(float) if matrix.nnz else np.zeros(len(places))
@@ -143,14 +144,14 @@ def largest_in_row(matrix: sparse.csr_array, row: int, count: int) -> tuple[Inte
 
 
 def largest(values: NDArray[np.floating], count: int) -> Integers:
-    """The places of the largest positive values, largest first, the earlier first in a tie."""
+    """Find the indices of the largest positive values, largest first, the earlier first in a tie."""
     least = np.partition(values, -count)[-count] if len(values) > count > 0 else 0
     places = np.flatnonzero((values >= least) & (values > 0))
     return places[np.argsort(-values[places], kind="stable")[:count]]
 
 
 def sum_of_largest(matrix: sparse.csr_array, count: int) -> Doubles:
-    """The sum of each row's largest positive cells."""
+    """Sum each row's largest positive cells."""
     return _sum_of_largest(matrix.indptr.astype(np.int64), matrix.data, count)
 
 

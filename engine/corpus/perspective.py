@@ -15,7 +15,7 @@ _STRAY_SHARE = 0.05
 
 
 class Perspective(NamedTuple):
-    """`values` are centred and of unit spread, with 0 for a blank. `poles` name the low end and the high."""
+    """`values` are centred and of unit variance, with 0 for a blank. `poles` name the low end and the high."""
 
     values: Doubles
     poles: tuple[str, str]
@@ -25,6 +25,7 @@ class Perspective(NamedTuple):
 def choose_perspective(
     messages: pd.DataFrame, metadata: pd.DataFrame, columns: dict[str, str], settings: Settings
 ) -> Perspective | None:
+    """Build the perspective that the settings ask for, if any, with a value for each message."""
     settings.require_perspective(settings.sides is not None or settings.perspective is not None)
     if settings.sides is not None:
         return _from_sides(messages["author"], settings.sides)
@@ -42,6 +43,7 @@ def choose_perspective(
 
 
 def from_column(name: str, cells: pd.Series) -> Perspective:
+    """Build a perspective from a column of numbers, or of two values."""
     cells = cells.astype("str").fillna("").str.strip()
     counts = cells[cells != ""].value_counts()
     numbers = pd.to_numeric(cells.where(cells != ""), errors="coerce")
@@ -55,9 +57,9 @@ def from_column(name: str, cells: pd.Series) -> Perspective:
             "Choose a column of numbers, or one with two values."
         )
     low, high = sorted(counts.index[:2])
-    remark = (
-        f"{strays.sum():,} messages with another {name} than {low} or {high} count as neutral." if len(strays) else ""
-    )
+    remark = ""
+    if len(strays):
+        remark = f"{strays.sum():,} messages with another {name} than {low} or {high} count as neutral."
     return Perspective(_standardised(cells.map({low: -1.0, high: 1.0}), name), (low, high), remark)
 
 

@@ -17,10 +17,11 @@ _FEWEST_USES = 10
 _SHARE_OF_RARER, _SHARE_OF_COMMONER = 0.5, 0.05
 
 
-def find_phrases(stream: TokenStream, telling: NDArray[np.bool_], counted: Container[str]) -> Phrases:
+def find_phrases(stream: TokenStream, content: NDArray[np.bool_], counted: Container[str]) -> Phrases:
+    """Find the pairs of adjacent words that are mostly used together. `content` marks all but the stop words."""
     words, size = stream.vocabulary, len(stream.vocabulary)
     uses = np.bincount(stream.terms, minlength=size)
-    usable = (telling & (uses >= _FEWEST_USES))[stream.terms]
+    usable = (content & (uses >= _FEWEST_USES))[stream.terms]
     places = np.flatnonzero(usable[:-1] & usable[1:] & stream.follows[1:])
     keys, together = np.unique(
         stream.terms[places].astype(np.int64) * size + stream.terms[places + 1], return_counts=True
@@ -37,7 +38,7 @@ def find_phrases(stream: TokenStream, telling: NDArray[np.bool_], counted: Conta
 
 
 def with_phrases(words: list[str], weights: list[float], phrases: Phrases) -> tuple[list[str], list[float]]:
-    """A ranked list in which a phrase stands for its two words. The commoner stays if it is far heavier."""
+    """Replace a phrase's two words by the phrase, in a ranked list. The commoner stays if it is far heavier."""
     weight = dict(zip(words, weights, strict=True))
     shown = {word: word for word in words}
     for word in words:
@@ -52,5 +53,5 @@ def with_phrases(words: list[str], weights: list[float], phrases: Phrases) -> tu
 
 
 def words_of(weights: Mapping[str, float]) -> dict[str, float]:
-    """Listed terms as the words that are counted."""
+    """Split listed terms back into the words that are counted."""
     return {word: weight for term, weight in reversed(list(weights.items())) for word in term.split(" ")}

@@ -26,7 +26,7 @@ Words = NDArray[np.int32]
 def fresh_counts(
     counts: sparse.csr_array, words: Words, bounds: Integers, columns: Integers, time_order: Integers
 ) -> NDArray[np.float32]:
-    """The values of `counts` (message × term), with each use weighted by how far its wording is the message's own.
+    """Weight each use in `counts` (message × term) by how far its wording is original. Returns the cells' values.
 
     A word in a shingle that n messages share counts 1 / n, or (1 + log n) / n in a headline. A copied stretch counts
     only where it first appears.
@@ -46,7 +46,7 @@ def fresh_counts(
 
 
 def prose_weights(figures: Integers, words: Integers) -> NDArray[np.float32]:
-    """By message: 1 for prose, falling to 0 for a table of figures, such as a price list or a return.
+    """Weight each message: 1 for prose, falling to 0 for a table of figures, such as a price list or a return.
 
     Such a table's few words are its headings, which every table of its kind repeats in another order.
     """

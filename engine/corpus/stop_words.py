@@ -41,13 +41,14 @@ _MOST_LANGUAGES = 4
 
 @cache
 def stop_words_of(language: str) -> frozenset[str]:
+    """Return a language's stop words, with the names of its months and weekdays."""
     if language not in LANGUAGES:
         raise InputError(f"There are no stop words for the language “{language}”. Choose from {', '.join(LANGUAGES)}.")
     return _ENGLISH if language == "en" else _listed(language) | calendar_words(language)
 
 
 def detect_languages(frequencies: Mapping[str, int]) -> list[str]:
-    """The language whose stop words cover most of the archive, or else English; then any that covers much more."""
+    """List the language whose stop words cover most of the archive, or English; then any that covers much more."""
     total = sum(frequencies.values())
     languages: list[str] = []
     found = {language: {word for word in _listed(language) if word in frequencies} for language in LANGUAGES}
@@ -56,12 +57,12 @@ def detect_languages(frequencies: Mapping[str, int]) -> list[str]:
         return sum(frequencies[word] for word in found[language])
 
     # Headlines and telegrams have little grammar, and "fire" is Danish for four.
-    likely = ["en", *(own for own in LANGUAGES if coverage(own) >= total / 10 and len(found[own]) >= 5)]
+    likely = ["en", *(code for code in LANGUAGES if coverage(code) >= total / 10 and len(found[code]) >= 5)]
     while likely and len(languages) < _MOST_LANGUAGES:
         languages.append(best := max(likely, key=coverage))
         found = {language: words - found[best] for language, words in found.items()}
         likely = [
-            own for own in LANGUAGES if coverage(own) >= total / 100 and _recurring(found[own], frequencies) >= 20
+            code for code in LANGUAGES if coverage(code) >= total / 100 and _recurring(found[code], frequencies) >= 20
         ]
     return languages
 

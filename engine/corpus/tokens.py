@@ -59,6 +59,7 @@ class TokenStream(NamedTuple):
 
 
 def tokenise(text: str) -> Iterator[Token]:
+    """Yield a text's terms in order, with their offsets."""
     cuts = [match for match in _BROKEN.finditer(text) if not match[1].isupper()]
     removed = [0, *accumulate(len(cut[0]) for cut in cuts)]
     joins = [cut.start() - before for cut, before in zip(cuts, removed, strict=False)]
@@ -70,13 +71,13 @@ def tokenise(text: str) -> Iterator[Token]:
 
 
 def tokenise_all(texts: pd.Series) -> TokenStream:
-    """The same terms as `tokenise` gives, for many texts at once."""
+    """Split many texts at once, into the same terms as `tokenise` gives."""
     with ThreadPoolExecutor(1) as pool:
         return next(tokenise_batches([texts], pool))
 
 
 def tokenise_batches(batches: Iterable[pd.Series], pool: Executor) -> Iterator[TokenStream]:
-    """The batches share one vocabulary, which grows. Arrow splits the next ones while Python reads this one."""
+    """Split batches of texts over one growing vocabulary. Arrow splits the next while Python reads this one."""
     numbers: dict[str, int] = {}
     known: dict[str, list[int]] = {}
     for chunk_bounds, encoded in in_order(pool, _chunks, batches):
@@ -115,8 +116,8 @@ def _split(chunk: str) -> tuple[Token, ...]:
     """Punctuation, numbers, initials and web addresses are tokens with no term."""
     if plain := _PLAIN_WORD.fullmatch(chunk):
         start, end = plain.span(1)
-        before, after = (Token("", 0, start),) * (start > 0), (Token("", end, len(chunk)),) * (end < len(chunk))
-        return (*before, Token(_normalise(plain[1]), start, end), *after)
+        parts = (Token("", 0, start), Token(_normalise(plain[1]), start, end), Token("", end, len(chunk)))
+        return tuple(part for part in parts if part.start < part.end)
     tokens, start = [], 0  # ICU's own offsets count UTF-16 units, not characters
     for word in WordBreaker(_NOT_WORDS.sub(lambda match: "/".ljust(len(match[0])), chunk), "en"):
         if not _is_spacing(word):
@@ -142,9 +143,9 @@ def _normalise(word: str) -> str:
 
 @lru_cache(maxsize=100_000)
 def same_word(first: str, second: str) -> bool:
-    """A rough test, in any language that inflects at the end: "iraq" and "iraqi", "hungary" and "hungarian"."""
+    """Test roughly for a shared stem, where words inflect at the end: "hungary" and "hungarian"."""
     if " " in first or " " in second:
-        return any(same_word(own, other) for own in first.split() for other in second.split())
+        return any(same_word(word, other) for word in first.split() for other in second.split())
     shorter, longer = sorted((first, second), key=len)
     stem = shorter[: max(5, len(shorter) - 2)]
     return first == second or (len(stem) >= 4 and longer.startswith(stem) and len(longer) <= len(stem) + 5)

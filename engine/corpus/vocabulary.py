@@ -64,18 +64,19 @@ def count_terms(
         parts = [sum_rows(part.T.tocsr(), numbers, len(sample.vocabulary)).T.tocsr().astype(np.int32) for part in parts]
         words = sample.vocabulary
 
-    dull = np.array([_among(words, (stop_words_of(language) - kept) | unwanted) for language in languages])
+    stops = np.array([_among(words, (stop_words_of(language) - kept) | unwanted) for language in languages])
     for part in parts:
-        _drop_stop_words(part, dull)
-    spread = np.sum([column_totals(part)[1] for part in parts], axis=0)
+        _drop_stop_words(part, stops)
+    document_frequency = np.sum([column_totals(part)[1] for part in parts], axis=0)
     # In a small archive an event may be three letters, and a quarter of the archive a handful.
     fewest, most = int(np.clip(messages // 250, 2, 5)), max(messages // 4, min(messages // 2, 25), 2)
-    wanted = np.flatnonzero(((spread >= fewest) & (spread <= most)) | ((spread > 0) & _among(words, kept))).tolist()
-    wanted = sorted(wanted, key=lambda term: (-spread[term], words[term]))[:_MAX_TERMS]
+    in_range = (document_frequency >= fewest) & (document_frequency <= most)
+    wanted = np.flatnonzero(in_range | ((document_frequency > 0) & _among(words, kept))).tolist()
+    wanted = sorted(wanted, key=lambda term: (-document_frequency[term], words[term]))[:_MAX_TERMS]
     for place, part in enumerate(parts):
         parts[place] = compact(part[:, wanted].sorted_indices())
     vocabulary = [words[term] for term in wanted]
-    phrases = find_phrases(sample, ~np.any(dull, axis=0), set(vocabulary)) if settings.phrases else {}
+    phrases = find_phrases(sample, ~np.any(stops, axis=0), set(vocabulary)) if settings.phrases else {}
     counted = Counted(sparse.vstack(parts, format="csr"), vocabulary, languages, phrases)
     if time_order is None or not vocabulary:
         return counted
@@ -95,13 +96,13 @@ def _count(stream: TokenStream) -> tuple[sparse.csr_array, TokenStream]:
 
 
 def terms_in(text: str, known: Container[str], lemmas: Sequence[str] = ()) -> list[Token]:
-    """Where the known terms stand in a text. `lemmas` are the archive's languages, if it was counted by lemma."""
+    """Find the known terms in a text. `lemmas` are the archive's languages, if it was counted by lemma."""
     tokens = (token._replace(term=_lemma(token.term, tuple(lemmas))) if lemmas else token for token in tokenise(text))
     return [token for token in tokens if token.term in known]
 
 
 def _as_terms(words: Iterable[str], lemmas: Sequence[str]) -> frozenset[str]:
-    """What the reader typed, as the archive's words are spelled. A phrase stands for its words."""
+    """What the user typed, as the archive's words are spelled. A phrase stands for its words."""
     return frozenset(_lemma(token.term, tuple(lemmas)) for word in words for token in tokenise(word))
 
 
@@ -117,6 +118,7 @@ def _drop_stop_words(counts: sparse.csr_array, stops: NDArray[np.bool_]) -> None
 
 
 def lemmatised(stream: TokenStream, languages: Sequence[str]) -> TokenStream:
+    """Replace each term by its lemma, if any languages are given."""
     if not languages:
         return stream
     numbers, lemmas = _lemma_numbers(stream.vocabulary, languages)

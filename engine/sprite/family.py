@@ -26,20 +26,17 @@ class Shape:
     features: Array | None
     rng: np.random.Generator
 
-    def noise(self, *size: int) -> Array:
-        return self.rng.normal(0, 0.1, size)
-
 
 def lda(shape: Shape) -> Structure:
     """With learned, asymmetric priors: a bias is a block whose other side is 1."""
     documents = Block(Fixed(np.ones((shape.documents, 1))), Free(np.full((shape.topics, 1), -2.0), mean=-2))
-    terms = Block(Free(np.full((shape.terms, 1), -4.0), mean=-4, spread=2), Fixed(np.ones((shape.topics, 1))))
+    terms = Block(Free(np.full((shape.terms, 1), -4.0), mean=-4, prior_std=2), Fixed(np.ones((shape.topics, 1))))
     return Structure([documents], [terms])
 
 
 def with_perspective(model: Structure, shape: Shape) -> Structure:
     assert shape.features is not None
-    lean, words = Free(np.zeros((shape.topics, 1)), spread=1), Free(np.zeros((shape.terms, 1)), spread=0.5)
+    lean, words = Free(np.zeros((shape.topics, 1)), prior_std=1), Free(np.zeros((shape.terms, 1)), prior_std=0.5)
     model.document_blocks.append(Block(Fixed(shape.features[:, :1]), lean))
     model.term_blocks.append(Block(words, lean))
     model.named |= {"lean": lean, "perspective_words": words}
@@ -67,7 +64,7 @@ def with_forest(model: Structure, shape: Shape) -> Structure:
 
 def with_dag(model: Structure, shape: Shape, *, words: bool = True) -> Structure:
     """Each topic has a positive weight on every parent."""
-    weights = Shares(np.zeros((shape.topics, shape.parents)), spread=1, late=True)
+    weights = Shares(np.zeros((shape.topics, shape.parents)), prior_std=1, late=True)
     _add_components(model, shape, weights, words=words)
 
     def start(state: Assignments) -> None:
@@ -97,12 +94,11 @@ def factorial_lda(shape: Shape) -> Structure:
 def sctm(shape: Shape) -> Structure:
     """A topic is the product of the components that it switches on."""
     switches = Binary(np.full((shape.topics, shape.parents), 0.5))
-    components = Free(np.zeros((shape.terms, shape.parents)), spread=3, late=True)
+    components = Free(np.zeros((shape.terms, shape.parents)), prior_std=3, late=True)
 
     def start(state: Assignments) -> None:
-        switches.raw[:] = _clustered(state, shape.parents).clip(0.2, 0.8) + shape.noise(*switches.raw.shape).clip(
-            -0.1, 0.1
-        )
+        noise = shape.rng.normal(0, 0.1, switches.raw.shape).clip(-0.1, 0.1)
+        switches.raw[:] = _clustered(state, shape.parents).clip(0.2, 0.8) + noise
         logs = np.log(_smoothed_topics(state))
         components.raw[:] = np.linalg.lstsq(switches.raw, (logs - logs.mean(axis=0)).T, rcond=0.1)[0].T
 
@@ -113,7 +109,7 @@ def sctm(shape: Shape) -> Structure:
 def sage(shape: Shape) -> Structure:
     """A topic is the background, with sparse departures of its own."""
     background = Free(np.zeros((shape.terms, 1)), late=True)
-    departures = Sparse(np.zeros((shape.terms, shape.topics)), spread=1, late=True)
+    departures = Sparse(np.zeros((shape.terms, shape.topics)), prior_std=1, late=True)
 
     def start(state: Assignments) -> None:
         logs = np.log(_smoothed_topics(state))
@@ -147,11 +143,11 @@ def _add_components(
     model: Structure, shape: Shape, links: Fixed, suffix: str = "", *, late: bool = True, words: bool = True
 ) -> None:
     """`links` is topic × component, and serves as both δ and β."""
-    weights = Positive(np.full((shape.documents, shape.parents), -2.0), mean=-2, spread=0.5, late=late)
+    weights = Positive(np.full((shape.documents, shape.parents), -2.0), mean=-2, prior_std=0.5, late=late)
     model.document_blocks.append(Block(weights, links))
     model.named[f"parents{suffix}"] = links
     if words:
-        components = Free(np.zeros((shape.terms, shape.parents)), spread=0.6, late=late)
+        components = Free(np.zeros((shape.terms, shape.parents)), prior_std=0.6, late=late)
         model.term_blocks.append(Block(components, links))
         model.named[f"parent_words{suffix}"] = components
 

@@ -15,9 +15,9 @@ from engine.sprite.structure import Priors, Structure, dirichlet_multinomial
 SPRITE = "sprite"
 # The iterations at which the biases begin to learn, the structure is started, and annealing begins.
 _PHASES, _USUAL_ITERATIONS = (100, 200, 250), 500
-_HEATING, _GREATEST_HEAT = 1.02, 1e6
+_ANNEAL_RATE, _MAX_ANNEAL_WEIGHT = 1.02, 1e6
 # A larger prior at first lets words move between topics, so that fewer topics end merged or split.
-_FIRST_LOOSENING, _LOOSE_ITERATIONS = 20, 80
+_INITIAL_SMOOTHING, _SMOOTHED_ITERATIONS = 20, 80
 _BURN_IN_PRIOR = 0.02
 _INFERENCE_SWEEPS, _AVERAGED_SWEEPS = 40, 25
 
@@ -31,7 +31,7 @@ class SpriteFit:
 
     @property
     def document_topics(self) -> Array:
-        """θ, from the last sample."""
+        """θ as document × topic, from the last sample."""
         weights = self.state.by_document + self.priors.documents
         return weights / weights.sum(axis=1, keepdims=True)
 
@@ -49,7 +49,10 @@ def fit_sprite(
     iterations: int = _USUAL_ITERATIONS,
     on_progress: ProgressCallback | None = None,
 ) -> SpriteFit:
-    """A short fit goes through the same phases faster. One that is stopped early still gets its structure."""
+    """Fit a model by collapsed Gibbs sweeps that alternate with gradient steps on its priors.
+
+    A short fit goes through the same phases faster. One that is stopped early still gets its structure.
+    """
     pace = max(1.0, _USUAL_ITERATIONS / iterations)
     learning, structured, annealing = (round(phase / pace) for phase in _PHASES)
     priors = structure.priors()
@@ -63,23 +66,22 @@ def fit_sprite(
         if done == structured:
             structure.start(state)
             priors, started = structure.priors(), True
-        loosening = np.float32(_FIRST_LOOSENING ** max(0, 1 - done * pace / _LOOSE_ITERATIONS))
-        loosened = priors._replace(terms=priors.terms * loosening)
-        _sweep(documents, state, loosened, not (structure.direct and started), rng)
+        smoothing = np.float32(_INITIAL_SMOOTHING ** max(0, 1 - done * pace / _SMOOTHED_ITERATIONS))
+        smoothed = priors._replace(terms=priors.terms * smoothing)
+        _sweep(documents, state, smoothed, not (structure.direct and started), rng)
         if done < learning:
             sides = zip(priors, (state.by_document, state.by_term), (1, 0), strict=True)
             likelihood = sum(dirichlet_multinomial(*side)[0] for side in sides)
         else:
-            likelihood, slopes = structure.slopes(state, priors)
-            heat = _HEATING ** min((done - annealing) * pace, 1000) if done >= annealing else 0.0
+            likelihood, gradients = structure.gradients(state, priors)
+            anneal_weight = _ANNEAL_RATE ** min((done - annealing) * pace, 1000) if done >= annealing else 0.0
             for parameter in parameters:
                 if started or not parameter.late:
-                    parameter.climb(slopes[parameter], min(heat, _GREATEST_HEAT))
+                    parameter.step(gradients[parameter], min(anneal_weight, _MAX_ANNEAL_WEIGHT))
             priors = structure.priors()
         seconds = time.perf_counter() - began
-        if on_progress and on_progress(
-            Progress(SPRITE, done + 1, likelihood, seconds, seconds * (iterations - done - 1))
-        ):
+        progress = Progress(SPRITE, done + 1, likelihood, seconds, seconds * (iterations - done - 1))
+        if on_progress and on_progress(progress):
             stopped = True
             break
     if not started:
@@ -88,7 +90,7 @@ def fit_sprite(
 
 
 def infer(fit: SpriteFit, documents: Documents, rng: np.random.Generator) -> Array:
-    """θ for unseen documents, with the topics held fixed and any perspective hidden."""
+    """Infer θ (document × topic) for unseen documents, with the topics test fixed and any perspective hidden."""
     priors = Priors(fit.structure.priors_of_unseen(len(documents)), fit.topic_terms)
     state = random_assignments(documents, priors.terms.shape[1], rng)
     summed = np.zeros_like(state.by_document)
@@ -101,6 +103,7 @@ def infer(fit: SpriteFit, documents: Documents, rng: np.random.Generator) -> Arr
 
 
 def random_assignments(documents: Documents, topics: int, rng: np.random.Generator) -> Assignments:
+    """Give every token a topic at random."""
     assigned = rng.integers(topics, size=len(documents.terms), dtype=np.uint16)
 
     def counted(rows: NDArray[np.integer], size: int) -> Floats:

@@ -37,11 +37,11 @@ def sweep(
     """
     assigned, by_document, by_term = state
     size = np.uint64(by_term.shape[1])
-    own = np.float32(collapsed)
+    count_weight = np.float32(collapsed)
     totals = np.zeros(size)
     for v in range(len(by_term)):
         for k in range(size):
-            totals[k] += own * np.float64(by_term[v, k]) + term_prior[v, k]
+            totals[k] += count_weight * np.float64(by_term[v, k]) + term_prior[v, k]
     inverses = (1 / totals).astype(np.float32) if collapsed else np.ones(size, np.float32)
     weights, running = np.empty(size, np.float32), np.empty(size, np.float32)
     for d in range(len(bounds) - 1):
@@ -58,7 +58,7 @@ def sweep(
 
             total = np.float32(0)
             for k in range(size):
-                total += weights[k] * (own * by_term[v, k] + term_prior[v, k])
+                total += weights[k] * (count_weight * by_term[v, k] + term_prior[v, k])
                 running[k] = total
             # Counting, unlike a search, has no branch to mispredict.
             threshold, below = uniforms[i] * total, np.uint32(0)
@@ -76,25 +76,25 @@ def sweep(
 
 
 @kernel
-def rising_factorials(prior: NDArray[np.floating], counts: NDArray[np.floating], slopes: NDArray[np.floating]) -> float:
-    """Returns Σ lnΓ(x + n) − lnΓ(x), and sets `slopes` to its derivatives in log x: x (Ψ(x + n) − Ψ(x))."""
+def rising_factorials(prior: NDArray[np.floating], counts: NDArray[np.floating], out: NDArray[np.floating]) -> float:
+    """Returns Σ lnΓ(x + n) − lnΓ(x), and sets `out` to its derivatives in log x: x (Ψ(x + n) − Ψ(x))."""
     filled, found = np.empty(len(counts) + 1, np.uint32), 0
     for i in range(len(counts)):
-        slopes[i] = 0
+        out[i] = 0
         filled[found] = i
         found += counts[i] > 0
     total, product = 0.0, 1.0
     for i in filled[:found]:
         x, n = np.float64(prior[i]), np.float64(counts[i])
-        slope = 1.0
+        gradient = 1.0
         product *= x
         for step in range(1, int(min(n, _SMALL_COUNT))):
-            slope += x / (x + step)
+            gradient += x / (x + step)
             product *= x + step
         if n > _SMALL_COUNT:
-            slope += x * (_digamma(x + n) - _digamma(x + _SMALL_COUNT))
+            gradient += x * (_digamma(x + n) - _digamma(x + _SMALL_COUNT))
             total += math.lgamma(x + n) - math.lgamma(x + _SMALL_COUNT)
-        slopes[i] = slope
+        out[i] = gradient
         if not 1e-100 < product < 1e100:
             total, product = total + math.log(product), 1.0
     return total + math.log(product)

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[np.floating]
-_STEP = 0.1
-_LEAST_LOG_SHARE = -20.0
+_LEARNING_RATE = 0.1
+_MIN_LOG_SHARE = -20.0
 _SPARSITY = 0.01  # ρ, of the indicators' Dirichlet prior
 
 
@@ -27,25 +27,25 @@ class Free(Fixed):
 
     learned = True
 
-    def __init__(self, raw: Array, *, mean: float = 0.0, spread: float = 10.0, late: bool = False) -> None:
+    def __init__(self, raw: Array, *, mean: float = 0.0, prior_std: float = 10.0, late: bool = False) -> None:
         super().__init__(raw)
-        self.mean, self.spread, self.late = mean, spread, late
+        self.mean, self.prior_std, self.late = mean, prior_std, late
         self._squares = np.full_like(self.raw, 1e-8)
 
     def log_prior(self) -> float:
-        return float(-np.sum((self.raw - self.mean) ** 2, dtype=float) / (2 * self.spread**2))
+        return float(-np.sum((self.raw - self.mean) ** 2, dtype=float) / (2 * self.prior_std**2))
 
-    def slope(self, by_value: Array) -> Array:
+    def gradient(self, value_gradient: Array) -> Array:
         """The log posterior's gradient in `raw`, from the likelihood's in `value`."""
-        return by_value - (self.raw - self.mean) / self.spread**2
+        return value_gradient - (self.raw - self.mean) / self.prior_std**2
 
-    def climb(self, by_value: Array, heat: float) -> None:
-        slope = self.slope(by_value)
-        self.raw += slope * self._rates(slope)
+    def step(self, value_gradient: Array, anneal_weight: float) -> None:
+        gradient = self.gradient(value_gradient)
+        self.raw += gradient * self._rates(gradient)
 
-    def _rates(self, slope: Array) -> Array:
-        self._squares += slope * slope
-        return _STEP / np.sqrt(self._squares)
+    def _rates(self, gradient: Array) -> Array:
+        self._squares += gradient * gradient
+        return _LEARNING_RATE / np.sqrt(self._squares)
 
 
 class Positive(Free):
@@ -55,8 +55,8 @@ class Positive(Free):
     def value(self) -> Array:
         return np.exp(self.raw)
 
-    def slope(self, by_value: Array) -> Array:
-        return super().slope(by_value * self.value)
+    def gradient(self, value_gradient: Array) -> Array:
+        return super().gradient(value_gradient * self.value)
 
 
 class Shares(Positive):
@@ -67,27 +67,27 @@ class Shares(Positive):
         weights = np.exp(self.raw)
         return weights / weights.sum(axis=1, keepdims=True)
 
-    def slope(self, by_value: Array) -> Array:
-        return super().slope(by_value - (by_value * self.value).sum(axis=1, keepdims=True))
+    def gradient(self, value_gradient: Array) -> Array:
+        return super().gradient(value_gradient - (value_gradient * self.value).sum(axis=1, keepdims=True))
 
 
 class Sparse(Free):
-    """Under a Laplace prior whose scale is `spread`, by soft-thresholding, so that it has exact zeros."""
+    """Under a Laplace prior whose scale is `prior_std`, by soft-thresholding, so that it has exact zeros."""
 
     def log_prior(self) -> float:
-        return float(-np.abs(self.raw).sum(dtype=float) / self.spread)
+        return float(-np.abs(self.raw).sum(dtype=float) / self.prior_std)
 
-    def slope(self, by_value: Array) -> Array:
-        return by_value - np.sign(self.raw) / self.spread
+    def gradient(self, value_gradient: Array) -> Array:
+        return value_gradient - np.sign(self.raw) / self.prior_std
 
-    def climb(self, by_value: Array, heat: float) -> None:
-        rates = self._rates(by_value)
-        moved = self.raw + by_value * rates
-        self.raw = np.sign(moved) * np.maximum(np.abs(moved) - rates / self.spread, 0)
+    def step(self, value_gradient: Array, anneal_weight: float) -> None:
+        rates = self._rates(value_gradient)
+        moved = self.raw + value_gradient * rates
+        self.raw = np.sign(moved) * np.maximum(np.abs(moved) - rates / self.prior_std, 0)
 
 
 class Indicator(Free):
-    """Each row is a soft choice of one column, under a Dirichlet(ρ < 1) prior that `heat` sharpens."""
+    """Each row is a soft choice of one column, under a Dirichlet(ρ < 1) prior that `anneal_weight` sharpens."""
 
     def __init__(self, shares: Array) -> None:
         super().__init__(shares, late=True)
@@ -95,13 +95,13 @@ class Indicator(Free):
     def log_prior(self) -> float:
         return float((_SPARSITY - 1) * np.log(self.raw).sum(dtype=float))
 
-    def slope(self, by_value: Array) -> Array:
-        return by_value + (_SPARSITY - 1) / self.raw
+    def gradient(self, value_gradient: Array) -> Array:
+        return value_gradient + (_SPARSITY - 1) / self.raw
 
-    def climb(self, by_value: Array, heat: float) -> None:
-        if not heat:
+    def step(self, value_gradient: Array, anneal_weight: float) -> None:
+        if not anneal_weight:
             return
-        stepped = self._stepped(self.raw, by_value, heat)
+        stepped = self._stepped(self.raw, value_gradient, anneal_weight)
         # No parent loses its last child.
         deserted = np.setdiff1d(self.raw.argmax(axis=1), stepped.argmax(axis=1))
         while len(deserted):
@@ -110,14 +110,14 @@ class Indicator(Free):
             deserted = np.setdiff1d(self.raw.argmax(axis=1), stepped.argmax(axis=1))
         self.raw = stepped
 
-    def _stepped(self, shares: Array, by_value: Array, heat: float) -> Array:
+    def _stepped(self, shares: Array, value_gradient: Array, anneal_weight: float) -> Array:
         """An exponentiated-gradient step over the last axis, at a rate set by the likelihood alone."""
-        by_value = by_value - by_value.mean(axis=-1, keepdims=True)
-        self._squares += (by_value**2).mean(axis=-1).reshape(len(shares), -1)
-        rates = _STEP / np.sqrt(self._squares).reshape(*shares.shape[:-1], -1)
-        step = rates * (by_value + heat * (_SPARSITY - 1) / shares)
+        value_gradient = value_gradient - value_gradient.mean(axis=-1, keepdims=True)
+        self._squares += (value_gradient**2).mean(axis=-1).reshape(len(shares), -1)
+        rates = _LEARNING_RATE / np.sqrt(self._squares).reshape(*shares.shape[:-1], -1)
+        step = rates * (value_gradient + anneal_weight * (_SPARSITY - 1) / shares)
         logs = np.log(shares) + np.maximum(step - step.max(axis=-1, keepdims=True), -1)
-        stepped = np.exp(np.maximum(logs - logs.max(axis=-1, keepdims=True), _LEAST_LOG_SHARE))
+        stepped = np.exp(np.maximum(logs - logs.max(axis=-1, keepdims=True), _MIN_LOG_SHARE))
         return stepped / stepped.sum(axis=-1, keepdims=True)
 
 
@@ -127,11 +127,14 @@ class Binary(Indicator):
     def log_prior(self) -> float:
         return float((_SPARSITY - 1) * np.log(self.raw * (1 - self.raw)).sum(dtype=float))
 
-    def slope(self, by_value: Array) -> Array:
-        return by_value + (_SPARSITY - 1) * (1 / self.raw - 1 / (1 - self.raw))
+    def gradient(self, value_gradient: Array) -> Array:
+        return value_gradient + (_SPARSITY - 1) * (1 / self.raw - 1 / (1 - self.raw))
 
-    def climb(self, by_value: Array, heat: float) -> None:
-        if heat:
-            both, slopes = np.stack([self.raw, 1 - self.raw], -1), np.stack([by_value, np.zeros_like(by_value)], -1)
+    def step(self, value_gradient: Array, anneal_weight: float) -> None:
+        if anneal_weight:
+            both, gradients = (
+                np.stack([self.raw, 1 - self.raw], -1),
+                np.stack([value_gradient, np.zeros_like(value_gradient)], -1),
+            )
             # A switch moves a whole topic, so the likelihood holds it far harder than it holds a parent.
-            self.raw = self._stepped(both, slopes, heat**2)[..., 0].clip(1e-6, 1 - 1e-6)
+            self.raw = self._stepped(both, gradients, anneal_weight**2)[..., 0].clip(1e-6, 1 - 1e-6)

@@ -10,18 +10,18 @@ _COHERENCE_TERMS, _FOLDS = 20, 5
 
 
 def perplexity(document_topics: Array, topic_terms: Array, held_out: Documents) -> float:
-    """Of further tokens of the same documents."""
-    chances = np.einsum("ik,ik->i", document_topics[held_out.owners], topic_terms[held_out.terms])
-    return float(np.exp(-np.mean(np.log(chances), dtype=float)))
+    """Score further tokens of the same documents, from θ (document × topic) and φ (term × topic)."""
+    probabilities = np.einsum("ik,ik->i", document_topics[held_out.owners], topic_terms[held_out.terms])
+    return float(np.exp(-np.mean(np.log(probabilities), dtype=float)))
 
 
 def prediction_error(document_topics: Array, values: Array) -> float:
     """The mean absolute error of a linear regression from θ, cross-validated. Infer θ with the values hidden."""
     folds, errors = np.arange(len(values)) % _FOLDS, np.zeros(len(values))
     for fold in range(_FOLDS):
-        held = folds == fold
-        weights = np.linalg.lstsq(document_topics[~held].astype(float), values[~held])[0]  # θ sums to 1: no intercept
-        errors[held] = np.abs(document_topics[held] @ weights - values[held])
+        test = folds == fold
+        weights = np.linalg.lstsq(document_topics[~test].astype(float), values[~test])[0]  # θ sums to 1: no intercept
+        errors[test] = np.abs(document_topics[test] @ weights - values[test])
     return float(errors.mean())
 
 

@@ -27,6 +27,7 @@ def simulate_sprite(
     topics: int = 20,
     parents: int = 5,
 ) -> PlantedTree:
+    """Draw documents from the full model, and keep the tree and the topics that were drawn."""
     parent = np.arange(topics) % parents
     perspective, lean = rng.normal(size=(documents, 1)), rng.normal(0, 0.5, topics)
     logs = (

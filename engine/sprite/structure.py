@@ -9,7 +9,7 @@ import numpy as np
 from engine.sprite.kernels import Assignments, rising_factorials
 from engine.sprite.parameters import Array, Fixed, Free
 
-_LEAST_LOGIT, _GREATEST_LOGIT = -30, 20
+_MIN_LOGIT, _MAX_LOGIT = -30, 20
 
 
 class Block(NamedTuple):
@@ -43,46 +43,47 @@ class Structure:
         return [part for part in dict.fromkeys(every) if isinstance(part, Free)]
 
     def priors(self) -> Priors:
+        """Compute A and B from the blocks."""
         terms = _exponentiated(self.term_blocks)
         return Priors(_exponentiated(self.document_blocks), terms / terms.sum(axis=0) if self.direct else terms)
 
     def priors_of_unseen(self, documents: int) -> Array:
-        """A for documents whose own coefficients are unknown or hidden: each is put at its mean."""
+        """Compute A for documents whose own coefficients are unknown or hidden: each is put at its mean."""
         logs = sum(block.rows.value.mean(axis=0) @ block.topics.value.T for block in self.document_blocks)
-        return np.tile(np.exp(np.clip(logs, _LEAST_LOGIT, _GREATEST_LOGIT)), (documents, 1))
+        return np.tile(np.exp(np.clip(logs, _MIN_LOGIT, _MAX_LOGIT)), (documents, 1))
 
-    def slopes(self, state: Assignments, priors: Priors) -> tuple[float, dict[Fixed, Array]]:
-        """The collapsed log likelihood, and its gradient in each learned parameter's value."""
-        likelihood, by_documents = dirichlet_multinomial(priors.documents, state.by_document, axis=1)
+    def gradients(self, state: Assignments, priors: Priors) -> tuple[float, dict[Fixed, Array]]:
+        """Compute the collapsed log likelihood, and its gradient in each learned parameter's value."""
+        likelihood, document_gradient = dirichlet_multinomial(priors.documents, state.by_document, axis=1)
         if self.direct:
             words = float(np.sum(state.by_term * np.log(priors.terms), dtype=float))
-            by_terms = state.by_term - state.by_term.sum(axis=0) * priors.terms
+            term_gradient = state.by_term - state.by_term.sum(axis=0) * priors.terms
         else:
-            words, by_terms = dirichlet_multinomial(priors.terms, state.by_term, axis=0)
-        slopes: dict[Fixed, Array] = {}
-        for blocks, by_logs in ((self.document_blocks, by_documents), (self.term_blocks, by_terms)):
-            by_topics = by_logs.T @ np.hstack([block.rows.value for block in blocks])
+            words, term_gradient = dirichlet_multinomial(priors.terms, state.by_term, axis=0)
+        gradients: dict[Fixed, Array] = {}
+        for blocks, log_gradient in ((self.document_blocks, document_gradient), (self.term_blocks, term_gradient)):
+            topic_gradients = log_gradient.T @ np.hstack([block.rows.value for block in blocks])
             edges = np.cumsum([block.rows.raw.shape[1] for block in blocks])[:-1]
-            for block, by_product in zip(blocks, np.split(by_topics, edges, axis=1), strict=True):
+            for block, topic_gradient in zip(blocks, np.split(topic_gradients, edges, axis=1), strict=True):
                 if block.rows.learned:
-                    slopes[block.rows] = slopes.get(block.rows, 0) + by_logs @ block.topics.value
+                    gradients[block.rows] = gradients.get(block.rows, 0) + log_gradient @ block.topics.value
                 if block.topics.learned:
-                    slopes[block.topics] = slopes.get(block.topics, 0) + by_product
-        return likelihood + words, slopes
+                    gradients[block.topics] = gradients.get(block.topics, 0) + topic_gradient
+        return likelihood + words, gradients
 
 
 def dirichlet_multinomial(prior: Array, counts: Array, axis: int) -> tuple[float, Array]:
-    """The log likelihood of counts whose distributions run along `axis`, and its gradient in log prior."""
-    slopes = np.empty_like(prior)
-    likelihood = rising_factorials(prior.ravel(), counts.ravel(), slopes.ravel())
+    """Compute the log likelihood of counts whose distributions run along `axis`, and its gradient in log prior."""
+    gradients = np.empty_like(prior)
+    likelihood = rising_factorials(prior.ravel(), counts.ravel(), gradients.ravel())
     ones = np.ones(prior.shape[axis], prior.dtype)
     mass, totals = (table @ ones if axis else ones @ table for table in (prior, counts))
-    by_mass = np.empty_like(mass)
-    likelihood -= rising_factorials(mass, totals, by_mass)
-    slopes -= prior * np.expand_dims(by_mass / mass, axis)
-    return likelihood, slopes
+    mass_gradient = np.empty_like(mass)
+    likelihood -= rising_factorials(mass, totals, mass_gradient)
+    gradients -= prior * np.expand_dims(mass_gradient / mass, axis)
+    return likelihood, gradients
 
 
 def _exponentiated(blocks: list[Block]) -> Array:
     logs = np.hstack([block.rows.value for block in blocks]) @ np.hstack([block.topics.value for block in blocks]).T
-    return np.exp(np.clip(logs, _LEAST_LOGIT, _GREATEST_LOGIT, out=logs), out=logs)
+    return np.exp(np.clip(logs, _MIN_LOGIT, _MAX_LOGIT, out=logs), out=logs)

@@ -45,16 +45,16 @@ def test_every_gradient_matches_finite_differences(name):
         ]
         return plain_likelihood(np.exp(logs[0]), np.exp(logs[1]), *counts, model.direct)
 
-    total, slopes = model.slopes(state, model.priors())
+    total, gradients = model.gradients(state, model.priors())
     assert total == pytest.approx(likelihood(), rel=1e-9)
-    assert set(slopes) == set(model.parameters)
+    assert set(gradients) == set(model.parameters)
     for part in model.parameters:
         expected = np.zeros(part.raw.shape)
         for index, sign in product(np.ndindex(part.raw.shape), (1, -1)):
             part.raw[index] += sign * 1e-5
             expected[index] += sign * (likelihood() + part.log_prior()) / 2e-5
             part.raw[index] -= sign * 1e-5
-        np.testing.assert_allclose(part.slope(slopes[part]), expected, rtol=1e-5, atol=1e-5)
+        np.testing.assert_allclose(part.gradient(gradients[part]), expected, rtol=1e-5, atol=1e-5)
 
 
 @pytest.mark.parametrize("collapsed", [True, False])

@@ -13,27 +13,26 @@ _SHARED_TERMS = 3
 
 
 def counterparts(episodes: pd.DataFrame, others: pd.DataFrame) -> Integers:
-    """For each episode, the number of the strongest of `others` at the same time with like terms, or 0."""
+    """Match each episode to the strongest of `others` at the same time with like terms: its number, or 0."""
     first, last = _span(others)
     numbers = np.zeros(len(episodes), np.int64)
     for place, (start, end, terms) in enumerate(zip(*_span(episodes), episodes["terms"], strict=True)):
-        own = set(terms[:SHOWN_TERMS])
+        shown = set(terms[:SHOWN_TERMS])
         near = others[(first <= end) & (last >= start)]
-        alike = (len(own.intersection(theirs)) >= min(_SHARED_TERMS, len(own)) for theirs in near["terms"])
+        alike = (len(shown.intersection(theirs)) >= min(_SHARED_TERMS, len(shown)) for theirs in near["terms"])
         numbers[place] = next((number for number, same in zip(near["episode"], alike, strict=True) if same), 0)
     return numbers
 
 
 def holds_in(episodes: pd.DataFrame, refit: pd.DataFrame) -> np.ndarray:
-    """An episode holds if the refit finds it too, at no less than half the strength, and above chance."""
+    """Mark the episodes that the refit finds too, at no less than half the strength, and above chance."""
     found = refit.set_index("episode").reindex(counterparts(episodes, refit))
-    return (found["strength"].to_numpy() >= episodes["strength"].to_numpy() / 2) & found["stands_out"].eq(
-        True
-    ).to_numpy()
+    strong = found["strength"].to_numpy() >= episodes["strength"].to_numpy() / 2
+    return strong & found["stands_out"].eq(True).to_numpy()
 
 
 def compare_episodes(runs: Sequence[pd.DataFrame]) -> pd.DataFrame:
-    """Every run's leading episodes once each, with `ranks`: its place in each run, or 0 where it is absent."""
+    """List every run's leading episodes once each, with `ranks`: its place in each run, or 0 where it is absent."""
     standing = [episodes[episodes["stands_out"]] for episodes in runs]
     rows: list[dict[str, object]] = []
     listed: set[tuple[int, int]] = set()
@@ -41,18 +40,17 @@ def compare_episodes(runs: Sequence[pd.DataFrame]) -> pd.DataFrame:
         leading = episodes.head(LEADING_EPISODES)
         ranks = np.column_stack([counterparts(leading, others) for others in standing])
         ranks[:, number] = leading["episode"]
-        for episode, own_ranks in zip(leading.itertuples(), ranks.tolist(), strict=True):
+        for episode, rank_by_run in zip(leading.itertuples(), ranks.tolist(), strict=True):
             if (number, episode.episode) not in listed:
-                listed.update((run, rank) for run, rank in enumerate(own_ranks) if run != number)
+                listed.update((run, rank) for run, rank in enumerate(rank_by_run) if run != number)
                 rows.append({"run": number, "story": episode.story, "peak": episode.peak, "terms": episode.terms})
-                rows[-1] |= {"ranks": own_ranks, "shared": all(own_ranks), "name": getattr(episode, "name", "")}
-    return pd.DataFrame(rows, columns=["run", "story", "peak", "terms", "name", "ranks", "shared"]).astype(
-        {"shared": bool}
-    )
+                rows[-1] |= {"ranks": rank_by_run, "shared": all(rank_by_run), "name": getattr(episode, "name", "")}
+    table = pd.DataFrame(rows, columns=["run", "story", "peak", "terms", "name", "ranks", "shared"])
+    return table.astype({"shared": bool})
 
 
 def timeline_correlation(events: pd.DataFrame, others: pd.DataFrame) -> float | None:
-    """Of the strengths of the intervals that two runs share. None if their intervals differ, or one is flat."""
+    """Correlate the strengths of the intervals that two runs share. None if there are too few, or one is flat."""
     shared = events.merge(others, on=["first_day", "last_day"])[["strength_x", "strength_y"]]
     if len(shared) < 3 or (shared.std() == 0).any():
         return None

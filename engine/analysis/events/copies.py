@@ -15,8 +15,8 @@ _TERMS_BEYOND_CHANCE = 20
 _BANDS, _HASHES_IN_BAND = 8, 3
 
 
-def text_numbers(corpus: Corpus) -> Integers:
-    """A number for each message, the same for copies. MinHash proposes pairs and their terms confirm them."""
+def near_duplicate_ids(corpus: Corpus) -> Integers:
+    """Give each message an id that its near-duplicates share. MinHash proposes pairs, and Jaccard confirms them."""
     counts = corpus.counts
     sizes = np.diff(counts.indptr)
     rng = np.random.default_rng(0)  # the hash functions, not a random choice
@@ -42,10 +42,10 @@ def text_numbers(corpus: Corpus) -> Integers:
 def _least_hashes(bounds: Integers, terms: Integers, hashes: NDArray[np.uint32]) -> NDArray[np.uint32]:
     least = np.empty(len(bounds) - 1, np.uint32)
     for row in range(len(least)):
-        own = np.uint32(2**32 - 1)
+        minimum = np.uint32(2**32 - 1)
         for cell in range(np.uint64(bounds[row]), np.uint64(bounds[row + 1])):
-            own = min(own, hashes[np.uint32(terms[cell])])
-        least[row] = own
+            minimum = min(minimum, hashes[np.uint32(terms[cell])])
+        least[row] = minimum
     return least
 
 

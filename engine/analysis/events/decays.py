@@ -19,7 +19,7 @@ _LEAST_MARGIN = 10
 
 
 def rank_settings(scores: Doubles, shuffled_scores: Doubles) -> pd.DataFrame:
-    """From setting × interval log probabilities, with the true dates and with shuffled ones."""
+    """Rank GRID by held-out log probabilities (setting × interval), with the true dates and with shuffled ones."""
     best = scores.sum(axis=1).argmax()
     shortfalls, undated = scores[best] - scores, shuffled_scores[best] - shuffled_scores
     undated[undated.sum(axis=1) < 0] = 0
@@ -32,7 +32,7 @@ def rank_settings(scores: Doubles, shuffled_scores: Doubles) -> pd.DataFrame:
 
 
 def verdict(table: pd.DataFrame) -> str:
-    """The comparison in plain words."""
+    """Put the ranking in plain words."""
     close = table[table["close"]]
     names = [_name(row.decay, row.tau) for row in close.itertuples()]
     if len(close) == 1:

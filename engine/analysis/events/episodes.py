@@ -12,7 +12,7 @@ _LEAST_LEAD_UP, _LEAST_AFTERMATH = 0.25, 0.1
 
 
 def episode_numbers(stories: list[Story], stands_out: NDArray[np.bool_]) -> Integers:
-    """Each story's episode, numbered from 0 by its peak: those that stand out first, and then by strength.
+    """Number each story's episode, from 0 by its peak: those that stand out first, and then by strength.
 
     The stories are in order of time. An episode grows from its peak, back and forth, through stories that resemble
     the peak. Resembling only a neighbour is not enough, or one crisis would run on into the next.

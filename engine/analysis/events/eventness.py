@@ -17,13 +17,13 @@ def by_event(corpus: Corpus, by_lag: NDArray[np.floating]) -> sparse.csr_array:
 
 
 def event_shares(model: CapsuleModel) -> Doubles:
-    """Message × lag: the event's part of all the message's strengths."""
+    """Compute each event's part of all a message's strengths, as message × lag."""
     totals = np.sum([family.strengths.sum(axis=1, dtype=float) for family in model.families.values()], axis=0)
     return model.event.strengths / totals[:, None]
 
 
 def eventness(corpus: Corpus, model: CapsuleModel) -> Doubles:
-    """The main paper's equation 5. It is 0 for an interval whose event reaches no message."""
+    """Compute the main paper's equation 5, by interval. It is 0 for an interval whose event reaches no message."""
     shares = event_shares(model)
-    reach = by_event(corpus, np.broadcast_to(model.decay, shares.shape)).sum(axis=1)
-    return np.divide(by_event(corpus, shares).sum(axis=1), reach, out=np.zeros(len(reach)), where=reach > 0)
+    exposure = by_event(corpus, np.broadcast_to(model.decay, shares.shape)).sum(axis=1)
+    return np.divide(by_event(corpus, shares).sum(axis=1), exposure, out=np.zeros(len(exposure)), where=exposure > 0)

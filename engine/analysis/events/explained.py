@@ -19,7 +19,7 @@ _BLOCK_CELLS = 1_000_000
 
 
 def event_credit(witnesses: Witnesses, model: CapsuleModel, bursts: sparse.csr_array) -> Doubles:
-    """For each cell of `bursts` (interval × term), the share of its uses that nothing else explains.
+    """Compute, for each cell of `bursts` (interval × term), the share of its uses that nothing else explains.
 
     The explanations are the events of earlier intervals, and general and senders' topics so far as they are steady.
     A topic that the model has spent on one crisis is not steady, and explains little.
@@ -60,7 +60,7 @@ def _familiarity(corpus: Corpus, lags: int, bursts: sparse.csr_array) -> Doubles
 
 
 def steadiness_of_topics(corpus: Corpus, model: CapsuleModel) -> tuple[Doubles, Doubles]:
-    """By general topic and by sender: near 1 if the topic is in use throughout the archive, and near 0 if not.
+    """Score each general topic and each sender: near 1 if it is in use throughout the archive, and near 0 if not.
 
     It compares the lower quartile of the topic's share of the stretches with its mean. The mean leaves out the
     topic's busiest interval, so that a single surge does not make routine business look unsteady.
@@ -79,13 +79,8 @@ def steadiness_of_topics(corpus: Corpus, model: CapsuleModel) -> tuple[Doubles, 
         (model.entity.message_counts.sum(axis=1), (np.arange(messages), corpus.entities)),
         (messages, len(corpus.entity_names)),
     )
-    return (
-        steadiness(
-            sum_dense_rows(general, stretches, len(stretch_words)),
-            sum_dense_rows(general, corpus.intervals, size).max(axis=0),
-        ),
-        steadiness(
-            sum_rows(habits, stretches, len(stretch_words)).toarray(),
-            sum_rows(habits, corpus.intervals, size).max(axis=0).toarray(),
-        ),
-    )
+    general_peaks = sum_dense_rows(general, corpus.intervals, size).max(axis=0)
+    sender_peaks = sum_rows(habits, corpus.intervals, size).max(axis=0).toarray()
+    by_topic = steadiness(sum_dense_rows(general, stretches, len(stretch_words)), general_peaks)
+    by_sender = steadiness(sum_rows(habits, stretches, len(stretch_words)).toarray(), sender_peaks)
+    return by_topic, by_sender

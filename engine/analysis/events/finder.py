@@ -68,8 +68,8 @@ class EventFinder:
     @cached_property
     def _needed(self) -> Doubles:
         """The strength at which each story stands out: the line, or its part of that if it is most of its spike."""
-        own = np.array([story.strength for story in self.stories])
-        shares = own / self.strength[[story.interval for story in self.stories]]
+        strengths = np.array([story.strength for story in self.stories])
+        shares = strengths / self.strength[[story.interval for story in self.stories]]
         return self.levels.line * np.where(shares > _MOST_OF_A_SPIKE, shares, 1)
 
     @cached_property
@@ -77,6 +77,7 @@ class EventFinder:
         return episode_numbers(self.stories, self.stands_out)
 
     def event_tables(self) -> Tables:
+        """Build the tables `events` and `event_messages`."""
         corpus, model = self.corpus, self.model
         intervals = np.arange(len(corpus.starts))
         relevance = by_event(corpus, model.event.strengths)
@@ -100,6 +101,7 @@ class EventFinder:
         return {"events": events, "event_messages": messages}
 
     def story_tables(self) -> Tables:
+        """Build the tables `stories`, `story_messages` and `episodes`."""
         members = membership(self.stories, len(self.corpus.intervals))
         intervals = np.array([story.interval for story in self.stories], np.int64)
         stories = self._describe(self.stories, members, self._scorer.against_routine(members, intervals))
@@ -129,14 +131,17 @@ class EventFinder:
         return {"stories": stories, "story_messages": messages, "episodes": episodes.reset_index()}
 
     def graded(self, stories: pd.DataFrame) -> pd.DataFrame:
-        """The table of stories or of episodes, with `support` and `grade`."""
+        """Add `support` and `grade` to the table of stories or of episodes."""
         support = self.support[stories["story"]]
         measures = zip(stories["stands_out"], support, stories["strength"], strict=True)
         grades = [grade(*story, self.levels) for story in measures]
         return stories.assign(support=support, grade=pd.array(grades, "str"))
 
     def quiet_tables(self) -> Tables:
-        """Those above chance first. Each sender's best precedes any second, or the busiest would fill the list."""
+        """Build the tables `quiet_episodes` and `quiet_messages`.
+
+        Those above chance first. Each sender's best precedes any second, or the busiest would fill the list.
+        """
         corpus = self.corpus
         standing = set(self.episodes[self.stands_out])
         loud = np.zeros(len(corpus.intervals), bool)

@@ -38,7 +38,7 @@ class Levels(NamedTuple):
 
 
 def levels_of(shuffled: float, unfitted: Doubles, strengths: Doubles, messages: Integers) -> Levels:
-    """From the highest strength of the shuffles, and each interval's strength without the fit, with it, and its size.
+    """Set the levels from the shuffles' highest strength, and each interval's unfitted strength, strength and size.
 
     The shuffles are not refitted, though a fit would explain much of their bursts. So their level is lowered by
     what the fit takes from the true intervals just under it.
@@ -52,7 +52,7 @@ def levels_of(shuffled: float, unfitted: Doubles, strengths: Doubles, messages: 
 def resampled_evidence(
     witnesses: Witnesses, decay: Doubles, intervals: Integers, terms: Integers, threads: int | None = None
 ) -> Doubles:
-    """Resample × cell: the evidence at these (interval, term) cells, with some messages and senders left out."""
+    """Recompute the evidence at these (interval, term) cells without some messages and senders: resample × cell."""
     corpus = witnesses.corpus
 
     def evidence(rng: np.random.Generator) -> Doubles:
@@ -73,7 +73,7 @@ def _kept_messages(corpus: Corpus, rng: np.random.Generator) -> NDArray[np.bool_
 
 
 def grade(stands_out: bool, support: float, strength: float, levels: Levels) -> str:
-    """`support` is the share of the resamples in which the story stands out."""
+    """Grade a story. `support` is the share of the resamples in which the story stands out."""
     if not stands_out:
         return levels.grade_below(strength)
     if support >= FIRM_SUPPORT:

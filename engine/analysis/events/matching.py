@@ -1,4 +1,4 @@
-"""Set a reader's list of known events beside the episodes that were found."""
+"""Set a user's list of known events beside the episodes that were found."""
 
 import numpy as np
 import pandas as pd
@@ -12,12 +12,12 @@ NOT_FOUND, OUTSIDE = "not found", "outside the archive"
 
 
 def match_chronology(chronology: pd.DataFrame, events: pd.DataFrame, episodes: pd.DataFrame) -> pd.DataFrame:
-    """Adds `interval` (−1 outside the archive), `result` and `episode` (0 for none) to each known event.
+    """Add `interval` (−1 outside the archive), `result` and `episode` (0 for none) to each known event.
 
     An episode is near if it is under way at the date or begins in the next interval, since news takes time.
     The event is found if such an episode shares a word with its label.
     """
-    terms = [own[:SHOWN_TERMS] for own in episodes["terms"]]
+    terms = [listed[:SHOWN_TERMS] for listed in episodes["terms"]]
     standing = episodes["stands_out"].to_numpy()
     starts, end = events["first_day"].to_numpy(), events["last_day"].iloc[-1]
     matches = []
@@ -40,5 +40,5 @@ def match_chronology(chronology: pd.DataFrame, events: pd.DataFrame, episodes: p
 
 
 def unlisted_episodes(matches: pd.DataFrame, episodes: pd.DataFrame) -> pd.DataFrame:
-    """The episodes above chance that no known event accounts for."""
+    """Select the episodes above chance that no known event accounts for."""
     return episodes[episodes["stands_out"] & ~episodes["episode"].isin(matches["episode"][matches["result"] == FOUND])]

@@ -27,7 +27,7 @@ class QuietEpisode(NamedTuple):
 
 
 def quiet_episodes(splitter: StorySplitter, loud: NDArray[np.bool_], threads: int | None = None) -> list[QuietEpisode]:
-    """Strongest first. `loud` marks the messages that a spike already accounts for."""
+    """Find the quiet episodes, strongest first. `loud` marks the messages that a spike already accounts for."""
     corpus, bursts = splitter.corpus, SenderBursts(splitter.witnesses)
     sizes = np.bincount(corpus.entities)
     by_sender = np.split(np.argsort(corpus.entities, kind="stable"), np.cumsum(sizes)[:-1])
@@ -69,7 +69,7 @@ def _best_stories(splitter: StorySplitter, bursts: SenderBursts, messages: Integ
         inside = bursts.messages_in(window, messages)
         found += splitter.split(evidence, window, inside, np.ones(len(inside)))
     return [
-        splitter.best_told_first(story)
+        splitter.rank_messages(story)
         for story in found
         if len(story.messages) >= _FEWEST_MESSAGES and len(set(intervals[story.messages])) >= _FEWEST_INTERVALS
     ]

@@ -31,7 +31,7 @@ class SenderBursts:
         return messages[(self.steps[messages] <= window) & (self.steps[messages] > window - STEPS_IN_WINDOW)]
 
     def evidence(self, messages: Integers, orders: Integers) -> sparse.csr_array:
-        """(Window, order) × term, for one sender's messages, which are in order of time.
+        """Compute the evidence as (window, order) × term, for one sender's messages, which are in order of time.
 
         Each row of `orders` deals the messages to their dates in another order. A window's rows are together.
         """
@@ -58,15 +58,15 @@ def _arrays(matrix: sparse.csr_array) -> Arrays:
 
 @kernel
 def _window_evidence(
-    texts: Arrays, everyone: Arrays, firsts: Integers, ends: Integers, orders: Integers, own: Doubles, prior: Doubles
+    texts: Arrays, everyone: Arrays, firsts: Integers, ends: Integers, orders: Integers, sent: Doubles, prior: Doubles
 ) -> Arrays:
     """The deviance of a window's uses, less one, from the mean of the sender's rate outside it and others' inside."""
     values, terms, bounds = texts
-    capacity = len(orders) * min(STEPS_IN_WINDOW * len(terms), len(ends) * len(own))
+    capacity = len(orders) * min(STEPS_IN_WINDOW * len(terms), len(ends) * len(sent))
     scores, columns = np.empty(capacity), np.empty(capacity, np.int32)
     row_ends, filled = np.zeros(len(ends) * len(orders) + 1, np.int64), 0
-    others, uses, used = np.zeros(len(own)), np.zeros(len(own)), np.empty(len(own), np.int32)
-    own_mass, prior_mass = own.sum(), prior.sum()
+    others, uses, used = np.zeros(len(sent)), np.zeros(len(sent)), np.empty(len(sent), np.int32)
+    sent_mass, prior_mass = sent.sum(), prior.sum()
     for window in range(len(ends)):
         if ends[window] - firsts[window] < 2:
             row_ends[window * len(orders) + 1 : (window + 1) * len(orders) + 1] = filled
@@ -90,7 +90,7 @@ def _window_evidence(
             for term in used[:distinct]:
                 observed = uses[term] - 1
                 if observed > 1e-9:
-                    habit = (own[term] - uses[term] + prior[term]) / (own_mass - mass + prior_mass)
+                    habit = (sent[term] - uses[term] + prior[term]) / (sent_mass - mass + prior_mass)
                     expected = mass * (habit + (others[term] + prior[term]) / (others_mass + prior_mass)) / 2
                     if observed > expected:
                         scores[filled] = observed * np.log(observed / expected) - observed + expected

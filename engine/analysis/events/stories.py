@@ -15,7 +15,7 @@ SAME_MATTER = 0.3
 _PROFILE_TERMS = 30
 _SPLIT_TERMS = 40
 _LEAST_CORRELATION = 0.3
-# A message belongs to a story if it holds this share of the evidence that the story's best three hold.
+# A message belongs to a story if it has this share of the evidence that the story's best three have.
 _LEAST_MATCH = 0.3
 _LEAST_STRENGTH_SHARE = 0.15
 # A story's first interval must hold this much of the share that the decay gives it.
@@ -23,6 +23,7 @@ _LEAST_OPENING = 0.6
 _BM25_K1, _BM25_B = 1.2, 0.75
 
 Profile = dict[int, float]
+Candidates = list[tuple["Story", list[int]]]  # each story, with its group of terms
 
 
 @dataclass(frozen=True)
@@ -44,29 +45,29 @@ class StorySplitter:
         self.witnesses, self.corpus = witnesses, witnesses.corpus
         self._copy_weights = witnesses.copy_weights(self.corpus.intervals)
         self._relative_lengths = self.corpus.lengths / np.median(self.corpus.lengths)
-        spread = self.corpus.term_totals[1]
-        self._term_shares = spread / spread.sum()
+        document_frequency = self.corpus.term_totals[1]
+        self._term_shares = document_frequency / document_frequency.sum()
 
     def by_interval(self, evidence: sparse.csr_array, lag_weights: Doubles) -> tuple[list[Story], sparse.csr_array]:
-        """Every interval's stories, in order of time and then of strength, and the evidence that is the interval's own.
+        """Find every interval's stories, by time and then by strength, and the evidence (interval × term) it keeps.
 
         A story draws on the later messages that its event reaches. If they tell nearly all of it, it has not begun
         yet, and its evidence is taken from the interval.
         """
-        intervals, stories, own_evidence = self.corpus.intervals, [], evidence.copy()
+        intervals, stories, kept_evidence = self.corpus.intervals, [], evidence.copy()
         for interval in np.flatnonzero(np.diff(evidence.indptr)).tolist():
             reached = np.arange(*np.searchsorted(intervals, [interval, interval + len(lag_weights)]))
             cells = slice(*evidence.indptr[interval : interval + 2])
             for story in self.split(evidence, interval, reached, lag_weights[intervals[reached] - interval]):
                 opening = story.matches[intervals[story.messages] == interval].sum() / story.matches.sum()
                 if opening >= _LEAST_OPENING / lag_weights.sum():
-                    stories.append(self.best_told_first(story))
+                    stories.append(self.rank_messages(story))
                 else:
-                    own_evidence.data[cells][np.isin(evidence.indices[cells], story.terms)] = 0
-        return stories, own_evidence
+                    kept_evidence.data[cells][np.isin(evidence.indices[cells], story.terms)] = 0
+        return stories, kept_evidence
 
     def split(self, evidence: sparse.csr_array, row: int, messages: Integers, weights: Doubles) -> list[Story]:
-        """The stories in one row of evidence about these messages, which are in order. Strongest first."""
+        """Find the stories in one row of evidence about these messages, which are in order. Strongest first."""
         terms, scores = largest_in_row(evidence, row, _SPLIT_TERMS)
         if not len(terms):
             return []
@@ -76,16 +77,16 @@ class StorySplitter:
         groups = _group_terms(uses * np.sqrt(scores), self._copy_weights[messages] * weights)
         weighted = uses * weights[:, None]
         while True:
-            told = self._tell(groups, weighted, terms, scores, messages)
-            pair = _pair_to_join(told, weighted * scores, messages)
+            stories = self._build_stories(groups, weighted, terms, scores, messages)
+            pair = _pair_to_join(stories, weighted * scores, messages)
             if pair is None:
-                return [story for story, _ in told]
-            joined = [told[place][1] for place in pair]
+                return [story for story, _ in stories]
+            joined = [stories[place][1] for place in pair]
             groups = [group for group in groups if group not in joined] + [sorted(joined[0] + joined[1])]
 
-    def best_told_first(self, story: Story) -> Story:
+    def rank_messages(self, story: Story) -> Story:
         """Rank a story's messages by BM25 on its profile, which holds more of what happened than the burst does."""
-        terms, weights = (np.array(own[:SHOWN_TERMS]) for own in (list(story.profile), list(story.profile.values())))
+        terms, weights = (np.array(part[:SHOWN_TERMS]) for part in (list(story.profile), list(story.profile.values())))
         counts = self._counts(story.messages, terms.astype(np.int64))
         half_points = _BM25_K1 * (1 - _BM25_B + _BM25_B * self._relative_lengths[story.messages, None])
         scores = np.maximum((counts / (counts + half_points)) @ weights, 1e-9)
@@ -96,30 +97,30 @@ class StorySplitter:
         """Quoted wording counts half, so that a reply or a forward belongs to a story but does not lead it."""
         return (dense_part(self.corpus.counts, messages, terms) + dense_part(self.corpus.fresh, messages, terms)) / 2
 
-    def _tell(
+    def _build_stories(
         self, groups: list[list[int]], uses: Doubles, terms: Integers, scores: Doubles, messages: Integers
-    ) -> list[tuple[Story, list[int]]]:
+    ) -> Candidates:
         """The story of each strong group of terms that gets at least two of the messages."""
         strengths = np.array([scores[group][:STRENGTH_TERMS].sum() for group in groups])
         order = largest(strengths * (strengths >= _LEAST_STRENGTH_SHARE * strengths.max()), len(groups))
-        held = np.column_stack([uses[:, groups[g]] @ scores[groups[g]] for g in order])
-        held[held < _LEAST_MATCH * np.sort(held, axis=0)[-3:].mean(axis=0)] = 0
-        told, likeliest = [], held.argmax(axis=1)
-        for column in np.flatnonzero(np.bincount(likeliest[held.any(axis=1)]) > 1):
-            group, members = order[column], largest(held[:, column] * (likeliest == column), len(messages))
-            own, matches = messages[members], held[members, column] / held[members[0], column]
-            intervals = self.corpus.intervals[own]
+        evidence = np.column_stack([uses[:, groups[g]] @ scores[groups[g]] for g in order])
+        evidence[evidence < _LEAST_MATCH * np.sort(evidence, axis=0)[-3:].mean(axis=0)] = 0
+        stories, likeliest = [], evidence.argmax(axis=1)
+        for column in np.flatnonzero(np.bincount(likeliest[evidence.any(axis=1)]) > 1):
+            group, members = order[column], largest(evidence[:, column] * (likeliest == column), len(messages))
+            rows, matches = messages[members], evidence[members, column] / evidence[members[0], column]
+            intervals = self.corpus.intervals[rows]
             story = Story(
                 interval=int(intervals.min()),
                 last_interval=int(intervals.max()),
                 strength=float(strengths[group]),
                 terms=terms[groups[group]],
-                messages=own,
+                messages=rows,
                 matches=matches,
-                profile=self._profile(own, matches),
+                profile=self._profile(rows, matches),
             )
-            told.append((story, groups[group]))
-        return told
+            stories.append((story, groups[group]))
+        return stories
 
     def _profile(self, messages: Integers, matches: Doubles) -> Profile:
         counts = self.corpus.fresh
@@ -129,21 +130,20 @@ class StorySplitter:
         # The root keeps one ever-present name from making two stories look alike.
         scores = np.sqrt(used * np.log(np.maximum(used / (used.sum() * self._term_shares[terms]), 1)))
         best = largest(scores, _PROFILE_TERMS)
-        return dict(
-            zip(terms[best].tolist(), (scores[best] / (np.linalg.norm(scores[best]) or 1)).tolist(), strict=True)
-        )
+        unit = scores[best] / (np.linalg.norm(scores[best]) or 1)
+        return dict(zip(terms[best].tolist(), unit.tolist(), strict=True))
 
 
-def _pair_to_join(told: list[tuple[Story, list[int]]], held: Doubles, messages: Integers) -> tuple[int, int] | None:
-    """Two stories that are one. `held` is message × term: the evidence that each of `messages` holds."""
+def _pair_to_join(stories: Candidates, evidence: Doubles, messages: Integers) -> tuple[int, int] | None:
+    """Two stories that are one. `evidence` is message × term, for `messages`."""
     # "Sworn in" and "takes oath" never share a message, yet they are one story.
-    pairs = [(a.similarity(b), i, j) for j, (b, _) in enumerate(told) for i, (a, _) in enumerate(told[:j])]
+    pairs = [(a.similarity(b), i, j) for j, (b, _) in enumerate(stories) for i, (a, _) in enumerate(stories[:j])]
     similarity, first, second = max(pairs, default=(0, 0, 0))
     if similarity >= SAME_MATTER:
         return first, second
     # A story is a splinter of another whose messages hold more of its terms than its own do.
-    by_story = np.array([held[np.searchsorted(messages, story.messages)].sum(axis=0) for story, _ in told])
-    for place, (_, group) in enumerate(told):
+    by_story = np.array([evidence[np.searchsorted(messages, story.messages)].sum(axis=0) for story, _ in stories])
+    for place, (_, group) in enumerate(stories):
         if (holder := int(by_story[:, group].sum(axis=1).argmax())) != place:
             return holder, place
     return None
@@ -158,8 +158,8 @@ def _group_terms(uses: Doubles, weights: Doubles) -> list[list[int]]:
     groups = [[term] for term in range(uses.shape[1])]
     open_pairs = np.triu(np.ones(covariance.shape), 1)
     while True:
-        spread = np.sqrt(np.maximum(covariance.diagonal(), 1e-12))
-        correlation = covariance * open_pairs / spread / spread[:, None]
+        std = np.sqrt(np.maximum(covariance.diagonal(), 1e-12))
+        correlation = covariance * open_pairs / std / std[:, None]
         first, second = divmod(int(correlation.argmax()), len(groups))
         if correlation[first, second] < _LEAST_CORRELATION:
             return [sorted(group) for group in groups if group]
@@ -170,7 +170,7 @@ def _group_terms(uses: Doubles, weights: Doubles) -> list[list[int]]:
 
 
 def membership(stories: list[Story], message_count: int) -> sparse.csr_array:
-    """Story × message, weighted by the match."""
+    """Build the story × message matrix of matches."""
     bounds = np.cumsum([0, *(len(story.messages) for story in stories)])
     messages = np.concatenate([np.zeros(0, np.int64), *(story.messages for story in stories)])
     matches = np.concatenate([np.zeros(0), *(story.matches for story in stories)])

@@ -24,12 +24,12 @@ _SHORT_AND_LONG_REACH = (2, 8)
 
 
 def lag_weights(decay: Doubles) -> Doubles:
-    """√f. A later interval's excess falls as f, but the evidence that it gives falls more slowly."""
+    """Return √f by lag. A later interval's excess falls as f, but the evidence that it gives falls more slowly."""
     return np.sqrt(decay)
 
 
 def bursts(corpus: Corpus, usage: Usage, decay: Doubles) -> sparse.csr_array:
-    """Interval × term: the evidence that the term burst in an event that began in the interval."""
+    """Compute, as interval × term, the evidence that the term burst in an event that began in the interval."""
     uses, weights = usage.uses, lag_weights(decay)
     masses = uses.sum(axis=1)
     window_masses = np.correlate(np.append(masses, np.zeros(len(weights) - 1)), weights)
@@ -73,16 +73,17 @@ def _corroborated_uses(
 
 
 def strength(evidence: sparse.csr_array) -> Doubles:
+    """Sum the ten largest evidences in each row."""
     return sum_of_largest(evidence, STRENGTH_TERMS)
 
 
 def strength_without_fit(witnesses: Witnesses, intervals: Integers, decay: Doubles) -> Doubles:
-    """The strengths if the messages had these intervals, and the model explained none of their bursts."""
+    """Compute the strengths if the messages had these intervals, and the model explained none of their bursts."""
     return strength(bursts(witnesses.corpus, witnesses.count(intervals), decay))
 
 
 def chance_level(witnesses: Witnesses, decay: Doubles, threads: int | None = None) -> float:
-    """The highest strength that the same messages reach with their dates shuffled.
+    """Find the highest strength that the same messages reach with their dates shuffled.
 
     No burst is explained away, since the shuffles are not refitted. They are the same for every seed.
     """

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from engine.analysis.events.copies import text_numbers
+from engine.analysis.events.copies import near_duplicate_ids
 from engine.compiling import kernel
 from engine.corpus.corpus import Corpus
 from engine.corpus.matrices import Doubles, Integers
@@ -23,9 +23,11 @@ class Usage(NamedTuple):
 
 
 class Witnesses:
+    """Counts terms with weights that discount copies, long messages, and one sender's repetitions."""
+
     def __init__(self, corpus: Corpus) -> None:
         self.corpus = corpus
-        self.texts = text_numbers(corpus)
+        self.duplicate_ids = near_duplicate_ids(corpus)
         # The chance that two messages have the same sender.
         self._exponent = float(np.sum((np.bincount(corpus.entities) / len(corpus.entities)) ** 2))
         sizes = np.diff(corpus.counts.indptr)
@@ -36,13 +38,13 @@ class Witnesses:
         self.cell_uses = _damp_cells(corpus.counts.indptr, corpus.fresh.data, weights, self._exponent)
 
     def copy_weights(self, intervals: Integers) -> Doubles:
-        """1 for the first message of each text in an interval, and 0 for its copies."""
+        """Weight each message: 1 for the first of its text in an interval, and 0 for its copies."""
         weights = np.zeros(len(intervals))
-        weights[np.unique(self.texts * len(self.corpus.starts) + intervals, return_index=True)[1]] = 1
+        weights[np.unique(self.duplicate_ids * len(self.corpus.starts) + intervals, return_index=True)[1]] = 1
         return weights
 
     def message_weights(self, intervals: Integers) -> Doubles:
-        """Copies count nothing, and a source that enters the archive for one interval counts as one message."""
+        """Weight each message so that copies count nothing, and a source of one interval only counts as one message."""
         senders = self.corpus.entities
         _, groups, sizes = np.unique(self._groups(intervals), return_inverse=True, return_counts=True)
         inside = sizes[groups]
@@ -50,7 +52,7 @@ class Witnesses:
         return self.copy_weights(intervals) * np.minimum(1, (1 + _MESSAGES_FOR_ONE_ELSEWHERE * elsewhere) / inside)
 
     def count(self, intervals: Integers, kept: NDArray[np.bool_] | None = None) -> Usage:
-        """The usage if the messages had these intervals, and only those `kept` were in the archive."""
+        """Count the usage if the messages had these intervals, and only those `kept` were in the archive."""
         counts, groups = self.corpus.counts, self._groups(intervals)
         weights = self.message_weights(intervals)
         if kept is not None:

@@ -10,7 +10,7 @@ from engine.corpus.matrices import Doubles, Integers
 
 
 def word_credits(corpus: Corpus, model: CapsuleModel, row: int) -> pd.DataFrame:
-    """By term: its `uses`, its shares of ω by family, and the likeliest `family` and `source` within that.
+    """Tabulate a message's terms: `uses`, shares of ω by family, and the likeliest `family` and `source` within that.
 
     The source is a column of the general topics, the sender's number, or the event's interval.
     """
@@ -21,9 +21,9 @@ def word_credits(corpus: Corpus, model: CapsuleModel, row: int) -> pd.DataFrame:
         "entity": corpus.entities[[row]][: model.entity.strengths.shape[1]],
         "event": np.arange(interval, -1, -1)[: model.event.strengths.shape[1]],
     }
-    logits = np.vstack([_log_weights(model.families[name], row, own, terms) for name, own in sources.items()])
+    logits = np.vstack([_log_weights(model.families[name], row, ids, terms) for name, ids in sources.items()])
     omega = softmax(logits, axis=0)  # equation 26
-    families = np.repeat(list(sources), [len(own) for own in sources.values()])
+    families = np.repeat(list(sources), [len(ids) for ids in sources.values()])
     credits = pd.DataFrame({name: omega[families == name].sum(axis=0) for name in sources})
     family = credits.idxmax(axis=1).to_numpy()
     source = np.concatenate(list(sources.values()))[np.where(families[:, None] == family, omega, -1).argmax(axis=0)]

@@ -17,13 +17,17 @@ class Piece(NamedTuple):
 
 
 def best_passage(text: str, hits: list[Token], weights: Mapping[str, float]) -> list[Piece]:
-    """About two lines of `text`, cut into pieces at the hits, with "…" where it was cut off."""
+    """Choose about two lines of `text`, cut into pieces at the hits, with "…" where it was cut off."""
     start = _best_start(text, hits, weights) if len(text) > _LENGTH else 0
     end = min(len(text), start + _LENGTH)
     if end < len(text):
         end = max(text.rfind(" ", end - 30, end + 1), *(hit.end for hit in hits if hit.end <= end), end - 30)
     pieces = _cut(text, [hit for hit in hits if start <= hit.start and hit.end <= end], start, end)
-    return [Piece("… ", False)] * (start > 0) + pieces + [Piece(" …", False)] * (end < len(text))
+    if start > 0:
+        pieces.insert(0, Piece("… ", False))
+    if end < len(text):
+        pieces.append(Piece(" …", False))
+    return pieces
 
 
 def _best_start(text: str, hits: list[Token], weights: Mapping[str, float]) -> int:

@@ -8,13 +8,13 @@ _ENDINGS = {"latitude": ("latitude", "lat"), "longitude": ("longitude", "lon", "
 
 
 def coordinate_columns(names: list[str]) -> list[str]:
-    """Those of latitude and longitude, or neither."""
-    found = [next((name for name in names if plain(name).split()[-1] in own), "") for own in _ENDINGS.values()]
+    """Find the columns of latitude and longitude, or neither."""
+    found = [next((name for name in names if plain(name).split()[-1] in ends), "") for ends in _ENDINGS.values()]
     return found if all(found) else []
 
 
 def sender_places(cells: pd.DataFrame) -> pd.DataFrame:
-    """From each message's sender and coordinates: each `sender`, where it most often wrote from, and its `messages`."""
+    """Tabulate each `sender`, its commonest place and its `messages`, from each message's sender and coordinates."""
     places = cells.set_axis(["sender", *_ENDINGS], axis=1).value_counts().rename("messages").reset_index()
     for axis in _ENDINGS:
         places[axis] = pd.to_numeric(places[axis].str.replace(",", "."), errors="coerce")

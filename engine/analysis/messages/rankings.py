@@ -11,7 +11,7 @@ TOP_MESSAGES = 25
 
 
 def ranked_messages(corpus: Corpus, scores: sparse.csr_array, count: int = TOP_MESSAGES) -> pd.DataFrame:
-    """From group × message scores: `group`, `rank` from 1, `position` in the archive, and `score`."""
+    """Rank group × message scores into `group`, `rank` from 1, `position` in the archive, and `score`."""
     best = [largest_in_row(scores, group, count) for group in range(scores.shape[0])]
     groups = np.repeat(np.arange(len(best)), np.array([len(messages) for messages, _ in best], np.int64))
     return pd.DataFrame(

@@ -12,7 +12,7 @@ from engine.corpus.matrices import Doubles, Integers, largest, with_values
 
 
 def event_messages(corpus: Corpus, model: CapsuleModel, interval: int) -> pd.DataFrame:
-    """`position` and `relevance` of the interval's messages, and of later ones that owe the event a word."""
+    """List `position` and `relevance` of the interval's messages, and of later ones that owe the event a word."""
     first, last = np.searchsorted(corpus.intervals, [interval, interval + model.event.strengths.shape[1]])
     rows = np.arange(first, last)
     lags = corpus.intervals[rows] - interval
@@ -22,7 +22,7 @@ def event_messages(corpus: Corpus, model: CapsuleModel, interval: int) -> pd.Dat
 
 
 def shares_of_events(corpus: Corpus, model: CapsuleModel, chosen: NDArray[np.bool_]) -> Doubles:
-    """How much of each interval's event comes from the chosen rows."""
+    """Compute how much of each interval's event comes from the chosen rows."""
     size = len(corpus.starts)
     part, whole = np.zeros(size), np.zeros(size)
     for lag, relevance in enumerate(model.event.strengths.T[:size]):
@@ -32,7 +32,7 @@ def shares_of_events(corpus: Corpus, model: CapsuleModel, chosen: NDArray[np.boo
 
 
 def breakdown(values: pd.Categorical, positions: Integers, weights: Doubles) -> pd.DataFrame:
-    """Each `value`'s `messages` and `share` of a group, largest first, and its `usual` share of the archive."""
+    """Tabulate each `value`'s `messages` and `share` of a group, largest first, and its `usual` share overall."""
     size, codes = len(values.categories), values.codes[positions]
     table = pd.DataFrame(
         {
@@ -45,12 +45,12 @@ def breakdown(values: pd.Categorical, positions: Integers, weights: Doubles) -> 
     return table[table["messages"] > 0].sort_values("share", ascending=False, kind="stable", ignore_index=True)
 
 
-def similar_messages(corpus: Corpus, spread: Integers, row: int, count: int) -> Integers:
-    """The rows that share most of this one's rare terms, for their length. `spread` counts each term's messages."""
+def similar_messages(corpus: Corpus, document_frequency: Integers, row: int, count: int) -> Integers:
+    """Find the rows that share most of this one's rare terms, for their length."""
     counts = corpus.counts
     terms = counts.indices[counts.indptr[row] : counts.indptr[row + 1]]
     weights = np.zeros(counts.shape[1], np.float32)
-    weights[terms] = np.log1p(counts.shape[0] / spread[terms]) ** 2
+    weights[terms] = np.log1p(counts.shape[0] / document_frequency[terms]) ** 2
     scores = _overlaps(counts.indptr, counts.indices, weights)
     scores[row] = 0
     return largest(scores, count)
@@ -67,11 +67,11 @@ def _overlaps(bounds: Integers, terms: Integers, weights: NDArray[np.float32]) -
     return scores
 
 
-def nearest_senders(words_by_sender: Doubles, own_topics: sparse.csr_array, sender: int, count: int) -> Integers:
-    """By the Bhattacharyya coefficients of their general topics and of their own words, taken equally."""
+def nearest_senders(words_by_sender: Doubles, entity_topics: sparse.csr_array, sender: int, count: int) -> Integers:
+    """Find similar senders, by the sum of the Bhattacharyya coefficients of their general and entity topics."""
     general = np.sqrt(words_by_sender / np.maximum(words_by_sender.sum(axis=1, keepdims=True), 1))
-    roots, totals = with_values(own_topics, np.sqrt(own_topics.data)), np.maximum(own_topics.sum(axis=1), 1)
-    own = roots @ roots[[sender]].toarray()[0] / np.sqrt(totals * totals[sender])
-    likeness = general @ general[sender] + own
+    roots, totals = with_values(entity_topics, np.sqrt(entity_topics.data)), np.maximum(entity_topics.sum(axis=1), 1)
+    entity = roots @ roots[[sender]].toarray()[0] / np.sqrt(totals * totals[sender])
+    likeness = general @ general[sender] + entity
     likeness[sender] = 0
     return largest(likeness, count)

@@ -9,9 +9,8 @@ from engine.settings import Interval
 
 
 def messages_over_time(messages: pd.DataFrame, interval: Interval) -> pd.DataFrame:
-    """`start` and `messages` for each interval that has any."""
+    """Tabulate `start` and `messages` for each interval that has any."""
     days = messages["day"].to_numpy()[precise_enough(messages["precision"].to_numpy(), interval)]
     numbers, counts = np.unique(interval_numbers(days, interval), return_counts=True)
-    return pd.DataFrame(
-        {"start": [format_date(day, "day") for day in first_days(numbers, interval)], "messages": counts}
-    )
+    starts = [format_date(day, "day") for day in first_days(numbers, interval)]
+    return pd.DataFrame({"start": starts, "messages": counts})

@@ -19,7 +19,7 @@ _PEAK_RATIO, _PEAK_SHARE = 2, 0.1
 def link_tables(
     topics: pd.DataFrame, hierarchy: Hierarchy, corpus: Corpus, model: CapsuleModel, capsule: dict[str, pd.DataFrame]
 ) -> dict[str, pd.DataFrame]:
-    """`topics` with more columns, and two more tables. `capsule` holds the run's own tables."""
+    """Add columns to `topics`, and build two more tables. `capsule` holds the run's own tables."""
     shares = hierarchy.shares[:, hierarchy.order]
     words = shares * hierarchy.lengths[:, None].astype(np.float32)
     by_sender = sum_dense_rows(words, corpus.entities, len(corpus.entity_names))
@@ -40,9 +40,8 @@ def _nearest_general(hierarchy: Hierarchy, model: CapsuleModel, topics: pd.DataF
     general = topics[topics["kind"] == "general"]
     counts = model.general.topic_counts[general["column"].to_numpy()].toarray()
     roots = np.sqrt(counts / np.maximum(counts.sum(axis=1, keepdims=True), 1))
-    return (
-        general["topic"].iloc[(roots @ np.sqrt(hierarchy.fit.topic_terms[:, hierarchy.order])).argmax(axis=0)].tolist()
-    )
+    similarity = roots @ np.sqrt(hierarchy.fit.topic_terms[:, hierarchy.order])
+    return general["topic"].iloc[similarity.argmax(axis=0)].tolist()
 
 
 def _peak_episodes(
@@ -54,4 +53,4 @@ def _peak_episodes(
     inside = sum_dense_rows(words[rows], members["episode"].to_numpy(np.int64), len(episodes) + 1)
     shares = inside / np.maximum(inside.sum(axis=1, keepdims=True), 1)
     peaks = shares >= np.maximum(_PEAK_RATIO * usual, _PEAK_SHARE)
-    return [np.flatnonzero(own)[:_LISTED_EPISODES].tolist() for own in peaks.T]
+    return [np.flatnonzero(topic)[:_LISTED_EPISODES].tolist() for topic in peaks.T]

@@ -12,7 +12,7 @@ from engine.sprite.hierarchy import Hierarchy
 def tree_tables(
     hierarchy: Hierarchy, vocabulary: list[str], phrases: Phrases, poles: tuple[str, str] | None
 ) -> dict[str, pd.DataFrame]:
-    """`hierarchy` has a row for each topic, `parents` for each parent, and `sides` for each pole's words."""
+    """Build `hierarchy` with a row for each topic, `parents` with one for each parent, and `sides` for each pole."""
     counts, order, lean = hierarchy.fit.state.by_term.astype(float), hierarchy.order, hierarchy.parameter("lean")
 
     def words(scores: Doubles) -> dict[str, list[str] | list[float]]:

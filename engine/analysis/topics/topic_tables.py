@@ -16,7 +16,10 @@ _LISTED_SENDERS = 6
 
 
 def topic_tables(corpus: Corpus, model: CapsuleModel) -> dict[str, pd.DataFrame]:
-    """General topics are named 1, 2, … from the largest; an entity topic has its sender's name."""
+    """Build the tables of Capsule's topics.
+
+    General topics are named 1, 2, … from the largest; an entity topic has its sender's name.
+    """
     lengths = corpus.lengths
     by_sender = sum_dense_rows(model.general.message_counts, corpus.entities, len(corpus.entity_names))
     order = np.argsort(-by_sender.sum(axis=0), kind="stable")
@@ -42,14 +45,14 @@ def topic_tables(corpus: Corpus, model: CapsuleModel) -> dict[str, pd.DataFrame]
         scores.append(sparse.csr_array((_message_scores(words, lengths), (corpus.entities, np.arange(len(words))))))
 
     counts = sparse.vstack(terms, format="csr")
-    uses, spread = corpus.term_totals
+    uses, document_frequency = corpus.term_totals
     distinctive = term_columns(corpus, _distinctiveness(counts, uses))
     topics = topics.assign(**term_columns(corpus, counts), **{f"distinctive_{k}": v for k, v in distinctive.items()})
     by_interval = sum_dense_rows(model.general.message_counts, corpus.intervals, len(corpus.starts))[:, order]
     others = np.bincount(corpus.intervals, lengths, len(corpus.starts)) - by_interval.sum(axis=1)
     messages = ranked_messages(corpus, sparse.vstack(scores, format="csr"))
     return {
-        "terms": pd.DataFrame({"term": corpus.vocabulary, "uses": uses, "messages": spread}),
+        "terms": pd.DataFrame({"term": corpus.vocabulary, "uses": uses, "messages": document_frequency}),
         "topics": topics,
         "topic_messages": messages.rename(columns={"group": "topic_row"}),
         "words_over_time": pd.DataFrame(by_interval, columns=names).assign(others=others, start=corpus.starts),
@@ -58,16 +61,16 @@ def topic_tables(corpus: Corpus, model: CapsuleModel) -> dict[str, pd.DataFrame]
 
 
 def leading_senders(corpus: Corpus, by_sender: Doubles) -> dict[str, Any]:
-    """A table's `senders` and `sender_shares` columns, from sender × topic words."""
-    senders = [largest(own, _LISTED_SENDERS if corpus.has_senders else 0) for own in by_sender.T]
+    """Build a table's `senders` and `sender_shares` columns, from sender × topic words."""
+    senders = [largest(words, _LISTED_SENDERS if corpus.has_senders else 0) for words in by_sender.T]
     return {
-        "senders": [[corpus.entity_names[sender] for sender in own] for own in senders],
-        "sender_shares": [(own[best] / own.sum()).tolist() for own, best in zip(by_sender.T, senders, strict=True)],
+        "senders": [[corpus.entity_names[sender] for sender in best] for best in senders],
+        "sender_shares": [(row[best] / row.sum()).tolist() for row, best in zip(by_sender.T, senders, strict=True)],
     }
 
 
 def share_over_time(words_over_time: pd.DataFrame, topics: list[int], points: int = 80) -> pd.DataFrame:
-    """`start` and these topics' `share` of the words, with intervals pooled into about that many points."""
+    """Tabulate `start` and these topics' `share` of the words, with intervals pooled into about that many points."""
     pooled = words_over_time.groupby(words_over_time.index // -(-len(words_over_time) // points))
     words = pooled.sum(numeric_only=True)
     share = words[list(map(str, topics))].sum(axis=1) / words.sum(axis=1)

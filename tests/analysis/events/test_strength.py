@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from engine.analysis.events.copies import _least_hashes, _shared_terms, text_numbers
+from engine.analysis.events.copies import _least_hashes, _shared_terms, near_duplicate_ids
 from engine.analysis.events.explained import event_credit, steadiness_of_topics
 from engine.analysis.events.sender_bursts import SenderBursts
 from engine.analysis.events.strength import bursts, strength
@@ -27,7 +27,7 @@ def corpus(sample):
 
 def plain_uses(corpus):
     """Message × term, and the damping. This and the next two are docs/model.md's definition, in dense arrays."""
-    texts, sizes = text_numbers(corpus), (corpus.counts.toarray() > 0).sum(axis=1)
+    texts, sizes = near_duplicate_ids(corpus), (corpus.counts.toarray() > 0).sum(axis=1)
     h = sum(np.mean(corpus.entities == a) ** 2 for a in set(corpus.entities))
 
     def damp(n):

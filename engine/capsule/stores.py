@@ -20,7 +20,7 @@ class ShardsLostError(RuntimeError):
     """A worker has gone, and its shards with it."""
 
 
-class Keeper(Protocol):
+class ShardStore(Protocol):
     def add(self, shard: Shard) -> None: ...
 
     def apply(self, operation: Operation[Argument, Result], argument: Callable[[int], Argument]) -> Iterator[Result]:
@@ -28,7 +28,7 @@ class Keeper(Protocol):
         ...
 
 
-class MemoryKeeper:
+class MemoryStore:
     def __init__(self, pool: Executor) -> None:
         self._pool = pool
         self._shards: list[Shard] = []
@@ -44,8 +44,8 @@ class MemoryKeeper:
         return in_order(self._pool, run, range(len(self._shards)))
 
 
-class DiskKeeper:
-    """Only the shards in hand are in memory. An array is written again only if the operation replaced it."""
+class DiskStore:
+    """Keeps the shards in files. An array is written again only if the operation replaced it."""
 
     def __init__(self, pool: Executor, folder: Path) -> None:
         self._pool, self._folder, self._count = pool, folder, 0
