@@ -32,9 +32,6 @@ class Free(Fixed):
         self.mean, self.prior_std, self.late = mean, prior_std, late
         self._squares = np.full_like(self.raw, 1e-8)
 
-    def log_prior(self) -> float:
-        return float(-np.sum((self.raw - self.mean) ** 2, dtype=float) / (2 * self.prior_std**2))
-
     def gradient(self, value_gradient: Array) -> Array:
         """The log posterior's gradient in `raw`, from the likelihood's in `value`."""
         return value_gradient - (self.raw - self.mean) / self.prior_std**2
@@ -74,12 +71,6 @@ class Shares(Positive):
 class Sparse(Free):
     """Under a Laplace prior whose scale is `prior_std`, by soft-thresholding, so that it has exact zeros."""
 
-    def log_prior(self) -> float:
-        return float(-np.abs(self.raw).sum(dtype=float) / self.prior_std)
-
-    def gradient(self, value_gradient: Array) -> Array:
-        return value_gradient - np.sign(self.raw) / self.prior_std
-
     def step(self, value_gradient: Array, anneal_weight: float) -> None:
         rates = self._rates(value_gradient)
         moved = self.raw + value_gradient * rates
@@ -91,12 +82,6 @@ class Indicator(Free):
 
     def __init__(self, shares: Array) -> None:
         super().__init__(shares, late=True)
-
-    def log_prior(self) -> float:
-        return float((_SPARSITY - 1) * np.log(self.raw).sum(dtype=float))
-
-    def gradient(self, value_gradient: Array) -> Array:
-        return value_gradient + (_SPARSITY - 1) / self.raw
 
     def step(self, value_gradient: Array, anneal_weight: float) -> None:
         if not anneal_weight:
@@ -123,12 +108,6 @@ class Indicator(Free):
 
 class Binary(Indicator):
     """Each entry is a soft choice between 1 and 0."""
-
-    def log_prior(self) -> float:
-        return float((_SPARSITY - 1) * np.log(self.raw * (1 - self.raw)).sum(dtype=float))
-
-    def gradient(self, value_gradient: Array) -> Array:
-        return value_gradient + (_SPARSITY - 1) * (1 / self.raw - 1 / (1 - self.raw))
 
     def step(self, value_gradient: Array, anneal_weight: float) -> None:
         if anneal_weight:

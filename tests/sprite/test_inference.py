@@ -9,7 +9,7 @@ from engine.sprite.documents import Documents
 from engine.sprite.family import MODELS, Shape
 from engine.sprite.fitting import random_assignments
 from engine.sprite.kernels import sweep
-from engine.sprite.parameters import Indicator
+from engine.sprite.parameters import Binary, Free, Indicator, Sparse
 from engine.sprite.simulation import simulate_sprite
 
 
@@ -52,9 +52,37 @@ def test_every_gradient_matches_finite_differences(name):
         expected = np.zeros(part.raw.shape)
         for index, sign in product(np.ndindex(part.raw.shape), (1, -1)):
             part.raw[index] += sign * 1e-5
-            expected[index] += sign * (likelihood() + part.log_prior()) / 2e-5
+            expected[index] += sign * likelihood() / 2e-5
             part.raw[index] -= sign * 1e-5
-        np.testing.assert_allclose(part.gradient(gradients[part]), expected, rtol=1e-5, atol=1e-5)
+        if isinstance(part, Indicator | Sparse):  # their priors enter in `step`, which is tested below
+            np.testing.assert_allclose(gradients[part], expected, rtol=1e-5, atol=1e-5)
+        else:
+            expected -= (part.raw - part.mean) / part.prior_std**2
+            np.testing.assert_allclose(part.gradient(gradients[part]), expected, rtol=1e-5, atol=1e-5)
+
+
+def ascend(part, likelihood_gradient, anneal_weight=0.0, steps=3000):
+    for _ in range(steps):
+        part.step(likelihood_gradient(part.value), anneal_weight)
+    return part.value
+
+
+def test_steps_reach_the_mode_of_a_gaussian_likelihood_under_each_prior():
+    data = np.array([[-3.0, -0.3, 0.4, 2.0]])
+    gaussian = ascend(Free(np.zeros((1, 4)), mean=1, prior_std=1), lambda value: data - value)
+    np.testing.assert_allclose(gaussian, (data + 1) / 2, atol=1e-3)
+    laplace = ascend(Sparse(np.zeros((1, 4)), prior_std=2), lambda value: data - value)
+    np.testing.assert_allclose(laplace, [[-2.5, 0, 0, 1.5]], atol=1e-2)
+    assert laplace[0, 1:3].tolist() == [0, 0]
+
+
+def test_steps_reach_the_mode_of_a_multinomial_likelihood_under_an_annealed_dirichlet():
+    counts = np.array([[30.0, 12, 8], [5, 25, 20], [9, 9, 32]])
+    mode = (counts - 2 * 0.99) / (counts - 2 * 0.99).sum(axis=1, keepdims=True)  # ρ − 1 = −0.99, at a weight of 2
+    choices = Indicator(0.3 + 0.1 * np.eye(3))
+    np.testing.assert_allclose(ascend(choices, lambda value: counts / value, 2), mode, atol=1e-3)
+    switches = ascend(Binary(np.full((1, 1), 0.5)), lambda value: 30 / value - 20 / (1 - value), 2)
+    np.testing.assert_allclose(switches, (30 - 4 * 0.99) / (50 - 8 * 0.99), atol=1e-3)  # its weight is squared
 
 
 @pytest.mark.parametrize("collapsed", [True, False])
