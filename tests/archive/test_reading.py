@@ -160,9 +160,17 @@ def test_the_reader_can_name_the_encoding(read):
     assert read(content, encoding="cp1257").messages["text"].tolist() == ["Streikas tęsiasi"]
 
 
-def test_one_stray_byte_does_not_spoil_utf8(read):
+def test_a_stray_byte_is_reported_and_a_chosen_encoding_replaces_it(read):
     content = CLEAN.encode() + "1945-04-01,Genève,Fin\n".encode("cp1252")
-    assert read(content).messages["author"].tolist() == ["NA", "Zürich", "Genève"]
+    assert "--encoding" in read(content).remarks[0]
+    archive = read(content, encoding="utf-8")
+    assert archive.messages["author"].tolist() == ["NA", "Zürich", "Gen\ufffdve"]
+    assert "do not fit its encoding (1)" in archive.remarks[0]
+
+
+def test_an_accent_far_into_a_file_is_read(read):
+    content = "date,text\n" + "1945-01-29,The strike has spread.\n" * 10_000 + "1945-01-30,La grève s’étend à Noël.\n"
+    assert read(content.encode("cp1252")).messages["text"].iloc[-1] == "La grève s’étend à Noël."
 
 
 def test_stray_quotation_marks_swallow_no_rows(read):

@@ -4,9 +4,8 @@ import codecs
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from email import message_from_bytes
+from email import message_from_bytes, policy
 from email.errors import MessageError
-from email.header import decode_header
 from email.message import Message
 from email.utils import getaddresses, parsedate_tz
 
@@ -80,22 +79,16 @@ def _people(header: str) -> dict[str, str]:
 
 
 def _decode_words(header: str) -> str:
-    def decoded(match: re.Match[str]) -> str:
-        with suppress(MessageError, LookupError, ValueError):
-            return "".join(_as_text(part, charset) for part, charset in decode_header(match[0]))
-        return match[0]
-
-    return " ".join(re.sub(r"=\?\S+\?[bBqQ]\?[^?]*\?=(?:\s*=\?\S+\?[bBqQ]\?[^?]*\?=)*", decoded, header).split())
+    """Decode a header's encoded words. The parser is slow, so a header without any goes round it."""
+    decoded = policy.default.header_factory("subject", header) if "=?" in header else header
+    return " ".join(decoded.split())
 
 
-def _as_text(content: bytes | str, charset: str | None = None) -> str:
-    if isinstance(content, str):
-        return content
-    # Mail that claims Latin-1 is nearly always Windows-1252.
-    for claimed in ("cp1252", charset) if charset in ("iso-8859-1", "latin1") else (charset or "utf-8",):
-        with suppress(LookupError, UnicodeError):
-            return content.decode(claimed)
-    return decode("", content)[0]
+def _as_text(content: bytes, charset: str | None = None) -> str:
+    with suppress(LookupError, UnicodeError):
+        # Mail that claims Latin-1 is nearly always Windows-1252.
+        return content.decode("cp1252" if charset in ("iso-8859-1", "latin1") else charset or "utf-8")
+    return decode("", content).text
 
 
 def _body(message: Message) -> tuple[str, str]:

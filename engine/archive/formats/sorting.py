@@ -15,7 +15,7 @@ from engine.archive.formats.catalogues import as_catalogue
 from engine.archive.formats.collections import Document, tables_of_documents
 from engine.archive.formats.delimited import has_header, read_delimited, read_large_delimited
 from engine.archive.formats.documents import pdf_text, word_text
-from engine.archive.formats.encodings import decode, guessed_encoding_remark
+from engine.archive.formats.encodings import decode, guessed_encoding_remark, stray_bytes_remark
 from engine.archive.formats.nested import read_json, read_parquet
 from engine.archive.formats.workbooks import read_workbook
 from engine.archive.limits import UNPACKED_BYTES
@@ -80,10 +80,8 @@ class _Sorter:
         if not delivery.tables:
             raise next(iter(self._refusals), InputError(f"{delivery.name} holds no messages. Choose another file."))
         for encoding in dict.fromkeys(delivery.guessed_encodings.values()):
-            first, *others = (name for name, own in delivery.guessed_encodings.items() if own == encoding)
-            delivery.remarks.append(
-                guessed_encoding_remark(first + f" (like {len(others):,} more)" * bool(others), encoding)
-            )
+            guessed = [name for name, guess in delivery.guessed_encodings.items() if guess == encoding]
+            delivery.remarks.append(guessed_encoding_remark(guessed, encoding))
         return delivery
 
     def _summing(self, files: Iterable[File]) -> Iterator[File]:
@@ -139,9 +137,11 @@ class _Sorter:
         if table := read_large_delimited(file.name, file.content) if large else None:
             self._add(file, [as_catalogue(table)])
             return
-        text, guessed = decode(file.name, file.content, self._settings.encoding)
+        text, guessed, strays = decode(file.name, file.content, self._settings.encoding)
         if guessed:
             self._delivery.guessed_encodings[file.name] = guessed
+        if strays:
+            self._delivery.remarks.append(stray_bytes_remark(file.name, strays))
         if text.lstrip()[:3] == "```":  # copied from a chat or a web page
             text = _CODE_FENCE.sub("", text)
         if file.suffix in _JSON_SUFFIXES or re.match(r'\s*(?:\[\s*)?\{\s*"', text[:1000]):
