@@ -16,7 +16,7 @@ from engine.archive.amending import amend, with_warnings
 from engine.archive.columns import guess_columns
 from engine.archive.dates.days import with_dates
 from engine.archive.formats.encodings import CODE_PAGES
-from engine.archive.formats.sorting import Delivery, sort_files
+from engine.archive.formats.sorting import ParsedFiles, sort_files
 from engine.archive.messages import Archive
 from engine.archive.reading import assemble
 from engine.archive.table import Table
@@ -73,7 +73,7 @@ def show(visit: Visit, upload: str, files: Callable[[], Iterable[File]]) -> None
     show_reading(amended.messages, preview, amended.left_out, remarks)
 
 
-def _ask_source(delivery: Delivery, table: Table, upload: str) -> None:
+def _ask_source(delivery: ParsedFiles, table: Table, upload: str) -> None:
     with st.container(horizontal=True):
         if len(table.sheets) > 1:
             st.selectbox("Sheet", table.sheets, None, key=f"sheet-{upload}", placeholder="As guessed", width=240)
@@ -113,7 +113,7 @@ def _ask_columns(table: Table, settings: Settings, upload: str) -> Settings:
     return replace(settings, **columns)
 
 
-def _read(delivery: Delivery, settings: Settings, upload: str) -> tuple[Archive, Settings] | None:
+def _read(delivery: ParsedFiles, settings: Settings, upload: str) -> tuple[Archive, Settings] | None:
     """The archive, once the reader has answered whatever its dates leave open."""
     while True:
         try:

@@ -14,6 +14,7 @@ from engine.settings import Settings
 
 
 def amend(archive: Archive, settings: Settings) -> Archive:
+    """Apply the settings' date corrections, placeholders, period and merged senders."""
     messages = archive.messages.copy()
     reasons = pd.Series("", messages.index, "str")
     remarks = list(archive.remarks)
@@ -57,6 +58,7 @@ def keep_only(archive: Archive, reasons: pd.Series) -> Archive:
 
 
 def given_date(written: str) -> Dated:
+    """Parse one date that the user typed."""
     try:
         return DateColumn([written.strip()]).read(day_first=None, century=None)[written.strip()]
     except (KeyError, InputError):
@@ -66,6 +68,7 @@ def given_date(written: str) -> Dated:
 
 
 def with_warnings(archive: Archive) -> Archive:
+    """Add remarks on doubtful dates and on duplicates."""
     return replace(
         archive, remarks=archive.remarks + date_warnings(archive.messages) + count_duplicates(archive.messages)
     )

@@ -17,7 +17,7 @@ _SAMPLE_ROWS = 200
 
 
 def guess_columns(table: Table, settings: Settings) -> dict[str, str]:
-    """The column of each role that has one. The settings' choices come before any guess, where the table has them."""
+    """Map each role to its column. The settings' choices come before any guess, where the table has them."""
     chosen = {role: getattr(settings, f"{role}_column") for role in ROLES}
     columns = {role: found for role, name in chosen.items() if name and (found := _find(table, name))}
     open_roles = [role for role in ROLES if chosen[role] != "" and role not in columns]
@@ -52,7 +52,7 @@ def require_columns(table: Table, columns: dict[str, str]) -> None:
 
 
 def with_joined_date(table: Table) -> Table:
-    """A table that keeps year, month and day apart gains a column that joins them."""
+    """Add a column that joins year, month and day, if the table keeps them apart."""
     cells = table.cells
 
     def column(*meanings: str) -> str | None:
@@ -99,7 +99,7 @@ def _by_content(role: str, sample: pd.DataFrame) -> str | None:
         least = 15
     elif role in ("author", "recipient"):
         usual = set(USUAL[role][:3]) - {"to"}
-        scores = {name: len(usual & set(plain(name).split())) * (not suggests_date(name)) for name in sample.columns}
+        scores = {name: len(usual & set(plain(name).split())) for name in sample.columns if not suggests_date(name)}
         least = 1
     else:
         return None
@@ -116,11 +116,12 @@ def _date_score(name: str, cells: pd.Series) -> float:
     if is_clerical(name):
         return 0
     if len(dates) < len(cells) / 2 or not dates:
-        return 0.75 * (suggests_date(name) and _date_share(cells) > 0.5)  # numbers, or mostly blank
+        return 0.75 if suggests_date(name) and _date_share(cells) > 0.5 else 0  # numbers, or mostly blank
     if all(len(cell.strip()) <= 4 for cell in dates):
         # Any four-digit number looks like a year.
-        return 0.5 * bool(set(plain(name).split()) & {*USUAL["year"], "date"})
-    return 1 + len(dates) / len(cells) + (suggests_date(name) or " + " in name) - ("received" in plain(name)) / 2
+        return 0.5 if set(plain(name).split()) & {*USUAL["year"], "date"} else 0
+    score = len(dates) / len(cells) + (2 if suggests_date(name) or " + " in name else 1)
+    return score - 0.5 if "received" in plain(name) else score
 
 
 def _text_score(cells: pd.Series) -> float:

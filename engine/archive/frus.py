@@ -30,6 +30,7 @@ OnDownload = Callable[[str, int, int | None], object]
 
 
 def volume_ids(written: str) -> list[str]:
+    """Expand a list of volumes' ids and sets' names into ids."""
     words = [word.removesuffix(".xml") for word in re.findall(r"[^\s,;]+", written)]
     ids = [volume for word in words for volume in (SETS[word][1] if word in SETS else [word])]
     if wrong := [volume for volume in ids or [""] if not _VOLUME_ID.fullmatch(volume)]:
@@ -38,7 +39,7 @@ def volume_ids(written: str) -> list[str]:
 
 
 def download_volumes(ids: list[str], folder: Path, on_progress: OnDownload) -> list[Path]:
-    """A volume that the folder already holds is not asked for again."""
+    """Download volumes into a folder. A volume that the folder already holds is not asked for again."""
     folder.mkdir(parents=True, exist_ok=True)
     paths = [folder / f"{volume}.xml" for volume in ids]
     for path in paths:

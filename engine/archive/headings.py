@@ -37,7 +37,7 @@ def plain(heading: str) -> str:
 
 
 def names_of(heading: str) -> list[str]:
-    """A nested field, such as "meta.date" or "sender.name", also goes by its telling part."""
+    """List a heading's plain names: the whole, and the telling part of one like "meta.date" or "sender.name"."""
     steps = [plain(step) for step in heading.split(".")]
     while len(steps) > 1 and steps[-1] in ("name", "value", "display name", "plain", ""):
         steps.pop()

@@ -14,7 +14,7 @@ from engine.archive.amending import amend, with_warnings
 from engine.archive.columns import guess_columns, require_chosen_columns, require_columns, with_joined_date
 from engine.archive.dates.column import DateColumn
 from engine.archive.formats.count_folder import is_count_folder, read_count_folder
-from engine.archive.formats.sorting import Delivery, sort_files
+from engine.archive.formats.sorting import ParsedFiles, sort_files
 from engine.archive.messages import FIELDS, LEFT_OUT_FIELDS, Archive, leave_out, summarise_reasons
 from engine.archive.senders import unify_spellings
 from engine.archive.table import WHOLE_FILE, Fault, Table, table_from_frame
@@ -26,17 +26,20 @@ FilePath = str | os.PathLike[str]
 Source: TypeAlias = pd.DataFrame | FilePath | Sequence[FilePath]
 
 
-class _Understood(NamedTuple):
+class _MappedTable(NamedTuple):
+    """A table, the column of each role, and its parsed dates."""
+
     table: Table
     columns: dict[str, str]
     dates: DateColumn
 
 
 def read_archive(source: Source, settings: Settings) -> Archive:
+    """Read files, folders or a DataFrame into an archive, with the settings' amendments applied."""
     if isinstance(source, pd.Series) and not all(map(os.path.exists, source.astype(str))):  # texts, and not paths
         source = source.to_frame("text")
     if isinstance(source, pd.DataFrame):
-        delivery = Delivery("DataFrame", [_frame_table(source, settings)], named={"DataFrame"})
+        parsed = ParsedFiles("DataFrame", [_frame_table(source, settings)], named={"DataFrame"})
     else:
         paths = [Path(source)] if isinstance(source, str | os.PathLike) else [Path(path) for path in source]
         if not paths:
@@ -47,8 +50,8 @@ def read_archive(source: Source, settings: Settings) -> Archive:
                     f"{folder} is a folder of counts, which cannot be read with other files. Give it alone."
                 )
             return read_count_folder(folder)
-        delivery = sort_files(load_paths(paths), settings)
-    return with_warnings(amend(assemble(delivery, settings), settings))
+        parsed = sort_files(load_paths(paths), settings)
+    return with_warnings(amend(assemble(parsed, settings), settings))
 
 
 def _frame_table(frame: pd.DataFrame, settings: Settings) -> Table:
@@ -61,15 +64,15 @@ def _frame_table(frame: pd.DataFrame, settings: Settings) -> Table:
     return table
 
 
-def assemble(delivery: Delivery, settings: Settings) -> Archive:
-    """The messages as the files give them, before the reader's amendments."""
-    require_chosen_columns(delivery.tables, settings)
-    understood, faults, refusals = [], list(delivery.faults), []
-    for table in delivery.tables:
+def assemble(parsed: ParsedFiles, settings: Settings) -> Archive:
+    """Turn parsed tables into an archive: the messages as the files give them, before any amendment."""
+    require_chosen_columns(parsed.tables, settings)
+    mapped, faults, refusals = [], list(parsed.faults), []
+    for table in parsed.tables:
         try:
-            understood.append(_understand(table, settings))
+            mapped.append(_map_columns(table, settings))
         except InputError as error:
-            if table.name in delivery.named:
+            if table.name in parsed.named:
                 raise
             refusals.append(error)
             faults.append(
@@ -79,32 +82,32 @@ def assemble(delivery: Delivery, settings: Settings) -> Archive:
                     f"it{error.remark.cause.removeprefix(table.name).split('. ')[0].rstrip('.')}",
                 )
             )
-    if not understood:
+    if not mapped:
         raise refusals[0]
 
     # A short file whose dates go either way follows the others, if they agree.
-    orders = {own.dates.shown_order() for own in understood} - {None}
-    parts = [_read_table(own, settings, orders.copy().pop() if len(orders) == 1 else None) for own in understood]
+    orders = {table.dates.shown_order() for table in mapped} - {None}
+    parts = [_read_table(table, settings, orders.copy().pop() if len(orders) == 1 else None) for table in mapped]
     messages = pd.concat([part.messages for part in parts], ignore_index=True)
     left_out = pd.concat([*(part.left_out for part in parts), _report(faults)], ignore_index=True)
     if messages.empty:
         raise InputError(
-            f"{delivery.name} has no message with both a date and a text ({summarise_reasons(left_out)}). "
+            f"{parsed.name} has no message with both a date and a text ({summarise_reasons(left_out)}). "
             "A document's date goes in its name, as in 1958-07-14.txt.",
             Remedy("Check the column of dates", "date_column"),
             Remedy("Check the column of text", "text_column"),
         )
-    remarks = delivery.remarks + [remark for part in parts for remark in part.remarks]
+    remarks = parsed.remarks + [remark for part in parts for remark in part.remarks]
     if repeats := _make_ids_unique(messages):
         remarks.append(Remark(f"Ids that repeat an earlier one ({repeats:,}) had “#2”, “#3” and so on added to them."))
     for role in ("author", "recipient"):
         messages[role] = unify_spellings(messages[role])
     metadata = pd.concat([part.metadata for part in parts], ignore_index=True).fillna("")
     columns = max(parts, key=lambda part: len(part.messages)).columns
-    return Archive(delivery.name, messages, metadata, left_out, columns, remarks, delivery.checksums)
+    return Archive(parsed.name, messages, metadata, left_out, columns, remarks, parsed.checksums)
 
 
-def _understand(table: Table, settings: Settings) -> _Understood:
+def _map_columns(table: Table, settings: Settings) -> _MappedTable:
     if table.cells.empty:
         cause = f" ({summarise_reasons(_report(table.faults))})" if table.faults else ""
         raise InputError(f"{table.name} has no messages{cause}. Give one message a row, each with a date and a text.")
@@ -118,11 +121,11 @@ def _understand(table: Table, settings: Settings) -> _Understood:
             f"“{written.iloc[0][:40]}”).",
             Remedy("Write dates like 1958-07-14, or name another column", "date_column"),
         )
-    return _Understood(table, columns, dates)
+    return _MappedTable(table, columns, dates)
 
 
-def _read_table(understood: _Understood, settings: Settings, usual_order: bool | None) -> Archive:
-    table, columns, date_column = understood
+def _read_table(mapped: _MappedTable, settings: Settings, usual_order: bool | None) -> Archive:
+    table, columns, date_column = mapped
     try:
         day_first = next(
             (o for o in (settings.day_first, date_column.shown_order(), usual_order) if o is not None), None

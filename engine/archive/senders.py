@@ -7,13 +7,14 @@ from engine.settings import Pairs
 
 
 def unify_spellings(names: pd.Series) -> pd.Series:
-    """Names that differ only in case or spacing take the commonest of their spellings."""
+    """Give names that differ only in case or spacing the commonest of their spellings."""
     spellings = names.value_counts(sort=False).sort_values(ascending=False, kind="stable").index
     chosen: dict[str, str] = {}
     return names.map({name: chosen.setdefault(_key(name), " ".join(name.split())) for name in spellings}).astype("str")
 
 
 def merge_senders(names: pd.Series, merges: Pairs) -> pd.Series:
+    """Rename senders by pairs of an old name and a new one."""
     known = {_key(name): name for name in names.unique()}
     if unknown := [old for old, _ in merges if _key(old) not in known]:
         raise InputError(f"No message is from “{unknown[0]}”. Name a sender to merge as the archive spells it.")

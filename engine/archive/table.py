@@ -67,7 +67,7 @@ def table_from_frame(frame: pd.DataFrame) -> Table:
 
 
 def table_from_records(name: str, records: Sequence[Record], roles: dict[str, str] | None = None) -> Table:
-    """A role whose column is empty throughout is dropped, unless a message cannot do without it."""
+    """Build a table from records. A role whose column is empty throughout is dropped, unless a message cannot do without it."""
     keys = list(dict.fromkeys(key for record in records for key in record.fields))
     columns = {
         heading: _as_text([record.fields.get(key, "") for record in records])
@@ -80,7 +80,7 @@ def table_from_records(name: str, records: Sequence[Record], roles: dict[str, st
 
 
 def well_formed(text: str) -> str:
-    """JSON, PDF and file names can hold half of a character, which cannot be saved."""
+    """Replace lone surrogates, which JSON, PDF and file names can hold and which cannot be saved."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 

@@ -32,6 +32,7 @@ class File(NamedTuple):
 
 
 def load_paths(paths: Sequence[Path]) -> Iterator[File]:
+    """Load each file, and every file under each folder."""
     distinct_names = len({path.resolve().name for path in paths}) == len(paths)
     for path in paths:
         name = well_formed(path.resolve().name if distinct_names else path.as_posix())

@@ -22,8 +22,8 @@ def read():
     def read(content, name="in.csv", **given):
         files = content if isinstance(content, dict) else {name: content}
         settings = Settings(**given)
-        delivery = sort_files([File(own, _as_bytes(body)) for own, body in files.items()], settings)
-        return with_warnings(amend(assemble(delivery, settings), settings))
+        parsed = sort_files([File(own, _as_bytes(body)) for own, body in files.items()], settings)
+        return with_warnings(amend(assemble(parsed, settings), settings))
 
     return read
 

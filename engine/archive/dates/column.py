@@ -69,9 +69,10 @@ class DateColumn:
         # 98, 99, 00, 01 are four years running, and not both ends of one century.
         if gap < 50 or years[0] + 100 - years[-1] > 3:
             return {written: century + int(written) for written in short}
-        century -= 100 * (century + turn > date.today().year)
+        if century + turn > date.today().year:
+            century -= 100
         self.remarks.append(f"the two-digit years were read as {century + turn} to {century + 100 + turn - gap}.")
-        return {written: century + int(written) + 100 * (int(written) < turn) for written in short}
+        return {written: century + int(written) + (100 if int(written) < turn else 0) for written in short}
 
     def _order_examples(self) -> tuple[str | None, str | None, str | None]:
         """A cell that must have the day first, one that must have the month first, and one that may have either."""
@@ -79,7 +80,7 @@ class DateColumn:
         return (
             next((cell for cell, first, second in pairs if second <= 12 < first <= 31), None),
             next((cell for cell, first, second in pairs if first <= 12 < second <= 31), None),
-            next((cell for cell, first, second in pairs if 12 >= first != second <= 12 and first * second), None),
+            next((cell for cell, first, second in pairs if 12 >= first != second <= 12 and first and second), None),
         )
 
     def _infer_day_first(self) -> bool:
@@ -101,9 +102,9 @@ def _resolve(parts: Parts, day_first: bool, years: dict[str, int], months: dict[
     if "first" in parts:
         first, second = int(parts["first"]), int(parts["second"])
         day, month = (first, second) if day_first else (second, first)
-        return (
-            dated(year, first + second, 0) if not first * second and first + second <= 12 else dated(year, month, day)
-        )
+        if 0 in (first, second) and first + second <= 12:  # the other is the month, in either order
+            return dated(year, first + second, 0)
+        return dated(year, month, day)
     name = parts.get("month", "0")
     if not name.isdecimal() and name not in months:
         return None

@@ -17,7 +17,7 @@ class Dated(NamedTuple):
 
 
 def dated(year: int, month: int, day: int) -> Dated | None:
-    """A month or a day of 0 is unknown, as catalogues write it. None if there is no such date."""
+    """Make a date, or None if there is no such date. A month or a day of 0 is unknown, as catalogues write it."""
     precision = "year" if not month else "month" if not day else "day"
     try:
         return Dated(date(year, month or 1, (day or 1) if month else 1).toordinal(), precision)
@@ -30,11 +30,11 @@ def spanning(first: Dated, last: Dated) -> Dated | None:
     start, end = date.fromordinal(first.day), date.fromordinal(last_day(*last))
     if start.year != end.year or start > end:
         return None
-    return dated(start.year, start.month * (start.month == end.month), start.day * (start == end))
+    return dated(start.year, start.month if start.month == end.month else 0, start.day if start == end else 0)
 
 
 def format_date(day: int, precision: str) -> str:
-    """ISO 8601, only as precise as the date is known."""
+    """Write a date in ISO 8601, only as precise as the date is known."""
     if precision == NUMBERED:
         return str(day)
     return date.fromordinal(day).isoformat()[: {"day": 10, "month": 7, "year": 4}[precision]]
@@ -50,6 +50,6 @@ def last_day(day: int, precision: str) -> int:
 
 
 def with_dates(messages: pd.DataFrame) -> pd.DataFrame:
-    """With a column `date`: ISO, at the precision that is known."""
+    """Add a column `date`: ISO, at the precision that is known."""
     dates = [format_date(day, precision) for day, precision in zip(messages["day"], messages["precision"], strict=True)]
     return messages.assign(date=pd.array(dates, "str"))

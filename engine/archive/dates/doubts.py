@@ -16,6 +16,19 @@ _DEFAULT_DATES = ("0001-01-01", "1899-12-30", "1899-12-31", "1900-01-01", "1904-
 _BEYOND_CHANCE = 1e-4
 _MOST_LISTED = 20
 _YEAR = 365
+# Placeholders: at least this many firsts of a month or year, and this many times their share of the calendar.
+_FEWEST_PLACEHOLDERS = 3
+_PLACEHOLDER_EXCESS = 3
+# Outliers: the gap that sets a date apart is the archive's span, within these bounds. Few dates need a wider one.
+_SHORTEST_GAP, _SHORTEST_GAP_IF_SMALL, _LONGEST_GAP = 2 * _YEAR, 20 * _YEAR, 50 * _YEAR
+_SMALL_ARCHIVE = 20
+# The span ignores this share of the dates at each end, or up to _FEW_OUTLIERS if that is no more than a tenth.
+_OUTLIER_SHARE = 1 / 200
+_FEW_OUTLIERS = 3
+# Piles: at least this many messages, and this many times those of any day within the window.
+_SMALLEST_PILE = 5
+_PILE_EXCESS = 4
+_PILE_WINDOW_DAYS = 14
 
 
 class Doubt(NamedTuple):
@@ -27,6 +40,7 @@ class Doubt(NamedTuple):
 
 
 def doubtful_dates(messages: pd.DataFrame) -> list[Doubt]:
+    """List the dates that lie far from the rest, or that have a suspicious pile of messages."""
     days = messages["day"].to_numpy()
     far = _far_off(days)
     exact = days[(messages["precision"] == "day").to_numpy()]
@@ -50,18 +64,23 @@ def likely_placeholders(messages: pd.DataFrame) -> tuple[Placeholders, int] | No
     ]
     for kind, all_such, such, usual in tests:
         repeated = len(np.unique(days[all_such])) > 1
-        if repeated and such.sum() > 3 * usual * len(such) and _too_many(such.sum(), len(such), usual):
+        if (
+            repeated
+            and such.sum() > _PLACEHOLDER_EXCESS * usual * len(such)
+            and _too_many(such.sum(), len(such), usual)
+        ):
             return kind, int(all_such.sum())
     return None
 
 
 def first_of(days: NDArray[np.int64], unit: Placeholders) -> NDArray[np.bool_]:
+    """Mark the days that are the first of a month, or of a year."""
     dates = (days - date(1970, 1, 1).toordinal()).astype("datetime64[D]")
     return dates == dates.astype("datetime64[Y]" if unit == "year" else "datetime64[M]")
 
 
 def _too_many(count: int, among: int, usual: float) -> bool:
-    return count >= 3 and bdtrc(count - 1, among, usual) < _BEYOND_CHANCE
+    return count >= _FEWEST_PLACEHOLDERS and bdtrc(count - 1, among, usual) < _BEYOND_CHANCE
 
 
 def _far_off(days: NDArray[np.int64]) -> set[int]:
@@ -70,11 +89,12 @@ def _far_off(days: NDArray[np.int64]) -> set[int]:
     ordered = np.sort(days[~defaults])
     if len(ordered) < 3:
         return set()
-    few = max(1, min(len(ordered) // 10, 3), len(ordered) // 200)
-    core = ordered[few:-few]
-    reach = min(max(core[-1] - core[0], 2 * _YEAR if len(ordered) >= 20 else 20 * _YEAR), 50 * _YEAR)
+    trimmed = max(1, min(len(ordered) // 10, _FEW_OUTLIERS), int(len(ordered) * _OUTLIER_SHARE))
+    core = ordered[trimmed:-trimmed]
+    shortest = _SHORTEST_GAP if len(ordered) >= _SMALL_ARCHIVE else _SHORTEST_GAP_IF_SMALL
+    gap = np.clip(core[-1] - core[0], shortest, _LONGEST_GAP)
     distinct = np.unique(days)
-    groups = np.split(distinct, np.flatnonzero(np.diff(distinct) > reach) + 1)
+    groups = np.split(distinct, np.flatnonzero(np.diff(distinct) > gap) + 1)
     far = [group for group in groups if group[-1] < core[0] or group[0] > core[-1]]
     return {int(day) for group in [*far, distinct[distinct > date.today().toordinal() + 1]] for day in group}
 
@@ -86,8 +106,9 @@ def _piles(days: NDArray[np.int64]) -> set[int]:
     if round_dates.all():
         return set()
     piles = set()
-    for day, count in zip(distinct[round_dates & (counts >= 5)], counts[round_dates & (counts >= 5)], strict=True):
-        near = counts[(abs(distinct - day) <= 14) & (distinct != day)]
-        if count >= 4 * near.max(initial=0):
+    candidates = round_dates & (counts >= _SMALLEST_PILE)
+    for day, count in zip(distinct[candidates], counts[candidates], strict=True):
+        near = counts[(abs(distinct - day) <= _PILE_WINDOW_DAYS) & (distinct != day)]
+        if count >= _PILE_EXCESS * near.max(initial=0):
             piles.add(int(day))
     return piles

@@ -61,7 +61,7 @@ _RANGE_MARK = re.compile(r"\s*[–—/]\s*|\s+(?:-|to|au|bis)\s+")
 
 
 def split_date(cell: str) -> list[Parts]:
-    """One date, the two ends of a range, or nothing."""
+    """Parse a cell into one date, the two ends of a range, or nothing."""
     if len(cell) > _LONGEST:
         return []
     if match := _ISO.fullmatch(cell):

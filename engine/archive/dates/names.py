@@ -39,7 +39,7 @@ def is_weekday(word: str) -> bool:
 
 
 def month_numbers(words: Iterable[str]) -> dict[str, int]:
-    """The months of one column. "Listopad" is November in Polish and October in Croatian, so the others decide."""
+    """Number the months of one column. "Listopad" is November in Polish and October in Croatian: the others decide."""
     words = set(words)
     numbers = {word: _PLAIN[word] for word in words if word in _PLAIN}
     meanings = {word: _foreign_months()[word] for word in words - numbers.keys()}

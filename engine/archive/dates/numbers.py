@@ -14,7 +14,7 @@ _LEAST_SHARE = 0.2
 
 
 def spell_numbers(cells: Sequence[str]) -> tuple[dict[str, str], str]:
-    """Those cells that need it written out as dates, and what they were taken for."""
+    """Rewrite numeric cells as dates. Returns the rewritten cells, and what the numbers were taken to count."""
     numbers = {cell: float(cell.replace(",", ".")) for cell in cells if _NUMBER.fullmatch(cell)}
     # A column with a blank in it is often saved as 1914.0.
     whole = {cell: re.sub(r"\.0+$", "", cell) for cell in numbers}
@@ -28,10 +28,10 @@ def spell_numbers(cells: Sequence[str]) -> tuple[dict[str, str], str]:
         return whole | {cell: f"{d[:2]}.{d[2:4]}.{d[4:]}" for cell, d in year_last.items()}, ""
 
     if len(clocked := {cell: value for cell, value in numbers.items() if abs(value) >= 1e8}) >= least:
-        milliseconds = max(map(abs, clocked.values())) >= 1e10
-        unit = _DAY_SECONDS * (1000 if milliseconds else 1)
-        days = {cell: _UNIX_EPOCH + int(value // unit) for cell, value in numbers.items() if value}
-        return _spelled(days), f"{'milli' * milliseconds}seconds since 1970, in UTC"
+        unit, per_second = ("milliseconds", 1000) if max(map(abs, clocked.values())) >= 1e10 else ("seconds", 1)
+        day = _DAY_SECONDS * per_second
+        days = {cell: _UNIX_EPOCH + int(value // day) for cell, value in numbers.items() if value}
+        return _spelled(days), f"{unit} since 1970, in UTC"
 
     serials = {cell: value for cell, value in numbers.items() if _LAST_YEAR < value <= _LAST_SERIAL}
     if len(serials) >= least:

@@ -22,7 +22,7 @@ _TAG = re.compile(r"</?(?:p|div|br|span|h\d|em|strong|b|i|ul|ol|li|blockquote|a)
 
 
 def as_catalogue(table: Table) -> Table:
-    """The table with its roles filled in, if it is such an export, and otherwise as it is."""
+    """Fill in the roles of a table that is such an export. Any other comes back as it is."""
     if set(table.cells.columns) >= _ZOTERO_MARKS:
         return _zotero(table)
     if any(name.startswith((_TROPY, "http://purl.org/dc/")) for name in table.cells.columns):
@@ -52,8 +52,10 @@ def _tropy(table: Table) -> Table:
     names = list(table.cells.columns)
     paths = [name for name in names if name.startswith(f"{_TROPY}path")]
     notes = [name for name in names if name.startswith(f"{_TROPY}note")]
-    own = [name for name in names[: names.index(paths[0]) if paths else None] if name not in notes]
-    items = table.cells[own].set_axis(distinct_headings(re.split(r"[/#]", name)[-1] for name in own), axis=1)
+    item_columns = [name for name in names[: names.index(paths[0]) if paths else None] if name not in notes]
+    items = table.cells[item_columns].set_axis(
+        distinct_headings(re.split(r"[/#]", name)[-1] for name in item_columns), axis=1
+    )
 
     # An item that was split into its photos has a row for each, with the same description.
     described = items.filter(items=["title", "identifier"]).ne("").any(axis=1)

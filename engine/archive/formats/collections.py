@@ -26,7 +26,7 @@ class Document(NamedTuple):
 
 
 def tables_of_documents(name: str, documents: list[Document], tables: list[Table]) -> list[Table]:
-    """The other tables, any that list the documents with their text filled in, and a table of the rest."""
+    """Fill the documents' text into any table that lists them, and add a table of the documents that none lists."""
     if not documents:
         return tables
     described = dict(zip((document.path for document in documents), _describe(documents), strict=True))
@@ -73,9 +73,9 @@ def _with_documents(table: Table, lookup: _Lookup, described: dict[str, dict[str
     cells = table.cells[[path is not None for path in found[key]]].copy()
     roles = guess_columns(replace(table, cells=cells), Settings(text_column=""))
     for role in ("text", "date", "author", "id"):
-        own = [described[path][_ROLES[role]] for path in paths]
+        values = [described[path][_ROLES[role]] for path in paths]
         column = roles.setdefault(role, f"document's {_ROLES[role]}")
-        cells[column] = cells[column].where(cells[column].str.strip() != "", own) if column in cells else own
+        cells[column] = cells[column].where(cells[column].str.strip() != "", values) if column in cells else values
     return replace(table, cells=cells, roles=roles, faults=table.faults + faults)
 
 
@@ -84,7 +84,7 @@ def _describe(documents: list[Document]) -> list[dict[str, str]]:
     # What all share names the collection, and a date in it is the day that it was packed.
     shared = next((depth for depth, names in enumerate(zip(*folders, strict=False)) if len(set(names)) > 1), None)
     shared = min(map(len, folders)) if shared is None else shared
-    described = [_from_path(document, own[shared:]) for document, own in zip(documents, folders, strict=True)]
+    described = [_from_path(document, steps[shared:]) for document, steps in zip(documents, folders, strict=True)]
     names = [fields["name"] for fields in described if fields["name"]]
     names_are_titles = len(names) >= 10 and len(set(names)) > 0.8 * len(names)
     for fields, document in zip(described, documents, strict=True):

@@ -34,7 +34,7 @@ def read_delimited(name: str, text: str) -> Table:
 
 
 def read_large_delimited(name: str, content: bytes) -> Table | None:
-    """A batch of rows at a time, in far less memory. None unless it is sound UTF-8 with sound quoting."""
+    """Read CSV a batch of rows at a time, in far less memory. None unless it is sound UTF-8 with sound quoting."""
     csv.field_size_limit(_LONGEST_CELL)
     head = content[:_SAMPLE_CHARACTERS].decode("utf-8-sig", "ignore")
     separator = _guess_separator(head)
@@ -47,7 +47,7 @@ def read_large_delimited(name: str, content: bytes) -> Table | None:
         table = table_from_rows(name, next(batches, {}), batches)
     except (csv.Error, UnicodeDecodeError):
         return None
-    doubtful = separator == "\t" and any(table.cells[own].str.contains("\t", regex=False).any() for own in table.cells)
+    doubtful = separator == "\t" and any(table.cells[key].str.contains("\t", regex=False).any() for key in table.cells)
     return None if doubtful else _without_formulas(table)
 
 
@@ -61,8 +61,8 @@ def _without_formulas(table: Table) -> Table:
 def has_header(text: str) -> bool:
     """Whether a .txt file is a table, and not one letter."""
     lines = _LINE_END.split(text[:5000])[:10]
-    cells = ([cell.strip('" ') for cell in line.split(separator)] for line in lines for separator in _SEPARATORS)
-    return any(sum(map(is_usual, own)) >= max(2, len(own) / 4) for own in cells)
+    rows = ([cell.strip('" ') for cell in line.split(separator)] for line in lines for separator in _SEPARATORS)
+    return any(sum(map(is_usual, row)) >= max(2, len(row) / 4) for row in rows)
 
 
 def _reader(text: str, separator: str, *, strict: bool = True, escape: str | None = None) -> Iterator[list[str]]:

@@ -16,7 +16,7 @@ _SAMPLE_ROWS = 50
 
 
 def table_from_rows(name: str, rows: Rows, later: Iterable[Rows] = ()) -> Table:
-    """`rows` are those with something in them, by their number in a spreadsheet. A large file adds more `later`."""
+    """Build a table from the filled rows, keyed by their number in a spreadsheet. A large file adds more `later`."""
     if not rows:
         raise InputError(f"{name} is empty. Choose a file with a header row and one message a row.")
     header_row = _find_header(rows)
@@ -27,13 +27,13 @@ def table_from_rows(name: str, rows: Rows, later: Iterable[Rows] = ()) -> Table:
         headings, header_row = [""] * len(headings), header_row - 1
         remarks.append(Remark(f"{name} has no header row, so its columns are named by their place."))
     body = {row: cells for row, cells in rows.items() if row > header_row}
-    parts, reasons = zip(*(_read_body(own, headings) for own in chain([body], later)), strict=True)
+    parts, reasons = zip(*(_read_body(batch, headings) for batch in chain([body], later)), strict=True)
     cells = pd.concat(parts)
     # Spreadsheets export columns without headings.
     unused = [
-        own for own, heading in zip(cells, headings, strict=True) if not heading.strip() and (cells[own] == "").all()
+        key for key, heading in zip(cells, headings, strict=True) if not heading.strip() and (cells[key] == "").all()
     ]
-    faults = [Fault(name, row, reason) for own in reasons for row, reason in sorted(own.items())]
+    faults = [Fault(name, row, reason) for batch in reasons for row, reason in sorted(batch.items())]
     return Table(name, cells.drop(columns=unused), faults, remarks)
 
 

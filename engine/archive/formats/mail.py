@@ -43,7 +43,7 @@ def is_mail(file: File) -> bool:
 
 
 def read_mail(file: File) -> Iterator[Record | Fault]:
-    """A row is a message's place in its file."""
+    """Read each message of an mbox or .eml file. A row is a message's place in its file."""
     content = file.content.removeprefix(codecs.BOM_UTF8).lstrip()
     boxed = bool(_ENVELOPE.match(content))
     for row, raw in enumerate(_ENVELOPE.split(content)[1:] if boxed else [content], 1):
@@ -57,7 +57,7 @@ def read_mail(file: File) -> Iterator[Record | Fault]:
 def _fields(message: Message) -> dict[str, str]:
     headers = {name.lower(): _as_text(value.encode("ascii", "surrogateescape")) for name, value in message.raw_items()}
     senders, recipients, copied = (_people(headers.get(name, "")) for name in ("from", "to", "cc"))
-    whole, own = _body(message)
+    whole, unquoted = _body(message)
     sent = parsedate_tz(headers.get("date", ""))
     return {
         "id": headers.get("message-id", "").strip().strip("<>"),
@@ -65,10 +65,10 @@ def _fields(message: Message) -> dict[str, str]:
         "from": "; ".join(senders.values()),
         "to": "; ".join(recipients.values()),
         "subject": _decode_words(headers.get("subject", "")),
-        "text": own,
+        "text": unquoted,
         "address": "; ".join(senders),
         "cc": "; ".join(copied.values()),
-        ORIGINAL_TEXT: "" if own == whole else whole,
+        ORIGINAL_TEXT: "" if unquoted == whole else whole,
     }
 
 
@@ -94,7 +94,7 @@ def _as_text(content: bytes, charset: str | None = None) -> str:
 def _body(message: Message) -> tuple[str, str]:
     """The whole text, and the sender's own part of it."""
     for kind in ("text/plain", "text/html"):
-        for part in _own_parts(message):
+        for part in _inline_parts(message):
             if part.get_content_type() == kind and isinstance(content := part.get_payload(decode=True), bytes):
                 text = _as_text(content, part.get_content_charset()).replace("\r\n", "\n").strip()
                 if text and kind == "text/html":
@@ -104,11 +104,11 @@ def _body(message: Message) -> tuple[str, str]:
     return "", ""
 
 
-def _own_parts(part: Message) -> Iterator[Message]:
+def _inline_parts(part: Message) -> Iterator[Message]:
     if part.get_content_maintype() == "multipart" and part.is_multipart():
         for inner in part.get_payload():
             if isinstance(inner, Message):
-                yield from _own_parts(inner)
+                yield from _inline_parts(inner)
     elif part.get_content_disposition() != "attachment":
         yield part
 
@@ -120,5 +120,5 @@ def _is_quoted(element: Element) -> bool:
 
 
 def _without_quotations(text: str) -> str:
-    own = _QUOTATION.sub("\n", _REST_IS_QUOTED.split(text, 1)[0])
-    return re.sub(r"\n{3,}", "\n\n", _WROTE.split(own, 1)[0]).strip()
+    unquoted = _QUOTATION.sub("\n", _REST_IS_QUOTED.split(text, 1)[0])
+    return re.sub(r"\n{3,}", "\n\n", _WROTE.split(unquoted, 1)[0]).strip()

@@ -29,9 +29,10 @@ def local_name(element: Element) -> str:
 
 
 def text_of(element: Element, layout: Callable[[Element], Layout]) -> str:
-    """One paragraph a line. The source's own line breaks and indents are only white space."""
+    """An element's text, one paragraph a line. The source's own line breaks and indents are only white space."""
     text = re.sub(rf"\s*{_JOIN}\s*", "", "".join(_pieces(element, layout)))
-    return "\n".join(own for line in text.split("\n") if (own := " ".join(line.split())))
+    lines = (" ".join(line.split()) for line in text.split("\n"))
+    return "\n".join(filter(None, lines))
 
 
 def html_text(markup: str, skip: Callable[[Element], bool] = lambda _: False) -> str:

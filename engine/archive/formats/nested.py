@@ -65,9 +65,9 @@ def _parse(name: str, text: str) -> tuple[dict[int, Any], list[Fault]]:
         )
     values, faults = {}, []
     for row, written in enumerate(text.split("\n"), 1):
-        if own := written.strip().rstrip(","):
+        if record := written.strip().rstrip(","):
             try:
-                values[row] = _DECODER.decode(own)
+                values[row] = _DECODER.decode(record)
             except json.JSONDecodeError:
                 faults.append(Fault(name, row, "it is not valid JSON"))
     if sum(isinstance(value, dict) for value in values.values()) < max(1, len(faults)):
@@ -86,7 +86,7 @@ def _unwrap(name: str, value: Any) -> Table:
     _require_shallow(value, 0)
     if rows := _as_rows(value):
         return table_from_rows(
-            name, {row: [_flatten(cell).get("", "") for cell in own] for row, own in enumerate(rows, 1)}
+            name, {row: [_flatten(cell).get("", "") for cell in cells] for row, cells in enumerate(rows, 1)}
         )
     lists: dict[str, list[tuple[dict[str, Any], Fields]]] = defaultdict(list)
     for path, record, inherited in _listed_records(value, "", {}):
@@ -100,7 +100,9 @@ def _unwrap(name: str, value: Any) -> Table:
         return table_from_records(name, [Record(name, 1, _flatten(value))])
     path = max(dated or lists, key=sizes.__getitem__)
     # A writer's record may have a date of its own, and hold the letters.
-    path = max([path, *(own for own in dated if own.startswith(path) and 2 * sizes[own] > sizes[path])], key=len)
+    path = max(
+        [path, *(inner for inner in dated if inner.startswith(path) and 2 * sizes[inner] > sizes[path])], key=len
+    )
     records = [Record(name, row, _with_context(_flatten(r), outer)) for row, (r, outer) in enumerate(lists[path], 1)]
     taken = Remark(f"{name}: the messages were taken from “{path.strip('.') or 'the outer list'}”.", kind="guess")
     return replace(table_from_records(name, records), remarks=[taken] if len(lists) > 1 else [])
@@ -162,20 +164,20 @@ def _is_dated(record: dict[str, Any]) -> bool:
     return any(suggests_date(key) or (len(value) > 4 and looks_like_date(value)) for key, value in fields.items())
 
 
-def _with_context(own: Fields, outer: Fields) -> Fields:
+def _with_context(fields: Fields, outer: Fields) -> Fields:
     # The date of a box or a file is not its letters' date.
-    return own | {f"{key} of group" if key in own or suggests_date(key) else key: v for key, v in outer.items()}
+    return fields | {f"{key} of group" if key in fields or suggests_date(key) else key: v for key, v in outer.items()}
 
 
 def _flatten(value: Any, path: str = "", *, lists: bool = True) -> Fields:
     """Nested keys are joined with dots, and a list's values are joined into one."""
     if isinstance(value, dict):
-        inner = (_flatten(own, f"{path}.{key}" if path else str(key), lists=lists) for key, own in value.items())
+        inner = (_flatten(child, f"{path}.{key}" if path else str(key), lists=lists) for key, child in value.items())
         return {key: text for fields in inner for key, text in fields.items()}
     if isinstance(value, list | tuple):
         gathered = defaultdict(list)
-        for own in value if lists else ():
-            for key, text in _flatten(own, path).items():
+        for child in value if lists else ():
+            for key, text in _flatten(child, path).items():
                 gathered[key].append(text)
         return {key: ("\n" if any(map(_is_prose, texts)) else "; ").join(texts) for key, texts in gathered.items()}
     return {} if value is None else {path: _as_text(value)}

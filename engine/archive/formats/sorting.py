@@ -33,7 +33,7 @@ _CODE_FENCE = re.compile(r"\A\s*```\w*[ \t]*(?=[\r\n])|```\s*\Z")
 
 
 @dataclass
-class Delivery:
+class ParsedFiles:
     """What a set of files held. `named` are the tables that the user gave one by one, which must all be usable."""
 
     name: str
@@ -45,20 +45,21 @@ class Delivery:
     guessed_encodings: dict[str, str] = field(default_factory=dict)
 
 
-def sort_files(files: Iterable[File], settings: Settings, unpacked_bytes: int = UNPACKED_BYTES) -> Delivery:
+def sort_files(files: Iterable[File], settings: Settings, unpacked_bytes: int = UNPACKED_BYTES) -> ParsedFiles:
+    """Unpack files and parse each by its format."""
     return _Sorter(settings).sort(files, Unpacker(unpacked_bytes))
 
 
 class _Sorter:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._delivery = Delivery("", [])
+        self._parsed = ParsedFiles("", [])
         self._documents: list[Document] = []
         self._records: dict[str, list[Record]] = defaultdict(list)
         self._refusals: list[InputError] = []
 
-    def sort(self, files: Iterable[File], unpacker: Unpacker) -> Delivery:
-        delivery = self._delivery
+    def sort(self, files: Iterable[File], unpacker: Unpacker) -> ParsedFiles:
+        parsed = self._parsed
         for file in unpacker.unpack(self._summing(files)):
             try:
                 self._take(file)
@@ -68,32 +69,30 @@ class _Sorter:
                 if not file.inside and file.suffix not in (*_TEXT_SUFFIXES, ".pdf", ".docx", ".odt", ".eml"):
                     raise
                 self._refusals.append(error)
-                delivery.faults.append(Fault(file.name, WHOLE_FILE, f"it{error.remark.plain.removeprefix(file.name)}"))
-        delivery.faults += unpacker.faults
-        names = list(delivery.checksums) or ["The folder"]
-        delivery.name = names[0] + (f" and {len(names) - 1:,} more" if len(names) > 1 else "")
-        delivery.tables = tables_of_documents(delivery.name, self._documents, delivery.tables)
+                parsed.faults.append(Fault(file.name, WHOLE_FILE, f"it{error.remark.plain.removeprefix(file.name)}"))
+        parsed.faults += unpacker.faults
+        names = list(parsed.checksums) or ["The folder"]
+        parsed.name = names[0] + (f" and {len(names) - 1:,} more" if len(names) > 1 else "")
+        parsed.tables = tables_of_documents(parsed.name, self._documents, parsed.tables)
         for kind, records in self._records.items():
-            delivery.tables.append(
-                table_from_records(delivery.name, records, mail.ROLES if kind == "mail" else tei.ROLES)
-            )
-        if not delivery.tables:
-            raise next(iter(self._refusals), InputError(f"{delivery.name} holds no messages. Choose another file."))
-        for encoding in dict.fromkeys(delivery.guessed_encodings.values()):
-            guessed = [name for name, guess in delivery.guessed_encodings.items() if guess == encoding]
-            delivery.remarks.append(guessed_encoding_remark(guessed, encoding))
-        return delivery
+            parsed.tables.append(table_from_records(parsed.name, records, mail.ROLES if kind == "mail" else tei.ROLES))
+        if not parsed.tables:
+            raise next(iter(self._refusals), InputError(f"{parsed.name} holds no messages. Choose another file."))
+        for encoding in dict.fromkeys(parsed.guessed_encodings.values()):
+            guessed = [name for name, guess in parsed.guessed_encodings.items() if guess == encoding]
+            parsed.remarks.append(guessed_encoding_remark(guessed, encoding))
+        return parsed
 
     def _summing(self, files: Iterable[File]) -> Iterator[File]:
         """A folder has one checksum, made from those of its files."""
-        sums = self._delivery.checksums
+        sums = self._parsed.checksums
         for file in files:
-            own = hashlib.sha256(file.content).hexdigest()
+            checksum = hashlib.sha256(file.content).hexdigest()
             if file.inside:
                 folder = file.name.split("/")[0]
-                sums[folder] = hashlib.sha256(f"{sums.get(folder, '')}{file.name}{own}".encode()).hexdigest()
+                sums[folder] = hashlib.sha256(f"{sums.get(folder, '')}{file.name}{checksum}".encode()).hexdigest()
             else:
-                sums[file.name] = own
+                sums[file.name] = checksum
             yield file
 
     def _take(self, file: File) -> None:
@@ -139,9 +138,9 @@ class _Sorter:
             return
         text, guessed, strays = decode(file.name, file.content, self._settings.encoding)
         if guessed:
-            self._delivery.guessed_encodings[file.name] = guessed
+            self._parsed.guessed_encodings[file.name] = guessed
         if strays:
-            self._delivery.remarks.append(stray_bytes_remark(file.name, strays))
+            self._parsed.remarks.append(stray_bytes_remark(file.name, strays))
         if text.lstrip()[:3] == "```":  # copied from a chat or a web page
             text = _CODE_FENCE.sub("", text)
         if file.suffix in _JSON_SUFFIXES or re.match(r'\s*(?:\[\s*)?\{\s*"', text[:1000]):
@@ -152,13 +151,13 @@ class _Sorter:
             self._add(file, [as_catalogue(read_delimited(file.name, text))])
 
     def _add(self, file: File, tables: list[Table]) -> None:
-        self._delivery.tables += map(with_joined_date, tables)
-        self._delivery.named |= {table.name for table in tables if not file.inside}
+        self._parsed.tables += map(with_joined_date, tables)
+        self._parsed.named |= {table.name for table in tables if not file.inside}
 
     def _gather(self, kind: str, found: Iterable[Record | Fault]) -> None:
         for one in found:
             if isinstance(one, Fault):
-                self._delivery.faults.append(one)
+                self._parsed.faults.append(one)
             else:
                 self._records[kind].append(one)
 

@@ -32,7 +32,7 @@ _PARTIES = re.compile(r"\bFrom (?:the )?(?P<from>.+?)(?: to (?:the )?(?P<to>.+))
 
 
 def read_tei(file: File) -> Iterator[Record | Fault]:
-    """A row is a letter's or a document's place in its file."""
+    """Read each letter or document of a TEI file. A row is its place in its file."""
     root = parse_xml(file.name, file.content)
     if local_name(root) not in ("TEI", "TEI.2", "teiCorpus"):
         raise InputError(f"{file.name} is XML but not TEI. Export its records as CSV or JSON.")
@@ -49,7 +49,7 @@ def _frus_documents(name: str, root: Element, documents: list[Element]) -> Itera
     volume = _words(root.find(".//{*}idno[@type='frus']"))
     title = _words(root.find(".//{*}titleStmt/{*}title"))
     for row, document in enumerate(documents, 1):
-        head, own_id = document.find("{*}head"), document.get(_XML_ID, str(row))
+        head, xml_id = document.find("{*}head"), document.get(_XML_ID, str(row))
         heading = re.sub(r"^(?:No\. )?\d+[a-z]?\.? ", "", _words(head))
         if document.get("subtype") == "editorial-note" or heading.lower().startswith("editorial note"):
             yield Fault(name, row, f"document {document.get('n', row)} is an editorial note")
@@ -59,7 +59,7 @@ def _frus_documents(name: str, root: Element, documents: list[Element]) -> Itera
         parties = {role: _words(_within(head, f"*[@type='{role}']")) or named.get(role, "") for role in ("from", "to")}
         place = _words(_within(dateline, "{*}placeName"))
         fields = {
-            "id": f"{volume}/{own_id}" if volume else "",
+            "id": f"{volume}/{xml_id}" if volume else "",
             "date": _date(_within(dateline, "{*}date")) or _written_date(_words(dateline), heading),
             "from": parties["from"] or place,
             "to": parties["to"],
@@ -69,7 +69,7 @@ def _frus_documents(name: str, root: Element, documents: list[Element]) -> Itera
             "source": _words(document.find(".//{*}note[@type='source']")),
             "volume": title,
             "document": document.get("n", ""),
-            "url": f"https://history.state.gov/historicaldocuments/{volume}/{own_id}" if volume else "",
+            "url": f"https://history.state.gov/historicaldocuments/{volume}/{xml_id}" if volume else "",
         }
         yield Record(name, row, fields)
 
@@ -81,17 +81,17 @@ def _letters(tei: Element) -> Iterator[dict[str, str]]:
     if len(descriptions) > 1:
         bodies = _divisions(tei, descriptions)
     shelfmark = [_words(part) for part in tei.findall("{*}teiHeader//{*}msIdentifier/*")]
-    for description, own in zip(descriptions or [None], bodies, strict=True):
+    for description, letter in zip(descriptions or [None], bodies, strict=True):
         sent, received = (_within(description, f"{{*}}correspAction[@type='{kind}']") for kind in ("sent", "received"))
-        dates = (_within(sent, "{*}date"), _within(own, "{*}dateline//{*}date"), _within(tei, "{*}creation/{*}date"))
+        dates = (_within(sent, "{*}date"), _within(letter, "{*}dateline//{*}date"), _within(tei, "{*}creation/{*}date"))
         alone = len(bodies) == 1
         yield {
             "id": (tei if alone else description).get(_XML_ID, ""),
             "date": next(filter(None, map(_date, dates)), ""),
             "from": _names(sent),
             "to": _names(received),
-            "heading": _words(tei.find(".//{*}titleStmt/{*}title") if alone else _within(own, "{*}head")),
-            "text": "" if own is None else text_of(own, _layout),
+            "heading": _words(tei.find(".//{*}titleStmt/{*}title") if alone else _within(letter, "{*}head")),
+            "text": "" if letter is None else text_of(letter, _layout),
             "place": _words(_within(sent, "{*}placeName")) or _words(_within(sent, "{*}settlement")),
             "shelfmark": ", ".join(filter(None, shelfmark)) if alone else "",
         }

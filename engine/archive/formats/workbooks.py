@@ -21,7 +21,7 @@ _FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]+)(\d+)"[^>/]*>')
 
 
 def read_workbook(file: File, wanted: str | None) -> list[Table]:
-    """The sheet that was asked for, or else the fullest table of messages and any that continue it."""
+    """Read the sheet that was asked for, or else the fullest table of messages and any that continue it."""
     sheets, hidden = _load(file)
     names = list(sheets)
     if wanted is not None and wanted not in sheets:
