@@ -8,7 +8,7 @@ from importlib.resources import files
 
 from markupsafe import Markup, escape
 
-from engine.analysis.messages.passages import Piece
+from engine.workbench import Piece
 
 # The URL's parameters to set, None for those to clear, and "page" to go to another page.
 Target = Mapping[str, object]

@@ -41,5 +41,5 @@ def noted_things(book: Notebook) -> Iterator[Noted]:
 
 def _noted(what: str, entry: Entry, target: Target | None, otherwise: str) -> Noted:
     title = ": ".join(filter(None, [what, entry.get("name") or headline(entry["terms"], 4)]))
-    remarks = ["hidden"] * bool(entry.get("hidden")) + [otherwise] * (target is None)
-    return Noted(title, entry.get("note", ""), target, remarks)
+    remarks = {"hidden": entry.get("hidden"), otherwise: target is None}
+    return Noted(title, entry.get("note", ""), target, [remark for remark, holds in remarks.items() if holds])

@@ -2,17 +2,15 @@
 
 from collections.abc import Iterable
 from datetime import date
-from typing import Any
+from statistics import median
 
 from babel import Locale
 
-from engine.analysis.events.grades import CHANCE, FAIR, FIRM, FRAGILE, ORDINARY
-from engine.archive.dates.names import MONTHS
-from engine.capsule.needs import Needs, Resources
-from engine.corpus.tokens import same_word
-from engine.runs.formats import METADATA_PREFIX
-from engine.runs.results import Results
+from engine.archive import MONTHS
+from engine.jobs import Needs, Resources
+from engine.runs.schema import METADATA_PREFIX, Described, HierarchySummary
 from engine.settings import Interval, Settings
+from engine.workbench import CHANCE, FAIR, FIRM, FRAGILE, ORDINARY, Workbench, same_word
 
 ENDINGS = {
     "converged": "The fit has settled.",
@@ -94,19 +92,19 @@ def span(start: str, end: str, interval: Interval | None) -> str:
 
 
 def describe_settings(settings: Settings) -> str:
-    parts = [f"by {settings.interval}"] * bool(settings.interval)
-    parts += [
-        *filter(None, [settings.time_scale]),
+    parts = [
+        settings.interval and f"by {settings.interval}",
+        settings.time_scale,
         f"{settings.decay} decay",
         f"lasting {plural(settings.tau, settings.interval or 'interval')} (τ)",
         f"{settings.topics} topics",
         f"seed {settings.seed}",
+        "the paper's settings" if settings.preset == "paper" else "",
+        "with subjects" if settings.include_subject else "",
+        "by lemma" if settings.lemmas else "",
+        f"{plural(len(settings.stop_words), 'word')} ignored" if settings.stop_words else "",
     ]
-    parts += ["the paper's settings"] * (settings.preset == "paper") + ["with subjects"] * settings.include_subject
-    parts += ["by lemma"] * settings.lemmas + [plural(len(settings.stop_words), "word") + " ignored"] * bool(
-        settings.stop_words
-    )
-    return ", ".join(parts)
+    return ", ".join(filter(None, parts))
 
 
 def headline(terms: Iterable[str], count: int) -> str:
@@ -118,43 +116,44 @@ def headline(terms: Iterable[str], count: int) -> str:
     return ", ".join(chosen)
 
 
-def title_of(row: Any, count: int) -> str:
-    """The name that the reader gave a row of any table, or else its first terms."""
-    name, terms = (row["name"], row["terms"]) if hasattr(row, "keys") else (row.name, row.terms)
-    return str(name) or headline(terms, count)
+def title_of(thing: Described, count: int) -> str:
+    """Give the name that the reader gave it, or else its first terms."""
+    return thing.name or headline(thing.terms, count)
 
 
 def column_label(column: str) -> str:
     return {"author": "sender"}.get(column, column.removeprefix(METADATA_PREFIX))
 
 
-def describe_hierarchy(summary: dict[str, Any], messages: int) -> str:
+def describe_hierarchy(summary: HierarchySummary, messages: int) -> str:
     settings = summary["settings"]
     said = f"The hierarchy has {settings['hierarchy_topics']} topics"
     said += f" under {plural(settings['parents'], 'parent')}." if summary["has_tree"] else "."
     if summary["learned_from"] < messages:
         said += f" It was learned from a random {summary['learned_from']:,} of the {messages:,} messages."
-    return " ".join([said, *["It was stopped early."] * summary["stopped"], summary["remark"]]).strip()
+    if summary["stopped"]:
+        said += " It was stopped early."
+    return f"{said} {summary['remark']}".strip()
 
 
 def language_name(code: str) -> str:
     return str(Locale("en").languages.get(code, code))
 
 
-def nothing_stands_out(results: Results) -> str:
-    """The finding, and what to try."""
-    settings, sizes = results.settings, results.table("events")["messages"]
+def nothing_stands_out(bench: Workbench) -> str:
+    """Word the finding, and what to try."""
+    settings, sizes = bench.settings, [event.messages for event in bench.events if event.messages]
     advice = "A longer interval may gather more evidence, and the quiet episodes may give leads."
-    if longer := results.summary.get("longer_interval"):
+    if longer := bench.summary.get("longer_interval"):
         advice = f"By {longer}, something does: fit again with that interval."
-    elif sizes[sizes > 0].median() < 2:
+    elif median(sizes) < 2:
         advice = (
             f"Most {settings.interval or 'interval'}s hold one message at most, and a spike needs two that agree. "
             "If the documents are long, give each section or entry a row of its own."
         )
     elif settings.preset == "paper":
         advice = "The paper's priors leave a small archive's events no words: fit again with those for real archives."
-    elif "longer_interval" in results.summary:
+    elif "longer_interval" in bench.summary:
         advice = "Longer intervals show nothing either. The quiet episodes may give leads."
     return f"Nothing stands out: no spike beats the same messages with their dates shuffled. {advice}"
 

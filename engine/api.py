@@ -15,9 +15,10 @@ from engine.files import atomic
 from engine.jobs.pipeline import Watcher, fit_archive
 from engine.progress import ProgressCallback
 from engine.runs.folder import RunFolder, require_unused
-from engine.runs.formats import METADATA_PREFIX
 from engine.runs.results import Results
+from engine.runs.schema import METADATA_PREFIX
 from engine.settings import Settings
+from engine.workbench.bench import Workbench
 from engine.workbench.exports import TABLE_NAMES, exported_files, exported_table, write_files
 
 _MESSAGE_COLUMNS = ["id", "date", "author", "recipient", "subject", "text"]
@@ -38,7 +39,7 @@ class Run:
         """One of the tables that `export` writes, such as "events", "episodes" or "topics"."""
         if name not in TABLE_NAMES:
             raise InputError(f"There is no table {name!r}. Choose from {', '.join(TABLE_NAMES)}.")
-        return exported_table(self._results, name).copy()
+        return exported_table(Workbench(self._results), name).copy()
 
     def messages(self, ids: Iterable[str] | str) -> pd.DataFrame:
         """These messages in full, in this order. The archive's other columns follow the usual six."""
@@ -49,7 +50,7 @@ class Run:
 
     def export(self, folder: str | os.PathLike[str]) -> None:
         """Write every table as a CSV file and as a sheet of tables.xlsx, and the starred messages as RIS."""
-        write_files(exported_files(self._results), Path(folder))
+        write_files(exported_files(Workbench(self._results)), Path(folder))
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Copy the run to a new or empty folder, which `Run` and the `capsule` command can open."""

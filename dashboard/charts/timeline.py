@@ -9,7 +9,11 @@ import plotly.graph_objects as go
 from dashboard.charts.style import BLUE, GREY, ORANGE, PALE, SERIES, finish
 from dashboard.markup import chart_text
 from dashboard.wording import period_title, plural, title_of
+from engine.runs.schema import Event
 from engine.settings import Interval
+from engine.workbench import Workbench
+from engine.workbench.chronology import KnownEvent
+from engine.workbench.timeline import Measure, height
 
 _HEADROOM = 1.25
 _LONGEST_LABEL = 60
@@ -23,22 +27,23 @@ _BAND = {"yref": "paper", "y0": 0, "y1": 1, "fillcolor": ORANGE, "line_color": O
 
 
 def timeline_figure(
-    events: pd.DataFrame,
-    measure: str,
+    events: Sequence[Event],
+    measure: Measure,
     interval: Interval | None,
     *,
-    labelled: Sequence[int],
+    labelled: Sequence[Event],
     chosen: Sequence[int],
     shaded: tuple[int, int] | None = None,
     chance: float | None = None,
-    known: pd.DataFrame | None = None,
+    known: Sequence[KnownEvent] = (),
 ) -> go.Figure:
-    """`labelled` are the intervals to name, most important first. Every mark's customdata is its interval.
+    """Draw any run of intervals. `labelled` are those to name, most important first.
 
-    `events` may be any run of intervals. A hidden one is grey, and does not set the scale.
+    Every mark's customdata is its interval. A hidden one is grey, and does not set the scale.
     """
-    times, values, hidden = _times(events, interval), events[measure].to_numpy(), events["hidden"].to_numpy()
-    first = events["interval"].iloc[0]
+    times, first = _times(events, interval), events[0].interval
+    values = np.array([height(event, measure) for event in events])
+    hidden = np.array([event.hidden for event in events])
     chosen = [at - first for at in chosen if 0 <= at - first < len(events)]
     if shaded:
         shaded = tuple(np.clip(np.subtract(shaded, first), 0, len(events) - 1))
@@ -48,23 +53,23 @@ def timeline_figure(
     notes = [
         f"<b>{period_title(event.start, interval)}</b>, {plural(event.messages, 'message')}<br>"
         + chart_text(title_of(event, 5))
-        for event in events.itertuples()
+        for event in events
     ]
-    marks = {"x": times, "customdata": events["interval"].tolist(), "hovertext": notes, **_STEADY}
+    marks = {"x": times, "customdata": [event.interval for event in events], "hovertext": notes, **_STEADY}
     # Bars and not a line: only marks can be clicked, and with hovermode "x" a near miss counts.
     traces = [
         go.Bar(y=values.tolist(), marker_color=_SHADES[shades].tolist(), name=measure, **marks),
-        go.Bar(y=events["messages"].tolist(), marker_color=GREY, name="messages", yaxis="y2", **marks),
+        go.Bar(y=[event.messages for event in events], marker_color=GREY, name="messages", yaxis="y2", **marks),
     ]
-    if known is not None and len(known := known[known["interval"].isin(events["interval"])]):
-        traces.append(_known_marks(known, [times[at - first] for at in known["interval"]], top))
+    if known := [event for event in known if first <= event.interval <= events[-1].interval]:
+        traces.append(_known_marks(known, [times[event.interval - first] for event in known], top))
     shapes = []
     if chance:
         dotted = {"dash": "dot", "width": 1, "color": GREY}
         shapes.append({"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": chance, "y1": chance, "line": dotted})
     if band := shaded or (chosen and (chosen[0], chosen[0])):
         shapes.append({"x0": times[band[0]], "x1": times[band[1]], **_BAND})
-    labels = {at - first: title_of(events.loc[at], 3)[:_LONGEST_LABEL] for at in labelled}
+    labels = {event.interval - first: title_of(event, 3)[:_LONGEST_LABEL] for event in labelled}
     annotations = [
         {"x": times[at], "y": values[at], "text": chart_text(labels[at]), "ax": across, "ay": -up, **_LABEL}
         for at, (across, up) in _place_labels(labels, values / top).items()
@@ -82,12 +87,12 @@ def timeline_figure(
     return finish(go.Figure(traces, layout).update_yaxes(fixedrange=True), 265)
 
 
-def _known_marks(known: pd.DataFrame, times: Sequence[object], top: float) -> go.Scatter:
+def _known_marks(known: Sequence[KnownEvent], times: Sequence[object], top: float) -> go.Scatter:
     return go.Scatter(
         x=times,
         y=[top * 0.98] * len(known),
-        customdata=known["interval"].tolist(),
-        hovertext=[chart_text(label) for label in known["label"]],
+        customdata=[event.interval for event in known],
+        hovertext=[chart_text(event.label) for event in known],
         name="known events",
         mode="markers",
         marker={"symbol": "triangle-down", "size": 9, "color": SERIES[2]},
@@ -100,7 +105,8 @@ def volume_figure(volume: pd.DataFrame, interval: Interval | None, colour: str =
         x=volume["start"].tolist(), y=volume["messages"].tolist(), marker_color=colour, customdata=volume.index
     )
     figure = go.Figure(
-        bars.update(hovertemplate="%{y:,}<extra></extra>"), {"hovermode": "x", "bargap": 0.1 * (len(volume) < 400)}
+        bars.update(hovertemplate="%{y:,}<extra></extra>"),
+        {"hovermode": "x", "bargap": 0.1 if len(volume) < 400 else 0},
     )
     figure.update_xaxes(type="date" if interval else "linear")
     figure.update_yaxes(title=f"Messages a {interval}" if interval else "Messages", fixedrange=True)
@@ -116,20 +122,21 @@ def share_figure(shares: pd.DataFrame) -> go.Figure:
     return finish(figure, 160)
 
 
-def overlay_figure(runs: Mapping[str, tuple[pd.DataFrame, Interval | None]]) -> go.Figure:
+def overlay_figure(runs: Mapping[str, Workbench]) -> go.Figure:
     """The strength of several runs, each named by its key. A long τ sums more, so each is scaled to its highest."""
     figure = go.Figure()
-    for place, (name, (events, interval)) in enumerate(runs.items()):
+    for place, (name, bench) in enumerate(runs.items()):
         line = {"color": SERIES[place % len(SERIES)], "width": 1.5, "dash": ("solid", "dot", "dash")[place % 3]}
-        heights = events["strength"] / (events["strength"].max() or 1)
-        figure.add_scatter(x=_times(events, interval), y=heights.tolist(), name=name, mode="lines", line=line)
+        highest = max(event.strength for event in bench.events) or 1
+        heights = [event.strength / highest for event in bench.events]
+        figure.add_scatter(x=_times(bench.events, bench.interval), y=heights, name=name, mode="lines", line=line)
     figure.update_traces(hovertemplate="%{y:.0%}")
     figure.update_yaxes(title="Strength, against the highest", tickformat=".0%", fixedrange=True)
     return finish(figure, 280).update_layout(showlegend=True, hovermode="x unified")
 
 
-def _times(events: pd.DataFrame, interval: Interval | None) -> list[str] | list[int]:
-    return events["start" if interval else "interval"].tolist()
+def _times(events: Sequence[Event], interval: Interval | None) -> list[str | int]:
+    return [event.start if interval else event.interval for event in events]
 
 
 def _place_labels(labels: Mapping[int, str], heights: np.ndarray) -> dict[int, tuple[float, float]]:

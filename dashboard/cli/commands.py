@@ -16,21 +16,25 @@ from dashboard.cli import terminal
 from dashboard.cli.options import CAPSULE, COUNTING, HIERARCHY, READING, Changes, taking
 from dashboard.report.document import report_html
 from dashboard.wording import EARLIER_MEASURE
-from engine.analysis.events.decays import verdict
-from engine.archive.dates.days import with_dates
-from engine.archive.frus import download_volumes, volume_ids
-from engine.archive.reading import read_archive
-from engine.capsule.needs import Resources
+from engine.archive import download_volumes, read_archive, volume_ids, with_dates
 from engine.errors import InputError
-from engine.jobs.hierarchy_job import fit_run_hierarchy, perspective_of
-from engine.jobs.pipeline import Watcher, fit_archive, fit_saved
-from engine.jobs.replacing import is_being_replaced, replace_run
-from engine.jobs.suggest import suggest_decay
-from engine.jobs.trust import check_trust
-from engine.runs.folder import MANIFEST, RunFolder, is_unused
-from engine.runs.formats import load_archive
-from engine.runs.results import Results
+from engine.jobs import (
+    MANIFEST,
+    Resources,
+    RunFolder,
+    Watcher,
+    check_trust,
+    fit_archive,
+    fit_run_hierarchy,
+    fit_saved,
+    is_being_replaced,
+    is_unused,
+    replace_run,
+    save_hierarchy_settings,
+    suggest_decay,
+)
 from engine.settings import Settings
+from engine.workbench import Workbench, comparing
 from engine.workbench.exports import exported_files, write_files
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -106,7 +110,7 @@ def fit(
             replace_run(out, fit_at)
         else:
             fit_at(out)
-    terminal.report_fit(Results(RunFolder(out)), out)
+    terminal.report_fit(Workbench.open(RunFolder(out)), out)
 
 
 @app.command()
@@ -123,11 +127,11 @@ def download(
 @app.command()
 def export(run: RunPath, to: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write to.")]) -> None:
     """Write a run's tables and its report."""
-    results = Results(RunFolder(run))
-    files = exported_files(results) | {"report.html": report_html(results)}
+    bench = Workbench.open(RunFolder(run))
+    files = exported_files(bench) | {"report.html": report_html(bench)}
     write_files(files, to)
     terminal.say(f"Wrote {len(files)} files to {to}. Open report.html in a browser.")
-    if results.ranked_by_earlier_measure:
+    if bench.ranked_by_earlier_measure:
         terminal.say(f"{EARLIER_MEASURE} To rank it afresh, fit its files again.")
 
 
@@ -136,13 +140,11 @@ def export(run: RunPath, to: Annotated[Path, typer.Option(metavar="DIR", help="T
 def hierarchy(run: RunPath, *, changes: Changes) -> None:
     """Fit a run's hierarchy again, leaving its events as they are."""
     folder = RunFolder(run)
-    settings = replace(Results(folder).settings, **changes)
-    perspective_of(load_archive(folder.stage("read"), text=False), settings)
-    folder.save_settings(settings)
+    save_hierarchy_settings(folder, replace(Workbench.open(folder).settings, **changes))
     with terminal.FitDisplay() as display:
         display.on_step("Growing the hierarchy")
         fit_run_hierarchy(folder, display.on_progress)
-    terminal.print_hierarchy(folder)
+    terminal.print_hierarchy(Workbench.open(folder))
 
 
 @app.command()
@@ -150,7 +152,7 @@ def trust(run: RunPath) -> None:
     """Refit with other seeds, and say in how many fits each episode holds."""
     folder = RunFolder(run)
     check_trust(folder, terminal.say)
-    terminal.print_episodes(Results(folder))
+    terminal.print_episodes(Workbench.open(folder))
 
 
 @app.command()
@@ -158,8 +160,8 @@ def suggest(run: RunPath) -> None:
     """Try a grid of decays and τ, and say which predicts held-out words best."""
     folder = RunFolder(run)
     suggest_decay(folder, terminal.say)
-    if (table := Results(folder).suggestion()) is not None:
-        print(verdict(table))
+    if suggestion := comparing.suggestion(Workbench.open(folder)):
+        print(suggestion.verdict)
 
 
 def main() -> None:

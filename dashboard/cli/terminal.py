@@ -21,16 +21,11 @@ from dashboard.wording import (
     plural,
     time_left,
 )
-from engine.archive.frus import OnDownload
-from engine.archive.messages import place_of
-from engine.capsule.needs import Needs, Resources
+from engine.archive import OnDownload, place_of
 from engine.errors import Remark
+from engine.jobs import Needs, Resources, RunFolder
 from engine.progress import Progress
-from engine.runs.folder import RunFolder
-from engine.runs.formats import load_remarks
-from engine.runs.results import Results
-from engine.runs.saved_hierarchy import latest_hierarchy
-from engine.runs.saved_messages import SavedMessages
+from engine.workbench import Preview, Workbench
 
 _LISTED_BY_FIT = 20
 
@@ -48,8 +43,8 @@ def report_reading(name: str, messages: int, columns: dict[str, str], remarks: l
 
 def report_start(resources: Resources, run: RunFolder, needs: Needs) -> None:
     """A refusal is the only thing said, so this waits until the archive is known to be fittable."""
-    about = SavedMessages(run).about
-    report_reading(run.name, about["messages"], about["columns"], load_remarks(about))
+    preview = Preview.of_run(run)
+    report_reading(run.name, len(preview.dated), preview.columns, preview.remarks)
     say(describe_needs(needs, resources))
 
 
@@ -62,30 +57,29 @@ def report_left_out(left_out: pd.DataFrame, most: int | None = None) -> None:
         say("  … `capsule export` lists them all in left_out.csv.")
 
 
-def report_fit(results: Results, out: Path) -> None:
-    report_left_out(results.messages.left_out(), _LISTED_BY_FIT)
-    if not results.summary["senders"]:
+def report_fit(bench: Workbench, out: Path) -> None:
+    report_left_out(bench.left_out(), _LISTED_BY_FIT)
+    if not bench.summary["senders"]:
         say("There are no senders to tell apart, so the fit has no entity topics.")
-    say(f"{ENDINGS[results.summary['ending']]} Saved the run in {out}.")
-    print_episodes(results, 10)
-    print_hierarchy(results.run)
+    say(f"{ENDINGS[bench.summary['ending']]} Saved the run in {out}.")
+    print_episodes(bench, 10)
+    print_hierarchy(bench)
 
 
-def print_hierarchy(run: RunFolder) -> None:
-    if saved := latest_hierarchy(run):
-        say(describe_hierarchy(saved.summary, Results(run).summary["messages"]))
-        for parent in saved.table("parents").itertuples() if saved.summary["has_tree"] else []:
+def print_hierarchy(bench: Workbench) -> None:
+    if tree := bench.tree:
+        say(describe_hierarchy(tree.summary, bench.summary["messages"]))
+        for parent in tree.parents.values() if tree.summary["has_tree"] else []:
             print(f"Parent {parent.parent}: {headline(parent.terms, 8)}")
-        for side in saved.table("sides").itertuples():
+        for side in tree.sides:
             print(f"Side {side.side}: {headline(side.terms, 8)}")
 
 
-def print_episodes(results: Results, most: int | None = None) -> None:
-    episodes = results.episodes().query("stands_out").iloc[:most]
-    if episodes.empty:
-        print(nothing_stands_out(results))
-    for episode in episodes.itertuples():
-        trust = [episode.grade, "" if pd.isna(episode.holds) else f"holds in {episode.holds} of {episode.fits} fits"]
+def print_episodes(bench: Workbench, most: int | None = None) -> None:
+    if not bench.standing_episodes:
+        print(nothing_stands_out(bench))
+    for episode in bench.standing_episodes[:most]:
+        trust = [episode.grade, "" if episode.holds is None else f"holds in {episode.holds} of {episode.fits} fits"]
         remarks = "".join(f"  ({remark})" for remark in trust if remark)
         print(f"{episode.episode:3}. {episode.peak}  {headline(episode.terms, 6)}{remarks}")
 

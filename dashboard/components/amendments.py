@@ -8,8 +8,7 @@ import streamlit as st
 
 from dashboard.components import widgets
 from dashboard.wording import plural
-from engine.archive.dates.doubts import Doubt, doubtful_dates, likely_placeholders
-from engine.archive.messages import Archive, place_of
+from engine.archive import Archive, Doubt, doubtful_dates, likely_placeholders, place_of
 from engine.settings import Pairs, Placeholders, Settings
 
 

@@ -6,30 +6,24 @@ from dashboard.charts.senders import days_figure
 from dashboard.components import widgets
 from dashboard.markup import bar, link, row, table, tag
 from dashboard.wording import column_label
-from engine.analysis.messages.relations import breakdown
-from engine.corpus.matrices import Doubles, Integers
-from engine.runs.results import Results
-from engine.workbench import tallies
+from engine.workbench import Ranking, Workbench, series
 
 _SHOWN_SENDERS, _SHOWN_VALUES = 12, 15
 
 
-def show_days(results: Results, positions: Integers, weights: Doubles) -> None:
-    days, dated = (
-        tallies.senders_by_day(results, positions, weights, _SHOWN_SENDERS),
-        results.settings.interval is not None,
-    )
+def show_days(bench: Workbench, ranking: Ranking) -> None:
+    days = series.senders_by_day(bench, ranking, _SHOWN_SENDERS)
     reading = "A dot is one sender's messages of one day. The larger it is, the more of the event they carry."
-    widgets.chart(days_figure(days, dated=dated), "senders-by-day", days, reading)
+    widgets.chart(days_figure(days, dated=bench.interval is not None), "senders-by-day", days, reading)
 
 
-def show_breakdown(results: Results, positions: Integers, weights: Doubles) -> None:
-    columns = sorted(results.messages.about["categories"], key=lambda name: name != "recipient")
+def show_breakdown(bench: Workbench, ranking: Ranking) -> None:
+    columns = sorted(bench.archive["categories"], key=lambda name: name != "recipient")
     if not columns:
         widgets.notice("This archive has no column to group messages by. Add one, such as a sender or a place.")
         return
     column = widgets.url_choice(st.selectbox, "By", "split", columns, format_func=column_label, width=300)
-    shares = breakdown(results.messages.category(column), positions, weights)
+    shares = series.shares_by(bench, column, ranking)
     top = shares.iloc[0]
     if top["share"] > 0.5 and top["value"]:
         said = f"One {column_label(column)}, {top['value']}, accounts for {top['share']:.0%} of this event"

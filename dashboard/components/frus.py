@@ -5,9 +5,9 @@ from pathlib import Path
 import streamlit as st
 
 from dashboard.components import widgets
-from engine.archive.frus import SETS, download_volumes, volume_ids
+from engine.archive import SETS, download_volumes, volume_ids
 from engine.errors import InputError
-from engine.jobs.store import RunStore
+from engine.jobs import RunStore
 
 _VOLUMES = "frus-volumes"
 

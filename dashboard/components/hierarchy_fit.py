@@ -9,14 +9,11 @@ from dashboard.charts.fitting import likelihood_figure
 from dashboard.components import widgets
 from dashboard.components.visit import Visit
 from dashboard.wording import time_left
-from engine.corpus.perspective import TIME
 from engine.errors import InputError
+from engine.jobs import RunFolder
 from engine.progress import Progress
-from engine.runs.folder import RunFolder
-from engine.runs.results import Results
-from engine.runs.saved_hierarchy import SavedHierarchy
 from engine.settings import Settings
-from engine.sprite.hierarchy import default_sizes
+from engine.workbench import TIME, Workbench, default_sizes
 
 _NONE, _COLUMN, _SIDES, _TIME = "None", "A column", "Two groups of senders", "Early against late"
 
@@ -40,18 +37,18 @@ def watch(run: RunFolder) -> None:
     widgets.chart(likelihood_figure(steps), "likelihood", steps.drop(columns="seconds_left"), reading)
 
 
-def ask(visit: Visit, results: Results, saved: SavedHierarchy | None) -> None:
-    run, earlier = results.run, results.run.settings
+def ask(visit: Visit, bench: Workbench) -> None:
+    run, earlier = bench.run, bench.run.settings
     status = run.job("hierarchy").status()
     if status.state in ("failed", "interrupted"):
         widgets.notice(status.detail or "The last fit of the hierarchy was interrupted.", "warning")
-    with st.expander("Other sizes, or a perspective" if saved else "Fit a hierarchy", expanded=saved is None):
-        usual_topics, usual_parents = default_sizes(results.summary["messages"], earlier)
+    with st.expander("Other sizes, or a perspective" if bench.tree else "Fit a hierarchy", expanded=not bench.tree):
+        usual_topics, usual_parents = default_sizes(bench.summary["messages"], earlier)
         left, middle, right = st.columns([1, 1, 4])
         topics = left.number_input("Topics", value=usual_topics, step=1)
         parents = middle.number_input("Parents", value=usual_parents, step=1)
         with right:
-            perspective, sides = _ask_perspective(results, earlier)
+            perspective, sides = _ask_perspective(bench, earlier)
         if st.button("Fit the hierarchy", type="primary", help="The events stay as they are."):
             try:
                 settings = replace(earlier, hierarchy=True, sprite_model="full", perspective=perspective, sides=sides)
@@ -63,10 +60,11 @@ def ask(visit: Visit, results: Results, saved: SavedHierarchy | None) -> None:
 
 
 def _ask_perspective(
-    results: Results, earlier: Settings
+    bench: Workbench, earlier: Settings
 ) -> tuple[str | None, tuple[tuple[str, ...], tuple[str, ...]] | None]:
-    columns = results.messages.other_columns()
-    kinds = [_NONE, *[_COLUMN] * bool(columns), *[_SIDES] * bool(results.summary["senders"]), _TIME]
+    columns = bench.perspective_columns()
+    offered = {_NONE: True, _COLUMN: columns, _SIDES: bench.senders, _TIME: True}
+    kinds = [kind for kind, possible in offered.items() if possible]
     before = (
         _SIDES
         if earlier.sides
@@ -83,7 +81,7 @@ def _ask_perspective(
         first = columns.index(earlier.perspective) if earlier.perspective in columns else 0
         return st.selectbox("A column of numbers, or with two values. Blanks are neutral.", columns, first), None
     if kind == _SIDES:
-        senders = results.table("topics").query("kind == 'entity'")["topic"].tolist()
+        senders = list(bench.senders)
         one, other = (
             tuple(place.multiselect(label, senders, [name for name in side if name in senders]))
             for place, label, side in zip(

@@ -1,10 +1,7 @@
 """The reader: one message in full, with where its words come from, its footnote, and what it leads to."""
 
 from collections.abc import Iterator
-from typing import Any
 
-import numpy as np
-import pandas as pd
 import streamlit as st
 from markupsafe import Markup
 
@@ -14,15 +11,12 @@ from dashboard.components.noting import field
 from dashboard.components.visit import follow
 from dashboard.markup import joined, link, tag, with_share
 from dashboard.wording import column_label, period_title, title_of
-from engine.analysis.messages.credits import word_credits
-from engine.analysis.messages.relations import similar_messages
-from engine.archive.messages import ORIGINAL_TEXT, place_of
-from engine.corpus.matrices import Integers
-from engine.corpus.vocabulary import terms_in
-from engine.runs.formats import METADATA_PREFIX
-from engine.runs.results import Results
-from engine.workbench.citations import PARTS, footnote, long_date
-from engine.workbench.notebook import Notebook
+from engine.archive import ORIGINAL_TEXT, place_of
+from engine.jobs import RunFolder
+from engine.runs.schema import METADATA_PREFIX, Message
+from engine.workbench import Ranking, Workbench, rankings
+from engine.workbench.citations import PARTS, long_date
+from engine.workbench.reading import Credits, credits_of, marks_of_words, similar_to
 
 _ORIGINAL = METADATA_PREFIX + ORIGINAL_TEXT
 _FAMILIES = {"event": "An event", "entity": "The sender's habits", "general": "General topics"}
@@ -31,44 +25,43 @@ _SIMILAR = 4
 _COLOURED_CHARACTERS = 60_000
 
 
-def show(results: Results, listed: Integers) -> None:
-    """Opens the message in the URL, if there is one. Previous and Next go through `listed`, or else by date."""
+def show(run: RunFolder, listed: Ranking) -> None:
+    """Open the message in the URL, if there is one. Previous and Next go through `listed`, or else by date."""
     if st.query_params.get("message"):
-        _dialog(results, listed)
+        _dialog(run, listed)
 
 
 @st.dialog("Message", width="large", on_dismiss=lambda: follow({"message": None}))
-def _dialog(results: Results, listed: Integers) -> None:
+def _dialog(run: RunFolder, listed: Ranking) -> None:
     # A click in here runs this function alone, so it reads the URL and the notes afresh.
     if "pending-link" in st.session_state or not st.query_params.get("message"):
         st.rerun()
-    book, saved = Notebook(results), results.messages
-    position = saved.ids.get_indexer([st.query_params["message"]])[0]
-    if position < 0:
+    bench = Workbench.open(run)
+    if (message := bench.message(st.query_params["message"])) is None:
         widgets.notice("This run has no such message. Close this, and choose one from the list.", "error")
         return
-    message, row = saved.at([position]).to_dict("records")[0], results.rows[position]
-    credits = word_credits(results.corpus, results.model, row) if row >= 0 else None
+    credits = credits_of(bench, message)
     widgets.show_refusal()
     letter, margin = st.columns([5, 3], gap="large")
     with margin:
-        _show_controls(book, message["id"], position, listed if position in listed else results.corpus.positions)
+        _show_controls(bench, message, listed)
         coloured = st.toggle("Mark where the words come from", True, key="coloured", persist_state="session")
         widgets.linked(
             "margin",
-            *([tag("p", "This message was left out of the fit.")] if credits is None else _sources(book, credits)),
+            *(_sources(bench, credits) if credits else [tag("p", "This message was left out of the fit.")]),
             tag("h3", "Footnote"),
-            tag("div", tag("div", footnote(message, book.citing), css="footnote copied", dir="auto"), _COPY),
-            *_similar(results, row),
+            tag("div", tag("div", bench.notebook.footnote(message), css="footnote copied", dir="auto"), _COPY),
+            *_similar(bench, message),
         )
-        _ask_citing(book)
+        _ask_citing(bench)
     with letter:
-        parties = [_sender(results, message), message["recipient"] and f"to {message['recipient']}"]
+        parties = [_sender(bench, message.author), message.recipient and f"to {message.recipient}"]
+        families = credits.families if credits and coloured else {}
         widgets.linked(
             "letter",
-            tag("h2", message["subject"], dir="auto") if message["subject"] else None,
-            tag("p", joined(", ", [long_date(message["day"], message["precision"]), joined(" ", parties)])),
-            _text(results, message.get(_ORIGINAL) or message["text"], credits if coloured else None),
+            tag("h2", message.subject, dir="auto") if message.subject else None,
+            tag("p", joined(", ", [long_date(message.day, message.precision), joined(" ", parties)])),
+            _text(bench, message.metadata.get(_ORIGINAL) or message.text, families),
             _facts(message),
         )
 
@@ -76,16 +69,14 @@ def _dialog(results: Results, listed: Integers) -> None:
 _COPY = tag("button", "Copy the footnote", css="link", data_copy="footnote")
 
 
-def _show_controls(book: Notebook, message_id: str, position: int, order: Integers) -> None:
-    place, slot = next(iter(np.flatnonzero(order == position)), None), book.message(message_id)
+def _show_controls(bench: Workbench, message: Message, listed: Ranking) -> None:
+    slot, (before, after) = bench.notebook.message(message.id), rankings.neighbours(bench, message, listed)
     with st.container(horizontal=True, vertical_alignment="center"):
-        for label, key, step in (("Previous", "Left", -1), ("Next", "Right", 1)):
-            inside = place is not None and 0 <= place + step < len(order)
-            target = {"message": book.results.messages.ids[order[place + step]]} if place is not None and inside else {}
-            st.button(label, shortcut=key, disabled=not inside, on_click=follow, args=(target,))
-        field(book, slot, "starred", st.checkbox, "★ Star")
+        for label, key, other in (("Previous", "Left", before), ("Next", "Right", after)):
+            st.button(label, shortcut=key, disabled=other is None, on_click=follow, args=({"message": other},))
+        field(bench, slot, "starred", st.checkbox, "★ Star")
     field(
-        book,
+        bench,
         slot,
         "note",
         st.text_area,
@@ -96,21 +87,15 @@ def _show_controls(book: Notebook, message_id: str, position: int, order: Intege
     )
 
 
-def _sender(results: Results, message: dict[str, Any]) -> Markup | None:
-    modelled = results.summary["senders"] and message["author"] in results.corpus.entity_names
-    return (
-        joined(" ", ["from", sender_link(message["author"]) if modelled else message["author"]])
-        if message["author"]
-        else None
-    )
+def _sender(bench: Workbench, author: str) -> Markup | None:
+    return joined(" ", ["from", sender_link(author) if author in bench.senders else author]) if author else None
 
 
-def _text(results: Results, text: str, credits: pd.DataFrame | None) -> Markup:
+def _text(bench: Workbench, text: str, families: dict[str, str]) -> Markup:
     if not text:
         return tag("p", "This archive came as word counts, so it has no text to show.")
-    families = {} if credits is None else credits["family"].to_dict()
     pieces, done = [], 0
-    for token in terms_in(text[:_COLOURED_CHARACTERS], families, results.lemmas):
+    for token in marks_of_words(bench, dict.fromkeys(families, 1.0)).find(text[:_COLOURED_CHARACTERS]):
         family = families[token.term]
         # A word that was broken across lines is marked on each.
         halves = text[token.start : token.end].split("\n")
@@ -121,49 +106,43 @@ def _text(results: Results, text: str, credits: pd.DataFrame | None) -> Markup:
     return tag("div", *(tag("p", line, dir="auto") for line in lines if line.strip()), css="letter")
 
 
-def _sources(book: Notebook, credits: pd.DataFrame) -> Iterator[Markup]:
-    results = book.results
-    for family, label in _FAMILIES.items():
-        if (share := np.average(credits[family], weights=credits["uses"])) < 0.005:
-            continue
-        uses = credits[credits["family"] == family].groupby("source")["uses"].sum()
-        own = uses[uses >= uses.max() / 4].nlargest(2).index
+def _sources(bench: Workbench, credits: Credits) -> Iterator[Markup]:
+    for family, share, leading in credits.sources:
         links = []
         if family == "event":
-            events = [event for _, event in book.events().iloc[own].iterrows()]
-            labels = [f"{period_title(e['start'], results.settings.interval)} ({title_of(e, 2)})" for e in events]
-            links = [link({"page": "events", "interval": int(at)}, text) for at, text in zip(own, labels, strict=True)]
+            for event in (bench.events[interval] for interval in leading):
+                label = f"{period_title(event.start, bench.interval)} ({title_of(event, 2)})"
+                links.append(link({"page": "events", "interval": event.interval}, label))
         elif family == "general":
-            topics = book.topics().query("kind == 'general'").set_index("column", drop=False)
-            links = [topic_link(topics.loc[column]) for column in own]
-        yield tag("p", joined(" ", [with_share(tag("span", label, css=f"from-{family}"), share), joined(" · ", links)]))
+            topics = {topic.column: topic for topic in bench.topics.values()}
+            links = [topic_link(topics[column]) for column in leading]
+        name = tag("span", _FAMILIES[family], css=f"from-{family}")
+        yield tag("p", joined(" ", [with_share(name, share), joined(" · ", links)]))
 
 
-def _similar(results: Results, row: int) -> Iterator[Markup]:
-    rows = similar_messages(results.corpus, results.spread, row, _SIMILAR) if row >= 0 else np.zeros(0, np.int64)
-    if len(rows):
+def _similar(bench: Workbench, message: Message) -> Iterator[Markup]:
+    if others := similar_to(bench, message, _SIMILAR):
         yield tag("h3", "Similar messages")
-        for other in results.messages.at(results.corpus.positions[rows].tolist()).itertuples():
-            title = link({"message": other.id}, (other.subject or other.text or other.id)[:90])
-            yield tag("p", title, " ", tag("span", joined(", ", [other.date, other.author]), css="faint"), dir="auto")
+    for other in others:
+        title = link({"message": other.id}, (other.subject or other.text or other.id)[:90])
+        yield tag("p", title, " ", tag("span", joined(", ", [other.date, other.author]), css="faint"), dir="auto")
 
 
-def _facts(message: dict[str, Any]) -> Markup:
-    facts = [("id", message["id"]), ("read from", place_of(message["file"], message["row"]))]
-    others = (name for name in message if name.startswith(METADATA_PREFIX) and name != _ORIGINAL)
-    facts += [(column_label(name), message[name]) for name in others if message[name]]
+def _facts(message: Message) -> Markup:
+    facts = [("id", message.id), ("read from", place_of(message.file, message.row))]
+    facts += [(column_label(name), value) for name, value in message.metadata.items() if value and name != _ORIGINAL]
     return tag("dl", *(tag("dt", name, css="faint") + tag("dd", value, dir="auto") for name, value in facts))
 
 
-def _ask_citing(book: Notebook) -> None:
+def _ask_citing(bench: Workbench) -> None:
     with (expander := st.expander("The footnote's columns", key="citing", on_change="rerun")):
-        columns = ["", "id", *book.results.messages.metadata]
+        columns = ["", "id", *bench.metadata_columns]
         for part in PARTS if expander.open else ():
-            slot = book.citation_part(part)
-            slot = slot._replace(entry={"column": book.citing[part]})
+            slot = bench.notebook.citation_part(part)
+            slot = slot._replace(entry={"column": bench.notebook.citing[part]})
             label = "URL" if part == "url" else part.title()
             field(
-                book,
+                bench,
                 slot,
                 "column",
                 st.selectbox,

@@ -8,54 +8,43 @@ from dashboard.charts.timeline import volume_figure
 from dashboard.components import widgets
 from dashboard.markup import joined, row, table, tag
 from dashboard.wording import plural
-from engine.analysis.messages.volume import messages_over_time
-from engine.archive.dates.days import format_date
-from engine.archive.messages import NUMBERED
-from engine.corpus.building import default_interval
-from engine.errors import Remark
-from engine.runs.formats import load_remarks
-from engine.runs.saved_messages import SavedMessages
-from engine.settings import Settings
+from engine.jobs import RunFolder
+from engine.workbench import Preview
 
 _PREVIEW_CHARACTERS = 200
 _LISTED_ROWS = 20
 
 
-def show_saved_reading(saved: SavedMessages) -> None:
-    columns = joined(", ", (f"{role}: “{name}”" for role, name in saved.about["columns"].items()))
-    widgets.text(tag("h2", "What was read from ", saved.run.name), tag("p", columns, css="faint"))
-    preview = saved.at(range(min(5, saved.about["messages"])))
-    show_reading(saved.columns("day", "precision", "author"), preview, saved.left_out(), load_remarks(saved.about))
+def show_saved_reading(run: RunFolder) -> None:
+    preview = Preview.of_run(run)
+    columns = joined(", ", (f"{role}: “{name}”" for role, name in preview.columns.items()))
+    widgets.text(tag("h2", "What was read from ", run.name), tag("p", columns, css="faint"))
+    show_reading(preview)
 
 
-def show_reading(messages: pd.DataFrame, preview: pd.DataFrame, left_out: pd.DataFrame, remarks: list[Remark]) -> None:
-    first, last = (
-        format_date(*messages.loc[at, ["day", "precision"]])
-        for at in (messages["day"].idxmin(), messages["day"].idxmax())
-    )
-    senders = messages["author"][messages["author"] != ""].value_counts()
+def show_reading(preview: Preview) -> None:
+    (first, last), senders = preview.date_range(), preview.sender_shares()
     widgets.text(
-        tag("strong", plural(len(messages), "message")),
-        f" from {plural(len(senders), 'sender')}" if len(senders) else "",
+        tag("strong", plural(len(preview.dated), "message")),
+        f" from {plural(len(senders), 'sender')}" if senders else "",
         f", {first} to {last}. ",
-        "" if len(left_out) else "No row was left out.",
+        "" if len(preview.left_out) else "No row was left out.",
     )
-    if remarks:
-        widgets.notice(joined(Markup("<br>"), (remark.plain for remark in remarks)))
+    if preview.remarks:
+        widgets.notice(joined(Markup("<br>"), (remark.plain for remark in preview.remarks)))
     if len(senders) < 2:
         widgets.notice("With no senders to tell apart, the fit will have no entity topics. Events are still found.")
-    elif senders.iloc[0] > 2 / 3 * len(messages):
-        widgets.notice(f"{senders.index[0]} sent most of these. The recipient may tell more as the Sender column.")
-    show_left_out(left_out)
+    elif senders[busiest := next(iter(senders))] > 2 / 3:
+        widgets.notice(f"{busiest} sent most of these. The recipient may tell more as the Sender column.")
+    show_left_out(preview.left_out)
 
     rows = (
         row(tag("span", m.date, css="whole"), m.author, m.recipient, _shortened(m.subject), _shortened(m.text))
-        for m in preview.itertuples()
+        for m in preview.first_messages
     )
     widgets.text(table(["Date", "Sender", "Recipient", "Subject", "Text"], rows))
-    if messages["precision"].iloc[0] != NUMBERED:
-        interval = default_interval(messages, Settings())
-        volume = messages_over_time(messages, interval)
+    if interval := preview.suited_interval():
+        volume = preview.volume(interval)
         reading = "A gap, or one very tall bar, may be a fault in the dates or in what was kept."
         widgets.chart(volume_figure(volume, interval), "volume", volume, reading)
 

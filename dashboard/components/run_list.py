@@ -6,7 +6,7 @@ from dashboard.components import widgets
 from dashboard.markup import badge, joined
 from dashboard.wording import describe_settings
 from engine.errors import InputError
-from engine.runs.folder import RunFolder
+from engine.jobs import RunFolder
 
 _STATES = {"new": "not fitted yet", "waiting": "being fitted", "running": "being fitted", "stopped": "stopped early"}
 

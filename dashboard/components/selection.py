@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 
-import pandas as pd
-
 from dashboard.components.visit import number_in_url
 from dashboard.markup import Target
-from engine.runs.results import Results
+from engine.runs.schema import Story
+from engine.workbench import Workbench
 
 
 @dataclass(frozen=True)
@@ -17,33 +16,27 @@ class Selection:
 
 
 def select(*, interval: int | None = None, story: int | None = None, quiet: int | None = None) -> Target:
-    chosen = {"interval": interval, "story": story, "quiet": quiet}
-    return {name: None if value is None else int(value) for name, value in chosen.items()} | {"within": None}
+    return {"interval": interval, "story": story, "quiet": quiet, "within": None}
 
 
-def selection_in_url(results: Results, heights: pd.Series, *, stories_first: bool) -> Selection:
-    """With nothing chosen, the highest of `heights` is open, on its leading story if `stories_first`."""
-    events, quiet = results.table("events"), results.table("quiet_episodes")
-    if (number := number_in_url("quiet", range(1, len(quiet) + 1))) is not None:
-        episode = quiet.iloc[number - 1]
-        first, last = (int(events.index[events["start"] == episode[end]][0]) for end in ("start", "end"))
-        return Selection(list(range(first, last + 1)), quiet=number)
-    if (number := number_in_url("story", range(len(results.table("stories"))))) is not None:
-        return _story_selection(results, number)
-    if (number := number_in_url("interval", range(len(events)))) is not None:
+def selection_in_url(bench: Workbench, highest: int, *, stories_first: bool) -> Selection:
+    """With nothing chosen, the `highest` interval is open, on its leading story if `stories_first`."""
+    if (number := number_in_url("quiet", range(1, len(bench.quiet_episodes) + 1))) is not None:
+        quiet, starts = bench.quiet_episodes[number], [event.start for event in bench.events]
+        return Selection(list(range(starts.index(quiet.start), starts.index(quiet.end) + 1)), quiet=number)
+    if (number := number_in_url("story", range(len(bench.stories)))) is not None:
+        return _story_selection(bench, bench.stories[number])
+    if (number := number_in_url("interval", range(len(bench.events)))) is not None:
         return Selection([number])
-    return spike_selection(results, int(heights.idxmax()), stories_first=stories_first)
+    return spike_selection(bench, highest, stories_first=stories_first)
 
 
-def spike_selection(results: Results, interval: int, *, stories_first: bool) -> Selection:
-    """What a click on a spike opens: its leading story if it has one, or the whole interval."""
-    stories = results.table("stories")
-    inside = stories["story"][stories["interval"] == interval]
-    return _story_selection(results, int(inside.iloc[0])) if stories_first and len(inside) else Selection([interval])
+def spike_selection(bench: Workbench, interval: int, *, stories_first: bool) -> Selection:
+    """Choose what a click on a spike opens: its leading story if it has one, or the whole interval."""
+    inside = bench.stories_in(interval)
+    return _story_selection(bench, inside[0]) if stories_first and inside else Selection([interval])
 
 
-def _story_selection(results: Results, number: int) -> Selection:
-    stories = results.table("stories")
-    story = stories.iloc[number]
-    others = stories["interval"][stories["episode"] == story["episode"]]
-    return Selection([int(story["interval"]), *others], story=number)
+def _story_selection(bench: Workbench, story: Story) -> Selection:
+    others = [other.interval for other in bench.stories_of(story.episode)]
+    return Selection([story.interval, *others], story=story.story)

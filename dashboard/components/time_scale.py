@@ -6,9 +6,9 @@ from markupsafe import Markup
 from dashboard.components import widgets
 from dashboard.markup import tag
 from dashboard.wording import TIME_SCALE_USES, plural
-from engine.capsule.decay import decay_weights
-from engine.runs.folder import RunFolder
+from engine.jobs import RunFolder
 from engine.settings import DECAYS, TIME_SCALES, Decay, Interval
+from engine.workbench import decay_weights
 
 _DRAWN_LAGS = 14
 

@@ -12,17 +12,21 @@ from dashboard.components.amendments import ask_amendments, find_doubts
 from dashboard.components.reading_report import show_reading
 from dashboard.components.visit import Visit
 from dashboard.wording import language_name
-from engine.archive.amending import amend, with_warnings
-from engine.archive.columns import guess_columns
-from engine.archive.dates.days import with_dates
-from engine.archive.formats.encodings import CODE_PAGES
-from engine.archive.formats.sorting import ParsedFiles, sort_files
-from engine.archive.messages import Archive
-from engine.archive.reading import assemble
-from engine.archive.table import Table
-from engine.archive.unpacking import File
+from engine.archive import (
+    CODE_PAGES,
+    Archive,
+    File,
+    ParsedFiles,
+    Table,
+    amend,
+    assemble,
+    guess_columns,
+    sort_files,
+    with_warnings,
+)
 from engine.errors import CenturyError, DateOrderError, InputError
 from engine.settings import Settings
+from engine.workbench import Preview
 
 T = TypeVar("T")
 _LABELS = {
@@ -37,7 +41,6 @@ _SENDER_HELP = (
     "Each sender's habits are learned and set aside. If one person wrote most of the archive, "
     "the recipient or any other column can stand in."
 )
-_PREVIEW_ROWS = 5
 
 
 def show(visit: Visit, upload: str, files: Callable[[], Iterable[File]]) -> None:
@@ -67,10 +70,9 @@ def show(visit: Visit, upload: str, files: Callable[[], Iterable[File]]) -> None
     if st.button("Continue to the fit", type="primary"):
         frus.forget()
         visit.go("fit", run=visit.store.add(amended, settings).path.name)
-    preview = with_dates(amended.messages.head(_PREVIEW_ROWS))
     # The warnings about dates are above, beside their remedies.
     remarks = [remark for remark in amended.remarks if remark.kind != "doubt"]
-    show_reading(amended.messages, preview, amended.left_out, remarks)
+    show_reading(Preview.of_archive(amended)._replace(remarks=remarks))
 
 
 def _ask_source(delivery: ParsedFiles, table: Table, upload: str) -> None:

@@ -2,17 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import datetime
-from pathlib import Path
 from typing import Any, NoReturn
 
 import streamlit as st
 
 from dashboard.markup import Target
-from engine.jobs.store import RunStore
-from engine.runs.folder import RunFolder
-from engine.runs.results import Results
-from engine.workbench.notebook import Notebook
+from engine.jobs import RunFolder, RunStore
+from engine.settings import Settings
+from engine.workbench import Workbench
 
 
 @dataclass
@@ -33,15 +30,15 @@ class Visit:
             self.go("archive")
         return self._choose(run)
 
-    def results(self) -> Results:
+    def workbench(self) -> Workbench:
         """A run without results leads to the Fit page, which says why."""
         run = self.run()
         if not run.has("tables"):
             self.go("fit", run=run.path.name)
-        return open_results(run)
+        return Workbench.open(run)
 
-    def notebook(self) -> Notebook:
-        return Notebook(self.results())
+    def refit(self, run: RunFolder, settings: Settings) -> NoReturn:
+        self.go("fit", run=self.store.start_fit(run, settings).path.name)
 
     def go(self, page: str, **parameters: object) -> NoReturn:
         given = {"run": st.session_state.get("run")} | parameters
@@ -77,18 +74,3 @@ def _as_parameters(target: Target) -> dict[str, list[str]]:
 def number_in_url(name: str, allowed: range) -> int | None:
     value = st.query_params.get(name, "")
     return int(value) if value.isdecimal() and len(value) < 12 and int(value) in allowed else None
-
-
-def open_results(run: RunFolder) -> Results:
-    results = _cached_results(run.path, run.created)
-    results.run.name = run.name  # it may have been renamed
-    return results
-
-
-@st.cache_resource(max_entries=8, show_spinner=False)
-def _cached_results(path: Path, created: datetime) -> Results:
-    return Results(RunFolder(path))
-
-
-def forget_results() -> None:
-    _cached_results.clear()

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -13,11 +13,10 @@ from markupsafe import Markup
 from dashboard.components.visit import follow
 from dashboard.markup import Target, asset, joined, link, tag
 from engine.errors import InputError
-from engine.jobs.store import RunStore
-from engine.runs.folder import RunFolder
-from engine.runs.job_state import JobName
+from engine.jobs import JobName, RunFolder, RunStore
 from engine.workbench.exports import as_csv
 
+Choice = TypeVar("Choice", bound=str)
 _CHART_CONFIG = {
     "displaylogo": False,
     "showSendToCloud": False,
@@ -58,9 +57,9 @@ def url_text(label: str, name: str, **options: Any) -> str:
     return value.strip()
 
 
-def url_choice(widget: Callable[..., object], label: str, name: str, among: Sequence[str], **options: Any) -> str:
+def url_choice(widget: Callable[..., object], label: str, name: str, among: Sequence[Choice], **options: Any) -> Choice:
     """The first of `among` is the default."""
-    value = st.query_params[name] if st.query_params.get(name) in among else among[0]
+    value = next((choice for choice in among if choice == st.query_params.get(name)), among[0])
     widget(label, among, **_in_url(name, value), **options)
     return value
 

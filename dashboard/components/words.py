@@ -7,16 +7,15 @@ from dataclasses import replace
 import streamlit as st
 
 from dashboard.components import widgets
-from dashboard.components.visit import Visit, open_results
+from dashboard.components.visit import Visit
 from dashboard.wording import language_name
-from engine.corpus.stop_words import LANGUAGES, stop_words_of
-from engine.runs.folder import RunFolder
-from engine.runs.results import Results
+from engine.jobs import RunFolder
 from engine.settings import Settings
+from engine.workbench import LANGUAGES, Workbench, stop_words_of
 
 
 def ask_words(run: RunFolder, earlier: Settings) -> Settings:
-    detected = open_results(run).summary["languages"] if run.has("tables") else []
+    detected = Workbench.open(run).summary["languages"] if run.has("tables") else []
     with st.expander("Words", expanded=bool(st.query_params.get("ignore"))):
         codes = sorted(LANGUAGES, key=language_name)
         language = st.selectbox(
@@ -39,11 +38,11 @@ def ask_words(run: RunFolder, earlier: Settings) -> Settings:
     )
 
 
-def offer_to_ignore(visit: Visit, results: Results, terms: Sequence[str]) -> None:
-    if results.settings.interval is None:  # counts that came ready-made are used as they are
+def offer_to_ignore(visit: Visit, bench: Workbench, terms: Sequence[str]) -> None:
+    if bench.interval is None:  # counts that came ready-made are used as they are
         return
     with st.popover("Ignore words"):
-        kept = st.session_state.setdefault(f"ignoring-{results.run.path.name}", [])
+        kept = st.session_state.setdefault(f"ignoring-{bench.run.path.name}", [])
         # The choice grows as the reader goes from topic to topic.
         options = list(dict.fromkeys([*terms, *kept]))
         kept[:] = st.multiselect("Words that say nothing in this archive", options, list(kept), width=420)

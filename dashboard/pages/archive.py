@@ -6,10 +6,9 @@ from dashboard.components import frus, upload, widgets
 from dashboard.components.reading_report import show_saved_reading
 from dashboard.components.run_list import list_runs
 from dashboard.components.visit import Visit
-from engine.archive.unpacking import File, load_paths
+from engine.archive import File, load_paths
 from engine.errors import InputError
-from engine.jobs.visitors import KEPT_HOURS, UPLOAD_BYTES
-from engine.runs.saved_messages import SavedMessages
+from engine.jobs import KEPT_HOURS, VISITOR_UPLOAD_BYTES
 
 _LISTED_RUNS = 4
 _PUBLIC = (
@@ -46,8 +45,8 @@ def show(visit: Visit) -> None:
     if volumes := frus.download(visit.store, wanted):
         upload.show(visit, " ".join(path.stem for path in volumes), lambda: load_paths(volumes))
         return
-    if public and sum(file.size for file in files) > UPLOAD_BYTES:
-        raise InputError(f"The demo takes up to {UPLOAD_BYTES // 1024**2} MB in all. Remove some files.")
+    if public and sum(file.size for file in files) > VISITOR_UPLOAD_BYTES:
+        raise InputError(f"The demo takes up to {VISITOR_UPLOAD_BYTES // 1024**2} MB in all. Remove some files.")
     if files:
         given = (File(file.name, file.getvalue(), inside=whole_folder) for file in files)
         upload.show(visit, str(hash(tuple(file.file_id for file in files))), lambda: given)
@@ -62,4 +61,4 @@ def show(visit: Visit) -> None:
         st.header("Earlier runs")
         list_runs(runs, chosen, _LISTED_RUNS)
     if chosen:
-        show_saved_reading(SavedMessages(chosen))
+        show_saved_reading(chosen)

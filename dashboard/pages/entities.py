@@ -1,6 +1,5 @@
 """The Entities page: each sender's own topic, activity, events and neighbours, and the map."""
 
-import pandas as pd
 import streamlit as st
 
 from dashboard.charts.senders import map_figure
@@ -8,90 +7,82 @@ from dashboard.charts.timeline import volume_figure
 from dashboard.components import widgets
 from dashboard.components.event_lists import quiet_line
 from dashboard.components.links import episode_links, sender_link, topic_links
+from dashboard.components.messages import show_messages_of
 from dashboard.components.noting import titled
-from dashboard.components.topic_parts import chosen_topic, show_terms, show_top_messages
+from dashboard.components.topic_parts import show_terms
 from dashboard.components.visit import Visit, follow
 from dashboard.markup import fact, joined, link, tag
 from dashboard.wording import plural, title_of
-from engine.analysis.messages.relations import nearest_senders
-from engine.runs.results import Results
-from engine.workbench import tallies
-from engine.workbench.notebook import Notebook
+from engine.runs.schema import EntityTopic
+from engine.workbench import Workbench, series, tallies
 
 _MOST_LISTED = 100
-_NEAREST = 5
 
 
 def show(visit: Visit) -> None:
-    book = visit.notebook()
-    results = book.results
-    widgets.heading("Entities", results.run)
-    topics = book.topics().query("kind == 'entity'").sort_values("messages", ascending=False, kind="stable")
-    if topics.empty:
+    bench = visit.workbench()
+    widgets.heading("Entities", bench.run)
+    senders = sorted(bench.senders.values(), key=lambda sender: -sender.messages)
+    if not senders:
         widgets.notice("This archive has no senders to tell apart. Upload it again and choose a Sender column.")
         return
     st.caption("Each sender's own concerns and habits of wording, which the model keeps out of the events.")
-    chosen = chosen_topic(topics, "sender")
-    _show_map(results, chosen["topic"])
+    chosen = bench.senders.get(st.query_params.get("sender", ""), senders[0])
+    _show_map(bench, chosen.sender)
     listing, panel = st.columns([3, 7], gap="medium")
     with panel:
-        facts = f"{plural(chosen['messages'], 'message')} · {chosen['share']:.0%} of their words are their own topic's"
-        slot = book.topic("entity", chosen["topic"], chosen["terms"])
-        titled(book, slot, ": ".join(filter(None, [chosen["topic"], chosen["name"]])), facts)
-        show_terms(visit, book, chosen)
+        facts = f"{plural(chosen.messages, 'message')} · {chosen.share:.0%} of their words are their own topic's"
+        slot = bench.notebook.topic("entity", chosen.sender, chosen.terms)
+        titled(bench, slot, ": ".join(filter(None, [chosen.sender, chosen.name])), facts)
+        show_terms(visit, bench, chosen)
         relations = st.container()
-        quiet = book.quiet_episodes().query("not hidden")
-        if len(own := quiet[quiet["sender"] == chosen["topic"]]):
-            with st.expander(f"{plural(len(own), 'quiet episode')} of this sender"):
-                widgets.choices("own-quiet", (quiet_line(results, e, {"page": "events"}) for e in own.itertuples()))
-        show_top_messages(book, chosen)
+        if quiet := [e for e in bench.quiet_episodes.values() if e.sender == chosen.sender and not e.hidden]:
+            with st.expander(f"{plural(len(quiet), 'quiet episode')} of this sender"):
+                widgets.choices("own-quiet", (quiet_line(bench, episode, {"page": "events"}) for episode in quiet))
+        show_messages_of(bench, chosen)
     with listing:
-        _list_senders(topics, chosen["topic"])
+        _list_senders(senders, chosen)
     with relations:  # filled last, since the browser takes longest over its chart
-        _show_relations(book, chosen)
+        _show_relations(bench, chosen)
 
 
-def _list_senders(topics: pd.DataFrame, chosen: str) -> None:
+def _list_senders(senders: list[EntityTopic], chosen: EntityTopic) -> None:
     st.selectbox(
         "Find a sender",
-        sorted(topics["topic"]),
+        sorted(topic.sender for topic in senders),
         None,
         key="find-sender",
-        placeholder=f"Find one of {plural(len(topics), 'sender')}",
+        placeholder=f"Find one of {plural(len(senders), 'sender')}",
         label_visibility="collapsed",
         on_change=lambda: follow({"sender": st.session_state["find-sender"]}),
     )
     lines = (
         widgets.choice(
-            {"sender": topic.topic},
+            {"sender": topic.sender},
             rank,
-            joined(" ", [topic.topic, tag("span", plural(topic.messages, "message"), css="faint")]),
+            joined(" ", [topic.sender, tag("span", plural(topic.messages, "message"), css="faint")]),
             title_of(topic, 5),
-            current=topic.topic == chosen,
+            current=topic is chosen,
         )
-        for rank, topic in enumerate(topics.head(_MOST_LISTED).itertuples(), 1)
+        for rank, topic in enumerate(senders[:_MOST_LISTED], 1)
     )
     widgets.choices("entities", lines)
 
 
-def _show_relations(book: Notebook, sender: pd.Series) -> None:
-    results, corpus, number = book.results, book.results.corpus, sender["column"]
-    words = results.table("words_by_sender").to_numpy()
-    nearest = nearest_senders(words, results.model.entity.topic_counts, number, _NEAREST)
-    episodes = book.episodes().iloc[tallies.episodes_of_sender(results, number) - 1]
-    narrowed = link({"page": "events", "by": "author", "is": sender["topic"]}, "their part of the timeline")
+def _show_relations(bench: Workbench, topic: EntityTopic) -> None:
+    narrowed = link({"page": "events", "by": "author", "is": topic.sender}, "their part of the timeline")
     widgets.linked(
         "related",
-        fact("General topics", *topic_links(book, words[number])),
-        fact("Events", *episode_links(book, episodes), narrowed),
-        fact("Nearest senders", *(sender_link(corpus.entity_names[other]) for other in nearest)),
+        fact("General topics", *topic_links(tallies.topics_of_sender(bench, topic))),
+        fact("Events", *episode_links(bench, tallies.episodes_of_sender(bench, topic)), narrowed),
+        fact("Nearest senders", *map(sender_link, tallies.senders_like(bench, topic))),
     )
-    activity = tallies.sender_activity(results, number)
-    widgets.chart(volume_figure(activity, corpus.interval), "activity", activity, "When this sender wrote.")
+    activity = series.sender_activity(bench, topic)
+    widgets.chart(volume_figure(activity, bench.interval), "activity", activity, "When this sender wrote.")
 
 
-def _show_map(results: Results, chosen: str) -> None:
-    if (places := results.places).empty:
+def _show_map(bench: Workbench, chosen: str) -> None:
+    if (places := series.places(bench)).empty:
         return
     key = f"map-{chosen}"
 

@@ -9,19 +9,13 @@ from dashboard.charts.fitting import decay_figure, elbo_figure
 from dashboard.components import widgets
 from dashboard.components.reading_report import show_left_out
 from dashboard.components.time_scale import ask_time_scale
-from dashboard.components.visit import Visit, open_results
+from dashboard.components.visit import Visit
 from dashboard.components.words import ask_words
 from dashboard.wording import ENDINGS, describe_needs, describe_settings, plural, time_left
-from engine.archive.messages import NUMBERED
-from engine.capsule.decay import decay_weights
-from engine.capsule.needs import Resources
-from engine.capsule.presets import default_topics
-from engine.corpus.building import default_interval
-from engine.jobs.pipeline import needs_of
+from engine.jobs import Resources, RunFolder, needs_of
 from engine.progress import Progress
-from engine.runs.folder import RunFolder
-from engine.runs.saved_messages import SavedMessages
-from engine.settings import INTERVALS, MAX_TOPICS, PRESET_NAMES, Settings
+from engine.settings import INTERVALS, MAX_TOPICS, PRESET_NAMES
+from engine.workbench import Preview, Workbench, decay_weights, default_topics
 
 _PRESET_LABELS = {"archive": "For real archives", "paper": "As in the paper (for millions of messages)"}
 _ELBO_CAPTION = (
@@ -81,29 +75,28 @@ def _show_elbo(progress: list[Progress]) -> None:
 
 
 def _show_finished(visit: Visit, run: RunFolder) -> None:
-    results = open_results(run)
-    summary, shares = results.summary, results.summary["word_shares"]
+    bench = Workbench.open(run)
+    summary, shares = bench.summary, bench.summary["word_shares"]
     said, button = st.columns([6, 1], vertical_alignment="center")
     with said:
         widgets.notice(
             f"{ENDINGS[summary['ending']]} It read {plural(summary['messages'], 'message')} and "
-            f"{plural(summary['terms'], 'term')} ({describe_settings(results.settings)}), and credits "
+            f"{plural(summary['terms'], 'term')} ({describe_settings(bench.settings)}), and credits "
             f"{shares['general']:.0%} of the words to general topics, {shares['entity']:.0%} to senders' habits "
             f"and {shares['event']:.0%} to events."
         )
     if button.button("See the events", type="primary", width="stretch"):
         visit.go("events")
     _show_elbo(run.job("fit").progress())
-    show_left_out(results.messages.left_out())
+    show_left_out(bench.left_out())
 
 
 def _ask_settings(visit: Visit, run: RunFolder) -> None:
-    messages, earlier = SavedMessages(run).columns("day", "precision"), run.settings
+    preview, earlier = Preview.of_run(run), run.settings
     form, curve = st.columns([3, 2], gap="large")
     with form:
         interval = None
-        if messages["precision"].iloc[0] != NUMBERED:
-            suggested = default_interval(messages, Settings())
+        if suggested := preview.suited_interval():
             interval = st.radio(
                 "Interval",
                 INTERVALS,
@@ -115,7 +108,7 @@ def _ask_settings(visit: Visit, run: RunFolder) -> None:
         decay, tau = ask_time_scale(run, interval)
         topics = st.number_input(
             "Number of general topics",
-            value=earlier.topics or default_topics("archive", len(messages)),
+            value=earlier.topics or default_topics("archive", len(preview.dated)),
             step=1,
             width=240,
             help=f"The themes of business as usual, up to {MAX_TOPICS:,}. The first figure suits the archive's size.",
@@ -132,7 +125,7 @@ def _ask_settings(visit: Visit, run: RunFolder) -> None:
         settings = replace(settings, preset=preset, include_subject=subjects, seed=seed, max_iter=most, hierarchy=tree)
         st.caption(describe_needs(needs_of(run, settings), Resources()))
         if st.button("Start the fit", type="secondary" if run.has("tables") else "primary"):
-            visit.go("fit", run=visit.store.start_fit(run, settings).path.name)
+            visit.refit(run, settings)
     with curve:
         weights = decay_weights(settings.decay, settings.tau, 500)
         reading = "How strongly an event can colour the messages that follow it. If unsure, start with Sudden."

@@ -3,26 +3,26 @@
 import io
 import zipfile
 
-import pandas as pd
 import streamlit as st
 from markupsafe import Markup
 
 from dashboard.components import widgets
-from dashboard.components.messages import Marks, show_messages
+from dashboard.components.messages import show_messages
 from dashboard.components.visit import Visit
 from dashboard.markup import badge, joined, link, note, tag
 from dashboard.noted import Noted, noted_things
 from dashboard.report.document import report_html
 from dashboard.wording import plural
-from engine.runs.results import Results
+from engine.workbench import Ranking, Workbench
 from engine.workbench.exports import as_csv, as_workbook, exported_tables, starred_as_ris
+from engine.workbench.reading import marks_of_words
 
 
 def show(visit: Visit) -> None:
-    book = visit.notebook()
-    results, messages = book.results, book.messages()
-    widgets.heading("Notebook", results.run)
-    _offer_downloads(results, any_starred=bool(messages["starred"].any()))
+    bench = visit.workbench()
+    book, messages = bench.notebook, bench.notebook.messages()
+    widgets.heading("Notebook", bench.run)
+    _offer_downloads(bench, any_starred=bool(messages["starred"].any()))
     named, starred = st.columns([3, 7], gap="medium")
     with named:
         st.subheader("Events and topics")
@@ -35,29 +35,29 @@ def show(visit: Visit) -> None:
         if messages.empty:
             widgets.notice("Nothing yet. Open a message and tick Star, and it will be here with its footnote.")
         else:
-            show_messages(book, pd.DataFrame({"position": messages.index}), Marks(lambda _: [], {}))
+            show_messages(bench, Ranking.unscored(messages.index), marks_of_words(bench, {}))
         if elsewhere := len(book.entries("messages")) - len(messages):
             st.caption(f"Notes on {plural(elsewhere, 'message')} outside this run are kept too.")
 
 
-def _offer_downloads(results: Results, *, any_starred: bool) -> None:
+def _offer_downloads(bench: Workbench, *, any_starred: bool) -> None:
     def tables_as_zip() -> bytes:
         with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as packed:
-            for name, table in exported_tables(results).items():
+            for name, table in exported_tables(bench).items():
                 packed.writestr(f"{name}.csv", as_csv(table))
         return content.getvalue()
 
     with st.container(horizontal=True):
         st.download_button(
-            "Download the report", lambda: report_html(results), "report.html", on_click="ignore", type="primary"
+            "Download the report", lambda: report_html(bench), "report.html", on_click="ignore", type="primary"
         )
         st.download_button(
-            "Tables for Excel", lambda: as_workbook(exported_tables(results)), "tables.xlsx", on_click="ignore"
+            "Tables for Excel", lambda: as_workbook(exported_tables(bench)), "tables.xlsx", on_click="ignore"
         )
         st.download_button("Tables as CSV", tables_as_zip, "tables.zip", on_click="ignore")
         st.download_button(
             "Starred messages for Zotero",
-            lambda: starred_as_ris(results),
+            lambda: starred_as_ris(bench),
             "starred.ris",
             on_click="ignore",
             disabled=not any_starred,

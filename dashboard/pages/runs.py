@@ -6,10 +6,9 @@ import streamlit as st
 
 from dashboard.components import widgets
 from dashboard.components.run_list import first_page, run_line
-from dashboard.components.visit import Visit, forget_results
+from dashboard.components.visit import Visit
 from dashboard.markup import tag
-from engine.runs.folder import RunFolder
-from engine.runs.packing import pack_run
+from engine.jobs import RunFolder, pack_run
 
 
 def show(visit: Visit) -> None:
@@ -68,7 +67,6 @@ def _manage(visit: Visit, run: RunFolder) -> None:
 
 def _offer_deletion(visit: Visit, run_id: str) -> None:
     def delete() -> None:
-        forget_results()
         visit.store.delete(run_id)
         st.session_state.pop("run", None)
         st.query_params.clear()

@@ -12,8 +12,7 @@ from dashboard.components.visit import Visit
 from dashboard.markup import tag
 from dashboard.pages import archive, compare, entities, events, fit, glossary, hierarchy, notebook, runs, search, topics
 from engine.errors import InputError
-from engine.jobs.store import RunStore
-from engine.runs.folder import RunFolder
+from engine.jobs import RunFolder, RunStore
 
 View = Callable[[Visit], None]
 _VIEWS: dict[str, View] = {

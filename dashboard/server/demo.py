@@ -12,9 +12,7 @@ import streamlit as st
 from dashboard.server.app import render
 from dashboard.server.sample import sample_run
 from engine.errors import InputError
-from engine.jobs.store import RunStore
-from engine.jobs.visitors import KEPT_HOURS, VisitorStore, remove_expired
-from engine.runs.folder import RunFolder
+from engine.jobs import KEPT_HOURS, RunFolder, RunStore, VisitorStore, remove_expired
 
 _COOKIE = "capsule-visitor"
 

@@ -1,7 +1,6 @@
 """The invented archive that ships with the program."""
 
-from engine.jobs.store import RunStore
-from engine.runs.folder import RunFolder
+from engine.jobs import RunFolder, RunStore
 from engine.settings import Settings
 from sample_data import ARCHIVE
 

@@ -19,11 +19,9 @@ from dashboard.server.app import render
 from dashboard.server.demo import prepare_demo, render_demo
 from dashboard.server.password import PasswordGate
 from dashboard.server.sample import sample_run
-from engine.archive.limits import UPLOAD_BYTES
+from engine.archive import UPLOAD_BYTES
 from engine.errors import InputError
-from engine.jobs import visitors
-from engine.jobs.dispatch import warm_up
-from engine.jobs.store import RunStore
+from engine.jobs import VISITOR_UPLOAD_BYTES, RunStore, warm_up
 
 LOOPBACK = "127.0.0.1"
 _PASSWORD, _SHORTEST_PASSWORD = "CAPSULE_PASSWORD", 12
@@ -63,7 +61,7 @@ def serve(home: Path, host: str, port: int | None, *, open_browser: bool, demo: 
     config = CONFIG | {"server.address": host, "server.port": port}
     if demo:
         prepare_demo(home)
-        config["server.maxUploadSize"] = visitors.UPLOAD_BYTES // 1024**2
+        config["server.maxUploadSize"] = VISITOR_UPLOAD_BYTES // 1024**2
     else:
         store = RunStore(home)
         store.remove_leftovers()

@@ -1,0 +1,16 @@
+"""From files to messages. These names are all that a front end needs."""
+
+from engine.archive.amending import amend, with_warnings
+from engine.archive.columns import guess_columns
+from engine.archive.dates.days import with_dates
+from engine.archive.dates.doubts import Doubt, doubtful_dates, likely_placeholders
+from engine.archive.dates.names import MONTHS
+from engine.archive.event_list import read_chronology
+from engine.archive.formats.encodings import CODE_PAGES
+from engine.archive.formats.sorting import ParsedFiles, sort_files
+from engine.archive.frus import SETS, OnDownload, download_volumes, volume_ids
+from engine.archive.limits import UPLOAD_BYTES
+from engine.archive.messages import ORIGINAL_TEXT, Archive, place_of
+from engine.archive.reading import assemble, read_archive
+from engine.archive.table import Table
+from engine.archive.unpacking import File, load_paths

@@ -67,7 +67,7 @@ def table_from_frame(frame: pd.DataFrame) -> Table:
 
 
 def table_from_records(name: str, records: Sequence[Record], roles: dict[str, str] | None = None) -> Table:
-    """Build a table from records. A role whose column is empty throughout is dropped, unless a message cannot do without it."""
+    """Build a table from records. A role whose column is empty is dropped, unless a message needs it."""
     keys = list(dict.fromkeys(key for record in records for key in record.fields))
     columns = {
         heading: _as_text([record.fields.get(key, "") for record in records])

@@ -13,9 +13,10 @@ from engine.corpus.perspective import Perspective, choose_perspective
 from engine.files import atomic, write_json
 from engine.progress import Progress, ProgressCallback
 from engine.runs.folder import RunFolder
-from engine.runs.formats import load_archive, load_corpus, load_model
+from engine.runs.formats import load_archive, load_corpus, load_model, save_tables
 from engine.runs.results import Results
 from engine.runs.saved_hierarchy import hierarchy_numbers
+from engine.runs.schema import HierarchySummary, TableName
 from engine.settings import Settings
 from engine.sprite.hierarchy import default_sizes, fit_hierarchy
 
@@ -23,6 +24,12 @@ from engine.sprite.hierarchy import default_sizes, fit_hierarchy
 def perspective_of(archive: Archive, settings: Settings) -> Perspective | None:
     """Refuses a perspective that cannot serve. It is cheap, so it is asked before any fit."""
     return choose_perspective(archive.messages, archive.metadata, archive.columns, settings)
+
+
+def save_hierarchy_settings(run: RunFolder, settings: Settings) -> None:
+    """Check the settings of the next hierarchy against the archive, and keep them for its job."""
+    perspective_of(load_archive(run.stage("read"), text=False), settings)
+    run.save_settings(settings)
 
 
 def fit_run_hierarchy(run: RunFolder, on_progress: ProgressCallback | None = None) -> None:
@@ -44,25 +51,25 @@ def fit_run_hierarchy(run: RunFolder, on_progress: ProgressCallback | None = Non
         job.record("running", "Growing the hierarchy")
         hierarchy = fit_hierarchy(corpus.counts, perspective, settings, report)
         tables = tree_tables(hierarchy, corpus.vocabulary, corpus.phrases, perspective.poles if perspective else None)
-        capsule = {name: results.table(name) for name in ("topics", "episodes", "story_messages")}
+        linked: tuple[TableName, ...] = ("topics", "episodes", "story_messages")
+        capsule: dict[str, pd.DataFrame] = {name: results.table(name) for name in linked}
         tables |= link_tables(tables["hierarchy"], hierarchy, corpus, load_model(run.stage("capsule")), capsule)
         tables["progress"] = pd.DataFrame(steps)
 
         topics, parents = default_sizes(len(corpus.intervals), settings)
         leans = perspective if hierarchy.parameter("lean") is not None else None
-        summary = {
+        summary: HierarchySummary = {
             "settings": asdict(replace(settings, hierarchy_topics=topics, parents=parents)),
             "stopped": hierarchy.fit.stopped,
             "learned_from": hierarchy.learned_from,
             "has_tree": hierarchy.parameter("parents") is not None,
-            "poles": leans and leans.poles,
+            "poles": leans.poles if leans else None,
             "remark": leans.remark if leans else "",
         }
         run.stage("hierarchy").mkdir(exist_ok=True)
         with atomic(run.stage("hierarchy") / str(max(hierarchy_numbers(run), default=0) + 1)) as folder:
             folder.mkdir()
-            for name, table in tables.items():
-                table.to_parquet(folder / f"{name}.parquet", index=False)
+            save_tables(folder, tables)
             parameters: dict[str, Any] = {name: part.value for name, part in hierarchy.fit.structure.named.items()}
             np.savez(
                 folder / "model.npz",

@@ -20,9 +20,19 @@ from engine.jobs.longer_interval import longer_interval
 from engine.memory import release_memory
 from engine.progress import Progress, ProgressCallback
 from engine.runs.folder import RunFolder, require_unused
-from engine.runs.formats import load_archive, load_corpus, load_model, save_corpus, save_model, text_batches
+from engine.runs.formats import (
+    load_archive,
+    load_archive_summary,
+    load_corpus,
+    load_model,
+    save_corpus,
+    save_model,
+    save_tables,
+    text_batches,
+)
 from engine.runs.saved_hierarchy import latest_hierarchy
 from engine.runs.saved_messages import SavedMessages
+from engine.runs.schema import FitSummary
 from engine.settings import Settings
 from engine.threads import cores
 
@@ -109,7 +119,7 @@ def fit_saved(run: RunFolder, watcher: Watcher | None = None, resources: Resourc
 
 def needs_of(run: RunFolder, settings: Settings) -> Needs:
     """Rough, and rougher before the words are counted."""
-    about = read_json(run.stage("read") / "archive.json")
+    about = load_archive_summary(run.stage("read"))
     cells = (
         load_corpus(run.stage("corpus")).counts.nnz if run.has("corpus") else about["characters"] // _CHARACTERS_A_CELL
     )
@@ -151,7 +161,7 @@ def _write_tables(run: RunFolder, step: Callable[[str], object]) -> None:
         days = SavedMessages(run).days[corpus.positions]
         longer = longer_interval(corpus, days, run.settings)
     words = corpus.lengths.sum()
-    summary = {
+    summary: FitSummary = {
         "ending": read_json(run.stage("capsule") / "ending.json"),
         "chance": finder.levels.chance,
         "ordinary": finder.levels.ordinary,
@@ -161,10 +171,9 @@ def _write_tables(run: RunFolder, step: Callable[[str], object]) -> None:
         "languages": corpus.languages,
         "senders": len(corpus.entity_names) if corpus.has_senders else 0,
         "word_shares": {
-            name: float(own.message_counts.sum(dtype=float) / words) for name, own in model.families.items()
+            name: float(family.message_counts.sum(dtype=float) / words) for name, family in model.families.items()
         },
     }
     with run.writing("tables") as folder:
-        for name, table in tables.items():
-            table.to_parquet(folder / f"{name}.parquet", index=False)
+        save_tables(folder, tables)
         write_json(folder / "summary.json", summary)

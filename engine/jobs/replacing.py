@@ -68,8 +68,8 @@ def _replaceable(out: Path) -> RunFolder:
         raise InputError(f"{out} is being fitted. Wait for that to end, or choose another name.")
     for folder in _OWN_FOLDERS:
         for path in (out / folder).rglob("*"):
-            own = _OWN_FILE.fullmatch(path.name) or _DRAFT.fullmatch(path.name) or path.name in _SYSTEM_FILES
-            if not own and not path.is_dir():
+            is_runs_own = _OWN_FILE.fullmatch(path.name) or _DRAFT.fullmatch(path.name) or path.name in _SYSTEM_FILES
+            if not is_runs_own and not path.is_dir():
                 raise InputError(f"{path} is not the run's own, and overwriting would delete it. Move it away first.")
     return run
 

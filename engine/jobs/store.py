@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 import numpy as np
 import pandas as pd
@@ -21,13 +21,13 @@ from engine.archive.limits import UNPACKED_BYTES
 from engine.archive.messages import Archive
 from engine.archive.reading import read_archive
 from engine.errors import InputError
-from engine.files import read_json
 from engine.jobs.dispatch import dispatch
-from engine.jobs.hierarchy_job import perspective_of
+from engine.jobs.hierarchy_job import save_hierarchy_settings
 from engine.runs.folder import RunFolder
-from engine.runs.formats import load_archive
+from engine.runs.formats import load_archive, load_archive_summary
 from engine.runs.job_state import JOB_NAMES, Job, JobName
 from engine.runs.packing import unpack_run
+from engine.runs.results import forget_shared_results
 from engine.settings import Settings
 
 _RUN_ID = re.compile(r"\w[\w .-]*")
@@ -68,7 +68,7 @@ class RunStore:
 
     def fits_of_same_archive(self, run: RunFolder) -> list[RunFolder]:
         """The other runs that have results and were read from the same files."""
-        others = self._read_from(_source(read_json(run.stage("read") / "archive.json")))
+        others = self._read_from(_source(run))
         return [other for other in others if other.path != run.path and other.has("tables")]
 
     def add(self, archive: Archive | RunFolder, settings: Settings, notes_of: RunFolder | None = None) -> RunFolder:
@@ -102,6 +102,7 @@ class RunStore:
         path = self._path_of(run_id)
         if any(Job(path, name).status().active for name in JOB_NAMES):
             raise InputError("This run is being fitted. Stop the fit, or wait for it, and then delete the run.")
+        forget_shared_results()
         shutil.rmtree(path.rename(path.with_name(f".deleted-{secrets.token_hex(4)}")), ignore_errors=True)
 
     def remove_leftovers(self) -> None:
@@ -129,11 +130,10 @@ class RunStore:
 
     def start_hierarchy(self, run: RunFolder, settings: Settings) -> None:
         """Fit another hierarchy in a worker, leaving Capsule's fit as it is."""
-        perspective_of(load_archive(run.stage("read"), text=False), settings)
         with self._lock():
             if not run.job("hierarchy").status().active:
                 self._allow(settings)
-                run.save_settings(settings)
+                save_hierarchy_settings(run, settings)
                 run.job("hierarchy").forget_progress()
                 dispatch(run, "hierarchy")
 
@@ -165,12 +165,14 @@ class RunStore:
         same = []
         for run in self.runs():
             with suppress(OSError, ValueError, KeyError):  # a damaged run must not stop the others
-                same += [run] * (_source(read_json(run.stage("read") / "archive.json")) == source)
+                if _source(run) == source:
+                    same.append(run)
         return same
 
     def _lock(self) -> FileLock:
         return FileLock(self.folder / ".lock")
 
 
-def _source(about: dict[str, Any]) -> object:
+def _source(run: RunFolder) -> object:
+    about = load_archive_summary(run.stage("read"))
     return sorted(about["checksums"].values()) or (about["name"], about["messages"])

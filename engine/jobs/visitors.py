@@ -15,25 +15,25 @@ from engine.runs.job_state import JOB_NAMES
 from engine.settings import Settings
 
 KEPT_HOURS = 6
-UPLOAD_BYTES = 20 * 1024**2
+VISITOR_UPLOAD_BYTES = 20 * 1024**2
 MOST_MESSAGES, MOST_RUNS, MOST_RUNS_IN_ALL = 20_000, 5, 200
 _MOST = {"topics": 60, "tau": 12, "max_iter": 300, "hierarchy_topics": 40, "parents": 40, "hierarchy_iterations": 500}
 _OWN_COPY = "On your own computer there is no such limit."
 
 
 class VisitorStore(RunStore):
-    unpacked_bytes = 3 * UPLOAD_BYTES
+    unpacked_bytes = 3 * VISITOR_UPLOAD_BYTES
     public = True
 
     def __init__(self, home: Path, token: str) -> None:
         """The token is the visitor's secret. It never becomes part of a path or a URL."""
         visitors = home / "visitors"
-        own = visitors / hashlib.sha256(token.encode()).hexdigest()[:32]
+        folder = visitors / hashlib.sha256(token.encode()).hexdigest()[:32]
         remove_expired(home)
-        if not own.exists() and sum(1 for _ in visitors.glob("*/runs/*")) >= MOST_RUNS_IN_ALL:
+        if not folder.exists() and sum(1 for _ in visitors.glob("*/runs/*")) >= MOST_RUNS_IN_ALL:
             raise InputError("The demo is full at the moment. Try again in a few hours.")
-        super().__init__(own)
-        own.touch()
+        super().__init__(folder)
+        folder.touch()
 
     def borrow(self, run: RunFolder) -> RunFolder:
         """A copy of a shared run, so that the visitor's notes never reach it."""

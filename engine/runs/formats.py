@@ -1,7 +1,7 @@
 """How an archive, a corpus and a model are laid out in a stage's folder (docs/saved-runs.md)."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +15,8 @@ from engine.capsule.model import CapsuleModel, FittedFamily
 from engine.corpus.corpus import Corpus
 from engine.errors import Remark, Remedy
 from engine.files import read_json, write_json
+from engine.runs.schema import METADATA_PREFIX, ArchiveSummary
 
-METADATA_PREFIX = "metadata:"
 # A message is fetched by reading its row group alone.
 _GROUP_ROWS = 256
 _BATCH_CHARACTERS = 6_000_000
@@ -38,16 +38,21 @@ def save_archive(folder: Path, archive: Archive) -> None:
     archive.left_out.to_parquet(folder / "left_out.parquet", index=False)
     if archive.counts is not None:
         _save_matrix(folder, "counts", archive.counts)
-    about = ("name", "columns", "checksums", "vocabulary", "parts")
-    derived: dict[str, object] = {"messages": len(messages), "categories": _categories(messages)}
-    derived["remarks"] = [vars(remark) for remark in archive.remarks]
-    derived["characters"] = int(messages["text"].str.len().sum())
-    write_json(folder / "archive.json", {name: getattr(archive, name) for name in about} | derived)
+    about = ArchiveSummary(
+        name=archive.name,
+        messages=len(messages),
+        characters=int(messages["text"].str.len().sum()),
+        columns=archive.columns,
+        categories=_categories(messages),
+        remarks=[vars(remark) for remark in archive.remarks],
+        checksums=archive.checksums,
+        vocabulary=archive.vocabulary,
+        parts=archive.parts,
+    )
+    write_json(folder / "archive.json", about)
 
 
 def _categories(messages: pd.DataFrame) -> list[str]:
-    """The columns whose values recur enough to group messages by."""
-
     def recurs(column: pd.Series) -> bool:
         sample = column.iloc[:: max(1, len(column) // 20_000)]
         return sample.str.len().mean() < 200 and 1 < sample.nunique() <= max(len(sample) / 2, 2)
@@ -56,9 +61,13 @@ def _categories(messages: pd.DataFrame) -> list[str]:
     return parties + [name for name in messages if name.startswith(METADATA_PREFIX) and recurs(messages[name])]
 
 
+def load_archive_summary(folder: Path) -> ArchiveSummary:
+    return read_json(folder / "archive.json")
+
+
 def load_archive(folder: Path, *, text: bool = True) -> Archive:
     """Without `text`, the subjects and the texts stay on disk and are blank here."""
-    about, path = read_json(folder / "archive.json"), folder / "messages.parquet"
+    about, path = load_archive_summary(folder), folder / "messages.parquet"
     unread = [] if text else ["subject", "text", METADATA_PREFIX + ORIGINAL_TEXT]
     table = pd.read_parquet(path, columns=[name for name in pq.read_schema(path).names if name not in unread])
     table = table if text else table.assign(subject="", text="")
@@ -76,7 +85,7 @@ def load_archive(folder: Path, *, text: bool = True) -> Archive:
     )
 
 
-def load_remarks(about: dict[str, Any]) -> list[Remark]:
+def load_remarks(about: ArchiveSummary) -> list[Remark]:
     """Format 1 kept each as one text, with its command-line options in brackets."""
     return [
         Remark(re.sub(r" \(--[^()]*\)", "", saved))
@@ -88,7 +97,7 @@ def load_remarks(about: dict[str, Any]) -> list[Remark]:
 
 def text_batches(folder: Path) -> Iterator[pd.DataFrame]:
     """Subjects and texts, a few megabytes at a time, indexed by position."""
-    about, first = read_json(folder / "archive.json"), 0
+    about, first = load_archive_summary(folder), 0
     size = int(np.clip(_BATCH_CHARACTERS * about["messages"] // max(about["characters"], 1), 1, 50_000))
     with pq.ParquetFile(folder / "messages.parquet", pre_buffer=False) as file:
         for batch in file.iter_batches(size, columns=["subject", "text"]):
@@ -158,3 +167,8 @@ def _load_matrix(folder: Path, name: str, columns: int) -> sparse.csr_array:
     matrix = sparse.csr_array(parts, (len(parts[-1]) - 1, columns))
     matrix.has_sorted_indices = True
     return matrix
+
+
+def save_tables(folder: Path, tables: Mapping[str, pd.DataFrame]) -> None:
+    for name, table in tables.items():
+        table.to_parquet(folder / f"{name}.parquet", index=False)

@@ -34,8 +34,8 @@ def unpack_run(name: str, packed: IO[bytes], path: Path) -> RunFolder:
                 wanted = [member for member in members.infolist() if _MEMBER.fullmatch(member.filename)]
                 if MANIFEST not in members.namelist():
                     raise not_a_run
-                size, packed_size = (sum(getattr(m, own) for m in wanted) for own in ("file_size", "compress_size"))
-                if size > limits.most_unpacked(packed_size):
+                size = sum(member.file_size for member in wanted)
+                if size > limits.most_unpacked(sum(member.compress_size for member in wanted)):
                     raise InputError(f"{name} unpacks to {size / 1024**2:,.0f} MB, past the limit for its size.")
                 for member in wanted:
                     (draft / member.filename).parent.mkdir(parents=True, exist_ok=True)
@@ -68,9 +68,10 @@ def _require_sound(results: Results) -> None:
         (corpus.entities, len(corpus.entity_names)),
         (corpus.intervals, len(corpus.starts)),
     ]
-    if any(own.shape != (messages,) or own.dtype != np.int64 or own.min() < 0 or own.max() >= n for own, n in bounded):
-        raise ValueError
-    if any(len(own) != messages for f in model.families.values() for own in (f.message_counts, f.strengths)):
+    for indices, bound in bounded:
+        if indices.shape != (messages,) or indices.dtype != np.int64 or indices.min() < 0 or indices.max() >= bound:
+            raise ValueError
+    if any(not len(family.message_counts) == len(family.strengths) == messages for family in model.families.values()):
         raise ValueError
     if (np.diff(corpus.intervals) < 0).any() or (np.diff(corpus.counts.indptr) <= 0).any():
         raise ValueError

@@ -1,8 +1,9 @@
 """Read a fitted run: its corpus, its model and its precomputed tables."""
 
 import threading
-from functools import cached_property
-from typing import Any
+from datetime import datetime
+from functools import cached_property, lru_cache
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,7 @@ from engine.files import read_json
 from engine.runs.folder import RunFolder
 from engine.runs.formats import load_corpus, load_model
 from engine.runs.saved_messages import SavedMessages
+from engine.runs.schema import FitSummary, TableName
 
 
 class Results:
@@ -32,7 +34,7 @@ class Results:
         self.run, self.settings = run, run.settings
         self.messages = SavedMessages(run)
         with run.reading():
-            self.summary: dict[str, Any] = read_json(run.stage("tables") / "summary.json")
+            self.summary: FitSummary = read_json(run.stage("tables") / "summary.json")
         self._tables: dict[str, pd.DataFrame] = {}
         self._loading = threading.Lock()
 
@@ -47,14 +49,14 @@ class Results:
             return load_model(self.run.stage("capsule"))
 
     @cached_property
-    def rows(self) -> Integers:
+    def corpus_rows(self) -> Integers:
         """Each message's row in the corpus, or −1 if it was not fitted."""
         rows = np.full(self.messages.about["messages"], -1)
         rows[self.corpus.positions] = np.arange(len(self.corpus.positions))
         return rows
 
     @cached_property
-    def spread(self) -> Integers:
+    def document_frequencies(self) -> Integers:
         """Each term's number of messages."""
         return self.table("terms")["messages"].to_numpy()
 
@@ -90,7 +92,7 @@ class Results:
         """The languages whose lemmas were counted."""
         return self.summary["languages"] if self.settings.lemmas else []
 
-    def table(self, name: str) -> pd.DataFrame:
+    def table(self, name: TableName) -> pd.DataFrame:
         with self._loading, self.run.reading():
             if name not in self._tables:
                 table = pd.read_parquet(self.run.stage("tables") / f"{name}.parquet")
@@ -114,6 +116,22 @@ class Results:
     def suggestion(self) -> pd.DataFrame | None:
         """The comparison of decays, once it has been asked for."""
         return pd.read_parquet(self.run.stage("suggest") / "settings.parquet") if self.run.has("suggest") else None
+
+
+def shared_results(run: RunFolder) -> Results:
+    """Open a run's results once for all the pages that show it."""
+    results = _cached_results(run.path, run.created)
+    results.run.name = run.name  # it may have been renamed
+    return results
+
+
+@lru_cache(maxsize=8)
+def _cached_results(path: Path, created: datetime) -> Results:
+    return Results(RunFolder(path))
+
+
+def forget_shared_results() -> None:
+    _cached_results.cache_clear()
 
 
 def _with_blank_grades(name: str, table: pd.DataFrame) -> pd.DataFrame:

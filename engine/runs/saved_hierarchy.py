@@ -1,24 +1,24 @@
 """A run's saved hierarchies. Each fit has a numbered folder, and the last is the one shown."""
 
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from engine.files import read_json
 from engine.runs.folder import RunFolder
+from engine.runs.schema import HierarchySummary, HierarchyTableName
 
 
 class SavedHierarchy:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.summary: dict[str, Any] = read_json(folder / "summary.json")
+        self.summary: HierarchySummary = read_json(folder / "summary.json")
 
     @property
     def number(self) -> str:
         return self.folder.name
 
-    def table(self, name: str) -> pd.DataFrame:
+    def table(self, name: HierarchyTableName) -> pd.DataFrame:
         return pd.read_parquet(self.folder / f"{name}.parquet")
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,9 +11,9 @@ import pyarrow.parquet as pq
 from engine.archive.dates.days import with_dates
 from engine.corpus.matrices import Integers
 from engine.errors import InputError
-from engine.files import read_json
 from engine.runs.folder import RunFolder
-from engine.runs.formats import METADATA_PREFIX, load_messages_at
+from engine.runs.formats import load_archive_summary, load_messages_at
+from engine.runs.schema import METADATA_PREFIX, Message, rows_of
 
 
 class SavedMessages:
@@ -24,7 +23,7 @@ class SavedMessages:
         self.run = run
         self._path = run.stage("read") / "messages.parquet"
         with run.reading():
-            self.about: dict[str, Any] = read_json(run.stage("read") / "archive.json")
+            self.about = load_archive_summary(run.stage("read"))
             self._layout = pq.read_metadata(self._path)
         self._categories: dict[str, pd.Categorical] = {}
 
@@ -62,6 +61,11 @@ class SavedMessages:
     def at(self, positions: Sequence[int]) -> pd.DataFrame:
         with self.run.reading(), pq.ParquetFile(self._path, metadata=self._layout) as file:
             return with_dates(load_messages_at(file, positions))
+
+    def rows_at(self, positions: Sequence[int]) -> list[Message]:
+        table = self.at(positions)
+        metadata = [dict(zip(self.metadata, cells, strict=True)) for cells in table[self.metadata].to_numpy()]
+        return rows_of(Message, table.assign(position=table.index, metadata=metadata))
 
     def with_ids(self, ids: Sequence[str]) -> pd.DataFrame:
         positions = self.ids.get_indexer(list(ids))

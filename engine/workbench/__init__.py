@@ -1,0 +1,22 @@
+"""What a reader does with a run. `Workbench` is the way in, and the modules beside it answer questions about one.
+
+The names here are those of the lower packages that a front end shows or offers.
+"""
+
+from engine.analysis.events.comparison import LEADING_EPISODES
+from engine.analysis.events.decays import GRID as SUGGEST_GRID
+from engine.analysis.events.grades import CHANCE, FAIR, FIRM, FRAGILE, ORDINARY
+from engine.analysis.events.matching import FAINT, FOUND
+from engine.analysis.messages.passages import Piece
+from engine.analysis.terms import SHOWN_TERMS
+from engine.capsule.decay import decay_weights
+from engine.capsule.presets import default_topics
+from engine.corpus.perspective import TIME
+from engine.corpus.stop_words import LANGUAGES, stop_words_of
+from engine.corpus.tokens import same_word
+from engine.sprite.hierarchy import default_sizes
+from engine.workbench.bench import Tree, Workbench
+from engine.workbench.narrowing import Narrowing
+from engine.workbench.preview import Preview
+from engine.workbench.rankings import Ranking
+from engine.workbench.search import Query

@@ -11,7 +11,7 @@ import pandas as pd
 from engine.archive.dates.names import MONTHS
 from engine.archive.headings import plain
 from engine.archive.messages import NUMBERED
-from engine.runs.formats import METADATA_PREFIX
+from engine.runs.schema import METADATA_PREFIX
 
 # A part of the footnote -> the column that holds it, or "" for none.
 Citing = dict[str, str]
@@ -29,9 +29,9 @@ PARTS = tuple(_HEADINGS)
 def guess_citing(columns: list[str]) -> Citing:
     names = {column: plain(column.removeprefix(METADATA_PREFIX)) for column in columns}
 
-    def likeliest(usual: str) -> str:
-        patterns = re.split(r"\|(?![^(]*\))", usual)
-        return next((column for own in patterns for column in columns if re.fullmatch(own, names[column])), "")
+    def likeliest(headings: str) -> str:
+        patterns = re.split(r"\|(?![^(]*\))", headings)
+        return next((column for usual in patterns for column in columns if re.fullmatch(usual, names[column])), "")
 
     return {part: likeliest(usual) for part, usual in _HEADINGS.items()}
 
@@ -74,8 +74,8 @@ def as_ris(messages: pd.DataFrame, citing: Citing) -> bytes:
             ("TI", parts["heading"] or message["subject"]),
             ("AU", message["author"]),
             ("A2", message["recipient"]),
-            ("PY", message["date"][:4] * dated),
-            ("DA", "/".join([*message["date"].split("-"), "", "", ""][:4]) * dated),
+            ("PY", message["date"][:4] if dated else ""),
+            ("DA", "/".join([*message["date"].split("-"), "", "", ""][:4]) if dated else ""),
             ("DB", parts["repository"]),
             ("AN", ", ".join(filter(None, place))),
             ("UR", parts["url"]),
@@ -92,7 +92,9 @@ def _parts(message: Mapping[str, Any], citing: Citing) -> dict[str, str]:
     if note := re.match(r"(?i)source: *(.*?(?<!\b[A-Z])(?<!\bNo)(?<!\bvol))(?:\. |\.?$)", parts["shelfmark"]):
         parts["shelfmark"] = note[1]
     parts["heading"] = re.sub(r"^\d+\. ", "", parts["heading"])
-    return parts | {"url": parts["url"] or message["id"] * message["id"].startswith(("http://", "https://"))}
+    if not parts["url"] and message["id"].startswith(("http://", "https://")):
+        parts["url"] = message["id"]
+    return parts
 
 
 def _as_note(text: str) -> str:

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 import xlsxwriter
@@ -11,10 +12,8 @@ from engine.analysis.terms import SHOWN_TERMS
 from engine.errors import InputError
 from engine.files import atomic
 from engine.progress import Progress
-from engine.runs.results import Results
-from engine.runs.saved_hierarchy import latest_hierarchy
+from engine.workbench.bench import Workbench
 from engine.workbench.citations import as_ris
-from engine.workbench.notebook import Notebook
 
 _COLUMNS = {
     "events": "interval start messages eventness strength terms stands_out rests_on name note hidden",
@@ -44,12 +43,13 @@ _SHEET_ROWS = 100_000
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
-def exported_table(results: Results, name: str) -> pd.DataFrame:
-    hierarchy, notebook = latest_hierarchy(results.run), Notebook(results)
+def exported_table(bench: Workbench, name: str) -> pd.DataFrame:
+    results, notebook, hierarchy = bench.results, bench.notebook, bench.tree and bench.tree.saved
+    stored: Any = name  # one of the schema's names, where no builder below has it
     if name in _HIERARCHY_TABLES:
         if hierarchy is None:
             raise InputError("This run has no hierarchy. Fit one first.")
-        table = hierarchy.table(name)
+        table = hierarchy.table(stored)
         return promised_columns(notebook.branches(table, hierarchy.number) if name == "hierarchy" else table, name)
 
     def progress() -> pd.DataFrame:
@@ -65,9 +65,11 @@ def exported_table(results: Results, name: str) -> pd.DataFrame:
         "starred": notebook.messages,
         "left_out": results.messages.left_out,
         "progress": progress,
-        "topic_messages": lambda: results.table(name).join(results.table("topics")[["kind", "topic"]], "topic_row"),
+        "topic_messages": lambda: results.table("topic_messages").join(
+            results.table("topics")[["kind", "topic"]], "topic_row"
+        ),
     }
-    table = builders.get(name, lambda: results.table(name))()
+    table = builders.get(name, lambda: results.table(stored))()
     if "position" in table:
         table = table.assign(id=results.messages.ids[table["position"]])
     return promised_columns(table, name)
@@ -107,20 +109,19 @@ def as_workbook(tables: Mapping[str, pd.DataFrame]) -> bytes:
     return content.getvalue()
 
 
-def exported_tables(results: Results) -> dict[str, pd.DataFrame]:
-    names = (name for name in TABLE_NAMES if name not in _HIERARCHY_TABLES or latest_hierarchy(results.run))
-    return {name: exported_table(results, name) for name in names}
+def exported_tables(bench: Workbench) -> dict[str, pd.DataFrame]:
+    names = (name for name in TABLE_NAMES if name not in _HIERARCHY_TABLES or bench.tree)
+    return {name: exported_table(bench, name) for name in names}
 
 
-def exported_files(results: Results) -> dict[str, bytes]:
-    tables = exported_tables(results)
+def exported_files(bench: Workbench) -> dict[str, bytes]:
+    tables = exported_tables(bench)
     files = {f"{name}.csv": as_csv(table) for name, table in tables.items()}
-    return files | {"tables.xlsx": as_workbook(tables), "starred.ris": starred_as_ris(results)}
+    return files | {"tables.xlsx": as_workbook(tables), "starred.ris": starred_as_ris(bench)}
 
 
-def starred_as_ris(results: Results) -> bytes:
-    notebook = Notebook(results)
-    return as_ris(notebook.messages().query("starred"), notebook.citing)
+def starred_as_ris(bench: Workbench) -> bytes:
+    return as_ris(bench.notebook.messages().query("starred"), bench.notebook.citing)
 
 
 def write_files(files: Mapping[str, bytes], folder: Path) -> None:

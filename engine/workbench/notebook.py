@@ -1,6 +1,7 @@
 """The reader's notes, set against one fit: each table with its names, and where a new note goes."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ import pandas as pd
 from engine.analysis.terms import SHOWN_TERMS
 from engine.runs.results import Results
 from engine.runs.saved_hierarchy import latest_hierarchy
+from engine.runs.schema import Message
 from engine.workbench.citations import Citing, footnote, guess_citing
 from engine.workbench.notes import Entry, Kind, load_notes, save_note
 
@@ -48,7 +50,7 @@ class Notebook:
     def citation_part(self, part: str) -> Slot:
         return self._slot("citing", part, {})
 
-    def topic(self, kind: str, topic: object, terms: list[str]) -> Slot:
+    def topic(self, kind: str, topic: object, terms: Sequence[str]) -> Slot:
         return self._slot("topics", self._topic_key(kind, topic), {"terms": list(terms[:SHOWN_TERMS])})
 
     def event(self, interval: int, story: int | None) -> Slot:
@@ -90,6 +92,9 @@ class Notebook:
         columns = self.results.messages.metadata
         chosen = {part: entry["column"] for part, entry in self.entries("citing").items()}
         return guess_citing(columns) | {part: name for part, name in chosen.items() if name in ("", "id", *columns)}
+
+    def footnote(self, message: Message) -> str:
+        return footnote(vars(message) | message.metadata, self.citing)
 
     def events(self) -> pd.DataFrame:
         """An interval without a name of its own goes by its leading story's, and is hidden with it."""

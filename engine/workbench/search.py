@@ -34,9 +34,7 @@ class Clause(NamedTuple):
 
     def pattern(self, letter: str, other: str) -> str:
         """`letter` and `other` are the regular expressions for a character inside a word and outside one."""
-        spelled = [
-            "".join(map(_any_accent, word.rstrip("*"))) + f"{letter}*" * word.endswith("*") for word in self.words
-        ]
+        spelled = ["".join(map(_any_accent, word)).replace("*", f"{letter}*") for word in self.words]
         return f"{other}+".join(spelled)
 
     @property

@@ -1,89 +1,91 @@
-"""The small sums over a fitted run that a page asks for on a click."""
+"""What an event, a topic, a sender or a word leads to. Each is a sum that is quick enough for a click."""
 
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
-from engine.archive.dates.days import format_date
-from engine.archive.messages import NUMBERED
-from engine.corpus.corpus import UNKNOWN_SENDER
-from engine.corpus.matrices import Doubles, Integers
-from engine.runs.results import Results
+from engine.analysis.messages.relations import nearest_senders
+from engine.corpus.matrices import Doubles, Integers, largest
+from engine.runs.schema import EntityTopic, Episode, GeneralTopic
+from engine.workbench.bench import Workbench
+from engine.workbench.rankings import Ranking
+from engine.workbench.search import Query
 
-_OTHERS = "(others)"
-
-
-class Homes(NamedTuple):
-    """The shares of some terms' uses that the model credits to general topic 1, 2, … and to each sender's habits."""
-
-    general: Doubles
-    habits: Doubles
+TopicShares = list[tuple[GeneralTopic, float]]
+_LEADING_TOPICS, _LEADING_SENDERS, _NEAREST_SENDERS, _EXPLAINED_WORDS = 3, 4, 5, 2
+_LEAST_SHARE = 0.05
 
 
-def general_words(results: Results, positions: Integers, weights: Doubles) -> Doubles:
-    """The words that these messages give to general topic 1, 2, …"""
-    return (weights @ results.model.general.message_counts[results.rows[positions]])[results.topic_order]
+class WordUse(NamedTuple):
+    """Where the model puts a word: the episodes that it names, and the topics and senders that use it."""
+
+    word: str
+    episodes: list[Episode]
+    topics: TopicShares
+    senders: list[tuple[str, float]]
 
 
-def episodes_of_topic(results: Results, topic: int) -> list[int]:
-    """Those above chance in which it is the leading general topic, or has a fifth of their general words."""
+def topics_of_messages(bench: Workbench, ranking: Ranking) -> TopicShares:
+    words = _general_words(bench, ranking.positions, ranking.scores)
+    return _leading_topics(bench, words / max(words.sum(), 1e-12))
+
+
+def topics_of_sender(bench: Workbench, sender: EntityTopic) -> TopicShares:
+    words = bench.results.table("words_by_sender").to_numpy()[sender.column]
+    return _leading_topics(bench, words / max(words.sum(), 1e-12))
+
+
+def episodes_of_topic(bench: Workbench, topic: GeneralTopic) -> list[Episode]:
+    """List those that stand out and in which it is the leading general topic, or has a fifth of their words."""
     found = []
-    for episode, own in results.episode_messages.groupby("episode"):
-        words = general_words(results, own["position"].to_numpy(), own["match"].to_numpy())
-        if words[topic - 1] > 0 and words[topic - 1] >= min(0.2 * words.sum(), words.max()):
-            found.append(episode)
+    for number, members in bench.results.episode_messages.groupby("episode"):
+        words = _general_words(bench, members["position"].to_numpy(), members["match"].to_numpy())
+        if words[topic.topic - 1] > 0 and words[topic.topic - 1] >= min(0.2 * words.sum(), words.max()):
+            found.append(bench.episodes[number])
     return found
 
 
-def episodes_of_sender(results: Results, sender: int) -> Integers:
-    """Those above chance, from the one that it wrote most about."""
-    members = results.episode_messages
-    own = members[results.corpus.entities[results.rows[members["position"]]] == sender]
-    return own.groupby("episode")["match"].sum().sort_values(ascending=False, kind="stable").index.to_numpy()
+def episodes_of_sender(bench: Workbench, sender: EntityTopic) -> list[Episode]:
+    """List those that stand out, from the one that it wrote most about."""
+    results, members = bench.results, bench.results.episode_messages
+    sent = members[results.corpus.entities[results.corpus_rows[members["position"]]] == sender.column]
+    matches = sent.groupby("episode")["match"].sum().sort_values(ascending=False, kind="stable")
+    return [bench.episodes[number] for number in matches.index]
 
 
-def homes_of_terms(results: Results, terms: pd.DataFrame) -> Homes:
-    """`terms` are rows of the table of that name."""
-    general, habits = (
-        family.topic_counts[:, terms.index].sum(axis=1) / terms["uses"].sum()
-        for family in (results.model.general, results.model.entity)
-    )
-    return Homes(general[results.topic_order], habits)
+def senders_like(bench: Workbench, sender: EntityTopic) -> list[str]:
+    results, words = bench.results, bench.results.table("words_by_sender").to_numpy()
+    nearest = nearest_senders(words, results.model.entity.topic_counts, sender.column, _NEAREST_SENDERS)
+    return [results.corpus.entity_names[other] for other in nearest]
 
 
-def sender_activity(results: Results, sender: int) -> pd.DataFrame:
-    corpus = results.corpus
-    messages = np.bincount(corpus.intervals[corpus.entities == sender], minlength=len(corpus.starts))
-    return pd.DataFrame({"start": corpus.starts, "messages": messages})
+def uses_of_words(bench: Workbench, query: Query) -> list[WordUse]:
+    """Place the rarest of a query's words that the model counts."""
+    results, terms = bench.results, bench.results.table("terms")
+    forms = {
+        word: terms[terms["term"].str.startswith(word[:-1]) if word.endswith("*") else terms["term"] == word]
+        for word in query.words
+    }
+    totals = {word: rows["uses"].sum() for word, rows in forms.items() if len(rows)}
+    uses = []
+    for word in sorted(totals, key=totals.__getitem__)[:_EXPLAINED_WORDS]:
+        spellings, columns = set(forms[word]["term"]), forms[word].index
+        episodes = [episode for episode in bench.standing_episodes if spellings & set(" ".join(episode.terms).split())]
+        general = results.model.general.topic_counts[:, columns].sum(axis=1)[results.topic_order] / totals[word]
+        habits = results.model.entity.topic_counts[:, columns].sum(axis=1) / totals[word]
+        leading = [sender for sender in largest(habits, _LEADING_SENDERS) if habits[sender] >= _LEAST_SHARE]
+        senders = [(results.corpus.entity_names[sender], habits[sender]) for sender in leading]
+        uses.append(WordUse(word, episodes, _leading_topics(bench, general), senders))
+    return uses
 
 
-def hits_over_time(results: Results, found: pd.DataFrame) -> pd.DataFrame:
-    """`found` is what a search gave."""
-    corpus, rows = results.corpus, results.rows[found["position"]]
-    intervals, size = corpus.intervals[rows[rows >= 0]], len(corpus.starts)
-    return pd.DataFrame(
-        {
-            "start": corpus.starts,
-            "messages": np.bincount(intervals, minlength=size),
-            "hits": np.bincount(intervals, found["hits"][rows >= 0], size).astype(int),
-            "all_messages": results.table("events")["messages"],
-        }
-    )
+def _general_words(bench: Workbench, positions: Integers, weights: Doubles) -> Doubles:
+    """The words that these messages give to general topic 1, 2, …"""
+    results = bench.results
+    return (weights @ results.model.general.message_counts[results.corpus_rows[positions]])[results.topic_order]
 
 
-def senders_by_day(results: Results, positions: Integers, weights: Doubles, most: int) -> pd.DataFrame:
-    """The `messages` and `share` of each `sender` and `date`. Senders beyond the `most` leading ones count as one."""
-    saved = results.messages
-    senders = saved.category("author")[positions].astype(str)
-    sent = pd.DataFrame(
-        {"sender": senders, "day": saved.days[positions], "share": weights / max(weights.sum(), 1e-300)}
-    )
-    leading = sent.groupby("sender")["share"].sum().nlargest(most).index
-    sent["sender"] = pd.Categorical(
-        sent["sender"].where(sent["sender"].isin(leading), _OTHERS), [*leading.drop(_OTHERS, errors="ignore"), _OTHERS]
-    )
-    days = sent.groupby(["sender", "day"], observed=True)["share"].agg(messages="size", share="sum").reset_index()
-    precision = NUMBERED if results.settings.interval is None else "day"
-    days.insert(1, "date", [format_date(day, precision) for day in days.pop("day")])
-    return days.assign(sender=days["sender"].astype("str").replace("", UNKNOWN_SENDER))
+def _leading_topics(bench: Workbench, shares: Doubles) -> TopicShares:
+    topics = list(bench.topics.values())
+    leading = np.argsort(-shares, kind="stable")[:_LEADING_TOPICS]
+    return [(topics[place], shares[place]) for place in leading if shares[place] >= _LEAST_SHARE]

@@ -5,6 +5,7 @@ import engine
 from dashboard.wording import nothing_stands_out, span
 from engine.runs.folder import RunFolder
 from engine.runs.results import Results
+from engine.workbench.bench import Workbench
 from sample_data import ARCHIVE
 
 
@@ -28,6 +29,6 @@ def test_one_document_a_year_is_told_why_nothing_stands_out(tmp_path):
     texts = pd.read_csv(ARCHIVE)["text"][:40]
     reports = pd.DataFrame({"date": [str(1850 + year) for year in range(40)], "text": texts})
     engine.fit(reports, engine.Settings(hierarchy=False)).save(tmp_path / "run")
-    advice = nothing_stands_out(Results(RunFolder(tmp_path / "run")))
+    advice = nothing_stands_out(Workbench(Results(RunFolder(tmp_path / "run"))))
     assert "Most years hold one message" in advice
     assert "longer interval" not in advice

@@ -18,6 +18,7 @@ from engine.capsule.posterior import Posterior
 from engine.jobs import dispatch
 from engine.jobs.trust import check_trust
 from engine.runs.results import Results
+from engine.workbench.bench import Workbench
 from engine.workbench.exports import TABLE_NAMES, exported_table
 from engine.workbench.notebook import Notebook
 from tests.waiting import ended, wait_until
@@ -55,7 +56,7 @@ def test_a_damaged_run_is_named_and_the_others_open(results, small_run, store, f
     small_run.save(store.folder / "other")
     (results.run.path / file).write_bytes(b"PAR1")
     with pytest.raises(engine.InputError, match="damaged run"):
-        exported_table(Results(store.open("small")), "events")
+        exported_table(Workbench(Results(store.open("small"))), "events")
     assert len(Results(store.open("other")).table("events")) == 39
     assert store.fits_of_same_archive(store.open("other")) is not None
     assert list(store.unopened()) == ["small"] * (file == "run.json")
@@ -77,7 +78,9 @@ def test_fits_beyond_the_cores_wait_their_turn(results, store, monkeypatch):
 def test_a_run_saved_in_format_1_opens_whole(store):
     with FORMAT_1.open("rb") as packed:
         results = Results(store.add_packed("format-1", packed))
-    assert all(len(exported_table(results, name)) for name in TABLE_NAMES if name not in ("sides", "left_out"))
+    assert all(
+        len(exported_table(Workbench(results), name)) for name in TABLE_NAMES if name not in ("sides", "left_out")
+    )
     book = Notebook(results)
     assert book.episodes().query("name != ''")[["peak", "name", "note"]].to_numpy().tolist() == [
         ["1908-03-09", "The wreck", "A note on an event"]
@@ -95,9 +98,9 @@ def test_a_run_ranked_by_the_earlier_measure_keeps_its_tables_and_its_notes_foll
         saved = pd.read_parquet(members.open("tables/episodes.parquet"))
     assert earlier.ranked_by_earlier_measure
     assert earlier.table("episodes")[saved.columns].to_json() == saved.to_json()
-    assert (exported_table(earlier, "episodes")["grade"] == "").all()
-    assert exported_table(earlier, "quiet_episodes")["stands_out"].isna().all()
-    assert b"earlier measure" in report_html(earlier)
+    assert (exported_table(Workbench(earlier), "episodes")["grade"] == "").all()
+    assert exported_table(Workbench(earlier), "quiet_episodes")["stands_out"].isna().all()
+    assert b"earlier measure" in report_html(Workbench(earlier))
 
     shutil.rmtree(earlier.run.stage("trust"), ignore_errors=True)
     check_trust(earlier.run)

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import engine
@@ -11,6 +12,7 @@ from dashboard.report.document import report_html
 from engine.jobs.pipeline import fit_saved
 from engine.runs.packing import pack_run
 from engine.runs.results import Results
+from engine.workbench.bench import Workbench
 from engine.workbench.citations import footnote, guess_citing
 from engine.workbench.exports import exported_files, exported_table
 from engine.workbench.narrowing import Narrowing
@@ -34,10 +36,13 @@ def test_notes_show_in_the_exports_and_follow_a_refit(results, store):
     write(results, lambda book: book.message(message), starred=True, note="One\nER  - <b>")
     write(results, lambda book: book.topic("general", "1", ["a"]), name="Roads")
     write(results, lambda book: book.topic("entity", "Ulvay District Office", ["a"]), note="Remote")
-    files = exported_files(results)
+    files = exported_files(Workbench(results))
     assert b"The strike,'=see me,False" in files["episodes.csv"]
-    assert exported_table(results, "events").query("name != '' or hidden")["interval"].tolist() == [2, episode.interval]
-    assert exported_table(results, "topics")["name"][0] == "Roads"
+    assert exported_table(Workbench(results), "events").query("name != '' or hidden")["interval"].tolist() == [
+        2,
+        episode.interval,
+    ]
+    assert exported_table(Workbench(results), "topics")["name"][0] == "Roads"
     assert b"N1  - <p>One</p><p>ER - &lt;b&gt;</p>\r\nER  - \r\n" in files["starred.ris"]
 
     refit = store.add(results.run, replace(results.settings, interval="month", seed=1, hierarchy=False))
@@ -56,7 +61,7 @@ def test_notes_show_in_the_exports_and_follow_a_refit(results, store):
 def test_a_note_on_a_quiet_episode_finds_it_again_by_its_sender_dates_and_terms(results, store):
     write(results, lambda book: book.quiet_episode(1), name="A lead", note="Follow it up")
     write(results, lambda book: book.quiet_episode(2), hidden=True)
-    before = exported_table(results, "quiet_episodes")
+    before = exported_table(Workbench(results), "quiet_episodes")
     assert before.query("name != '' or hidden")["note"].tolist() == ["Follow it up", ""]
 
     same = store.add(results.run, replace(results.settings, seed=1, hierarchy=False))
@@ -64,8 +69,11 @@ def test_a_note_on_a_quiet_episode_finds_it_again_by_its_sender_dates_and_terms(
     without = store.add_part(results.run, others, "the others")
     for run, expected in ((same, [before["sender"][0]]), (without, [])):
         fit_saved(run)
-        assert exported_table(Results(run), "quiet_episodes").query("name == 'A lead'")["sender"].tolist() == expected
-        assert b"Follow it up" in report_html(Results(run))
+        assert (
+            exported_table(Workbench(Results(run)), "quiet_episodes").query("name == 'A lead'")["sender"].tolist()
+            == expected
+        )
+        assert b"Follow it up" in report_html(Workbench(Results(run)))
 
 
 def test_two_tabs_do_not_erase_each_other(results):
@@ -95,10 +103,10 @@ def test_a_footnote_takes_what_the_columns_offer():
 
 def test_the_parts_of_a_timeline_add_up_and_a_part_can_be_fitted(results, store):
     whole, boxes = results.table("events"), results.messages.category("metadata:box").categories
-    parts = [Narrowing("metadata:box", (box,)).events(results, whole) for box in boxes]
+    parts = [pd.DataFrame(Narrowing("metadata:box", (box,)).events(Workbench(results))) for box in boxes]
     assert sum(part["strength"] for part in parts).to_numpy() == pytest.approx(whole["strength"].to_numpy())
     spring = Narrowing("metadata:box", ("1", "2"), "1908-03", "1908-05")
-    part = store.add_part(results.run, spring.chosen(results), "spring")
+    part = store.add_part(results.run, spring.chosen(Workbench(results)), "spring")
     fit_saved(part)
     messages = Results(part).messages
     assert set(messages.category("metadata:box")) == {"1", "2"}
@@ -117,7 +125,7 @@ def test_a_packed_run_opens_whole_and_brings_nothing_else(results, store):
     write(results, lambda book: book.event(2, None), note="Mine")
     copy = store.add_packed("a.zip", repacked(results.run, {"../outside.json": "{}", "read/code.py": ""}))
     for name in ("events", "hierarchy", "progress"):
-        assert exported_table(Results(copy), name).equals(exported_table(results, name))
+        assert exported_table(Workbench(Results(copy)), name).equals(exported_table(Workbench(results), name))
     assert [path for path in store.folder.parent.rglob("*") if path.name in ("outside.json", "code.py")] == []
 
 

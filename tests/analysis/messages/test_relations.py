@@ -33,7 +33,7 @@ def test_similar_messages_equal_the_plain_formula(results):
     assert [list(own) for own in column_totals(results.corpus.counts)] == [list(dense.sum(0)), list(present.sum(0))]
     scores = present @ (present[5] * np.log1p(len(dense) / present.sum(0)) ** 2) / np.sqrt(present.sum(1) + 1)
     assert (
-        similar_messages(results.corpus, results.spread, 5, 4).tolist()
+        similar_messages(results.corpus, results.document_frequencies, 5, 4).tolist()
         == [r for r in np.argsort(-scores) if r != 5][:4]
     )
 

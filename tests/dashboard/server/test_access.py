@@ -155,5 +155,5 @@ def test_the_hosting_entry_has_the_commands_settings():
 
     written = (Path(package.__file__).parents[1] / ".streamlit" / "config.toml").read_text(encoding="utf-8")
     hosted = dict(flattened(tomllib.loads(written)))
-    assert hosted.pop("server.maxUploadSize") * 1024**2 == visitors.UPLOAD_BYTES
+    assert hosted.pop("server.maxUploadSize") * 1024**2 == visitors.VISITOR_UPLOAD_BYTES
     assert hosted.items() <= CONFIG.items()

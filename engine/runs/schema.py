@@ -1,0 +1,221 @@
+"""Every table and summary of a saved run. A row's fields that have a default are not stored with the fit."""
+
+from collections.abc import Sequence
+from dataclasses import MISSING, dataclass, fields
+from typing import Any, Literal, NotRequired, TypedDict, TypeVar
+
+import pandas as pd
+
+from engine.settings import Decay, Interval
+
+Row = TypeVar("Row")
+
+
+@dataclass(kw_only=True)
+class Described:
+    """Anything that has terms, best first, and that the reader can name."""
+
+    terms: Sequence[str]
+    weights: Sequence[float]
+    name: str = ""
+    note: str = ""
+    hidden: bool = False
+
+
+@dataclass(kw_only=True)
+class Attributed(Described):
+    senders: Sequence[str]
+    sender_shares: Sequence[float]
+
+
+@dataclass(kw_only=True)
+class Burst(Attributed):
+    interval: int  # from 0
+    start: str
+    messages: int
+    strength: float
+    stands_out: bool
+    rests_on: str
+
+
+@dataclass(kw_only=True)
+class Event(Burst):
+    """One interval of the timeline."""
+
+    first_day: int
+    last_day: int
+    eventness: float
+
+
+@dataclass(kw_only=True)
+class GradedBurst(Burst):
+    story: int  # from 0, in order of time
+    episode: int  # from 1, by rank
+    last_interval: int
+    support: float | None
+    grade: str
+
+
+@dataclass(kw_only=True)
+class Story(GradedBurst):
+    rank: int  # within its interval, from 1
+
+
+@dataclass(kw_only=True)
+class Episode(GradedBurst):
+    """Its `story`, `interval`, terms and strength are those of its peak."""
+
+    peak: str
+    end: str
+    first_interval: int
+    first_day: int
+    last_day: int
+    holds: int | None = None
+    fits: int | None = None
+
+
+@dataclass(kw_only=True)
+class QuietEpisode(Described):
+    episode: int  # from 1
+    sender: str
+    start: str
+    end: str
+    messages: int
+    strength: float
+    stands_out: bool | None  # None where it was not tested
+
+
+@dataclass(kw_only=True)
+class CapsuleTopic(Described):
+    """The table `topics` holds both kinds. Its text column `topic` is the number of one and the name of the other."""
+
+    column: int  # in the model's arrays
+    share: float
+    messages: int
+    distinctive_terms: Sequence[str]
+    distinctive_weights: Sequence[float]
+
+
+@dataclass(kw_only=True)
+class GeneralTopic(CapsuleTopic, Attributed):
+    topic: int  # from 1, largest first
+
+
+@dataclass(kw_only=True)
+class EntityTopic(CapsuleTopic):
+    sender: str
+
+
+@dataclass(kw_only=True)
+class Parent(Described):
+    parent: int  # from 1
+    share: float
+    lean: float | None
+
+
+@dataclass(kw_only=True)
+class HierarchyTopic(Attributed):
+    topic: int  # from 1
+    parent: int
+    column: int
+    share: float
+    lean: float | None
+    general_topic: int
+    episodes: Sequence[int]
+
+
+@dataclass(kw_only=True)
+class Side(Described):
+    side: str
+
+
+@dataclass(kw_only=True)
+class DecayTrial:
+    decay: Decay
+    tau: int
+    shortfall: float
+    close: bool
+
+
+@dataclass(kw_only=True)
+class Message:
+    position: int  # in the archive
+    id: str
+    day: int
+    precision: str
+    date: str
+    author: str
+    recipient: str
+    subject: str
+    text: str
+    file: str
+    row: int
+    metadata: dict[str, str]  # by stored name, which begins with METADATA_PREFIX
+
+
+METADATA_PREFIX = "metadata:"
+# The tables that rank messages: the column of the thing, and that of the score. Each also has `rank` and `position`.
+RANKINGS = {
+    "event_messages": ("interval", "relevance"),
+    "story_messages": ("story", "match"),
+    "quiet_messages": ("episode", "match"),
+    "topic_messages": ("topic_row", "score"),
+    "hierarchy_messages": ("topic", "score"),
+}
+# `terms` has `term`, `uses` and `messages`. The tables of words have a column for each topic, named by its number.
+TableName = Literal[
+    "events",
+    "stories",
+    "episodes",
+    "quiet_episodes",
+    "topics",
+    "event_messages",
+    "story_messages",
+    "quiet_messages",
+    "topic_messages",
+    "terms",
+    "words_over_time",
+    "words_by_sender",
+]
+HierarchyTableName = Literal["hierarchy", "parents", "sides", "hierarchy_messages", "words_over_time", "progress"]
+
+
+class ArchiveSummary(TypedDict):
+    name: str
+    messages: int
+    characters: int
+    columns: dict[str, str]  # by role
+    categories: list[str]  # the columns whose values recur enough to group messages by
+    remarks: list[Any]
+    checksums: dict[str, str]
+    vocabulary: list[str] | None
+    parts: list[str]
+
+
+class FitSummary(TypedDict):
+    ending: str
+    chance: float
+    ordinary: NotRequired[float]  # a run that was ranked by the earlier measure has neither this nor the next
+    longer_interval: NotRequired[Interval | None]
+    messages: int
+    terms: int
+    languages: list[str]
+    senders: int
+    word_shares: dict[str, float]
+
+
+class HierarchySummary(TypedDict):
+    settings: dict[str, Any]
+    stopped: bool
+    learned_from: int
+    has_tree: bool
+    poles: Sequence[str] | None
+    remark: str
+
+
+def rows_of(kind: type[Row], table: pd.DataFrame) -> list[Row]:
+    """Turn a table into typed rows. A missing value is None."""
+    declared = fields(kind)  # type: ignore[arg-type]
+    names = [field.name for field in declared if field.default is MISSING or field.name in table]
+    columns = (table[name].to_numpy(object, na_value=None) for name in names)
+    return [kind(**dict(zip(names, values, strict=True))) for values in zip(*columns, strict=True)]

@@ -1,0 +1,54 @@
+"""An archive before it is fitted: what was read, and the settings that would suit it."""
+
+from typing import NamedTuple
+
+import pandas as pd
+
+from engine.analysis.messages.volume import messages_over_time
+from engine.archive.dates.days import format_date, with_dates
+from engine.archive.messages import NUMBERED, Archive
+from engine.corpus.building import default_interval
+from engine.errors import Remark
+from engine.runs.folder import RunFolder
+from engine.runs.formats import load_remarks
+from engine.runs.saved_messages import SavedMessages
+from engine.runs.schema import Message, rows_of
+from engine.settings import Interval, Settings
+
+_SHOWN_MESSAGES = 5
+
+
+class Preview(NamedTuple):
+    dated: pd.DataFrame  # every message's `day`, `precision` and `author`
+    first_messages: list[Message]
+    left_out: pd.DataFrame
+    columns: dict[str, str]
+    remarks: list[Remark]
+
+    @classmethod
+    def of_archive(cls, archive: Archive) -> "Preview":
+        first = with_dates(archive.messages.head(_SHOWN_MESSAGES))
+        messages = rows_of(Message, first.assign(position=first.index, metadata=[{}] * len(first)))
+        return cls(archive.messages, messages, archive.left_out, archive.columns, archive.remarks)
+
+    @classmethod
+    def of_run(cls, run: RunFolder) -> "Preview":
+        saved = SavedMessages(run)
+        dated = saved.columns("day", "precision", "author")
+        messages = saved.rows_at(range(min(_SHOWN_MESSAGES, len(dated))))
+        return cls(dated, messages, saved.left_out(), saved.about["columns"], load_remarks(saved.about))
+
+    def date_range(self) -> list[str]:
+        ends = self.dated["day"].idxmin(), self.dated["day"].idxmax()
+        return [format_date(*self.dated.loc[at, ["day", "precision"]]) for at in ends]
+
+    def sender_shares(self) -> dict[str, float]:
+        """Give each sender's share of the messages, largest first."""
+        return self.dated["author"].value_counts(normalize=True).drop("", errors="ignore").to_dict()
+
+    def suited_interval(self) -> Interval | None:
+        """Choose the interval that suits the archive, if it has dates."""
+        return None if self.dated["precision"].iloc[0] == NUMBERED else default_interval(self.dated, Settings())
+
+    def volume(self, interval: Interval) -> pd.DataFrame:
+        return messages_over_time(self.dated, interval)

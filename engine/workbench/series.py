@@ -1,0 +1,71 @@
+"""The tables behind the small charts. A page draws each, and offers it as it is for download."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from engine.analysis.messages.relations import breakdown
+from engine.analysis.topics.topic_tables import share_over_time
+from engine.archive.dates.days import format_date
+from engine.archive.messages import NUMBERED
+from engine.corpus.corpus import UNKNOWN_SENDER
+from engine.runs.schema import EntityTopic, GeneralTopic, HierarchyTopic
+from engine.workbench.bench import Tree, Workbench
+from engine.workbench.rankings import Ranking
+
+_OTHERS = "(others)"
+
+
+def topic_over_time(bench: Workbench, topic: GeneralTopic) -> pd.DataFrame:
+    return share_over_time(bench.results.table("words_over_time"), [topic.topic])
+
+
+def branch_over_time(tree: Tree, topics: Sequence[HierarchyTopic]) -> pd.DataFrame:
+    return share_over_time(tree.saved.table("words_over_time"), [topic.topic for topic in topics])
+
+
+def sender_activity(bench: Workbench, sender: EntityTopic) -> pd.DataFrame:
+    corpus = bench.results.corpus
+    messages = np.bincount(corpus.intervals[corpus.entities == sender.column], minlength=len(corpus.starts))
+    return pd.DataFrame({"start": corpus.starts, "messages": messages})
+
+
+def places(bench: Workbench) -> pd.DataFrame:
+    """Say where the senders are, if the archive does."""
+    return bench.results.places
+
+
+def hits_over_time(bench: Workbench, found: Ranking) -> pd.DataFrame:
+    corpus, rows = bench.results.corpus, bench.results.corpus_rows[found.positions]
+    intervals, size = corpus.intervals[rows[rows >= 0]], len(corpus.starts)
+    return pd.DataFrame(
+        {
+            "start": corpus.starts,
+            "messages": np.bincount(intervals, minlength=size),
+            "hits": np.bincount(intervals, found.scores[rows >= 0], size).astype(int),
+            "all_messages": bench.results.table("events")["messages"],
+        }
+    )
+
+
+def shares_by(bench: Workbench, column: str, ranking: Ranking) -> pd.DataFrame:
+    return breakdown(bench.results.messages.category(column), ranking.positions, ranking.scores)
+
+
+def senders_by_day(bench: Workbench, ranking: Ranking, most: int) -> pd.DataFrame:
+    """Give the `messages` and `share` of each `sender` and `date`. Senders beyond the `most` leading count as one."""
+    saved, positions = bench.results.messages, ranking.positions
+    senders, shares = (
+        saved.category("author")[positions].astype(str),
+        ranking.scores / max(ranking.scores.sum(), 1e-300),
+    )
+    sent = pd.DataFrame({"sender": senders, "day": saved.days[positions], "share": shares})
+    leading = sent.groupby("sender")["share"].sum().nlargest(most).index
+    sent["sender"] = pd.Categorical(
+        sent["sender"].where(sent["sender"].isin(leading), _OTHERS), [*leading.drop(_OTHERS, errors="ignore"), _OTHERS]
+    )
+    days = sent.groupby(["sender", "day"], observed=True)["share"].agg(messages="size", share="sum").reset_index()
+    precision = NUMBERED if bench.interval is None else "day"
+    days.insert(1, "date", [format_date(day, precision) for day in days.pop("day")])
+    return days.assign(sender=days["sender"].astype("str").replace("", UNKNOWN_SENDER))
