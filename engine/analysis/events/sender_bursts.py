@@ -20,6 +20,7 @@ class SenderBursts:
     def __init__(self, witnesses: Witnesses) -> None:
         corpus = witnesses.corpus
         self.steps, self._fresh = corpus.intervals // _STEP[corpus.interval], corpus.fresh
+        self._counts = corpus.counts
         self._weights = witnesses.length_weights * witnesses.copy_weights(corpus.intervals)
         size = int(self.steps.max()) + 1
         by_step = sum_rows(self._fresh, self.steps, size, self._weighted)
@@ -37,11 +38,14 @@ class SenderBursts:
         """
         texts = self._fresh[messages]
         texts = with_values(texts, self._weighted(texts, messages))
+        # Repeated wording is fresh only at first. Unless the habit includes its repeats, its first months are a burst.
+        written = self._counts[messages]
+        habits = with_values(written, self._weighted(written, messages)).sum(axis=0)
         windows = np.arange(self._everyone.shape[0])
         firsts = np.searchsorted(self.steps[messages], windows - STEPS_IN_WINDOW, "right")
         ends = np.searchsorted(self.steps[messages], windows, "right")
         layouts = (_arrays(texts), _arrays(self._everyone))
-        scores, terms, bounds = _window_evidence(*layouts, firsts, ends, orders, texts.sum(axis=0), self._prior)
+        scores, terms, bounds = _window_evidence(*layouts, firsts, ends, orders, habits, self._prior)
         # Terms of the very same messages tie, and rounding errors must not decide between them.
         return sparse.csr_array((scores.round(9), terms, bounds), (len(windows) * len(orders), texts.shape[1]))
 

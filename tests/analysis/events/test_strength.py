@@ -124,7 +124,8 @@ def test_a_senders_bursts_equal_their_definition(corpus):
         inside = (steps <= window) & (steps > window - 4)
         others = uses[inside & (corpus.entities != 3)].sum(axis=0) + prior
         for order in orders:
-            own, habit = (uses[messages[order][inside[messages] == at]].sum(axis=0) for at in (True, False))
+            own = uses[messages[order][inside[messages]]].sum(axis=0)
+            habit = weights[messages] @ (corpus.counts[messages].toarray() > 0) - own
             e = own.sum() * ((habit + prior) / (habit + prior).sum() + others / others.sum()) / 2
             expected.append([o * math.log(o / e) - o + e if o > e else 0 for o, e in zip(own - 1, e, strict=True)])
     assert np.max(expected) > 1
