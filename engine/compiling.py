@@ -14,3 +14,8 @@ def kernel(function: Callable[..., Any]) -> Any:
         return njit(cache=True, **_OPTIONS)(function)
     except RuntimeError:  # neither can be written
         return njit(**_OPTIONS)(function)
+
+
+def inlined(function: Callable[..., Any]) -> Any:
+    """Compile a kernel's helper into its caller, since a call would cost more than its short loop."""
+    return njit(forceinline=True, **_OPTIONS)(function)

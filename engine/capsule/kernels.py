@@ -8,8 +8,7 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.capsule.lanes import accumulate_counts, dots
-from engine.compiling import kernel
+from engine.compiling import inlined, kernel
 
 T = TypeVar("T")
 Floats = NDArray[np.float32]
@@ -70,9 +69,9 @@ def e_step(
         fours = last - (last - first) % np.uint64(4)
         for i in range(first, fours, np.uint64(4)):
             s, n = general_slots[i:], normalisers[i:]
-            n[0], n[1], n[2], n[3] = dots(theta, d, beta, (s[0], s[1], s[2], s[3]))
+            n[0], n[1], n[2], n[3] = _four_dots(theta, d, beta, (s[0], s[1], s[2], s[3]))
         for i in range(fours, last):
-            normalisers[i] = dots(theta, d, beta, (general_slots[i],))[0]
+            normalisers[i] = _dot(theta, d, beta, general_slots[i])
         if has_entity:
             for i in range(first, last):
                 normalisers[i] += zeta[d, 0] * by_count[i]
@@ -84,9 +83,12 @@ def e_step(
         for i in range(first, fours, np.uint64(4)):
             s, c, n = general_slots[i:], counts[i:], normalisers[i:]
             scales = (c[0] / n[0], c[1] / n[1], c[2] / n[2], c[3] / n[3])
-            accumulate_counts(scales, theta, theta_sums, d, beta, beta_sums, (s[0], s[1], s[2], s[3]))
+            _add_four_scaled(theta_sums, d, scales, beta, (s[0], s[1], s[2], s[3]))
+            for j in range(4):
+                _add_scaled(beta_sums, s[j], scales[j], theta, d)
         for i in range(fours, last):
-            accumulate_counts((counts[i] / normalisers[i],), theta, theta_sums, d, beta, beta_sums, (general_slots[i],))
+            _add_scaled(theta_sums, d, counts[i] / normalisers[i], beta, general_slots[i])
+            _add_scaled(beta_sums, general_slots[i], counts[i] / normalisers[i], theta, d)
         if has_entity:
             weight, total = zeta[d, 0], np.float32(0)
             for i in range(first, last):
@@ -106,6 +108,39 @@ def e_step(
     _multiply(theta_sums.ravel(), theta.ravel())
     _multiply(beta_sums.ravel(), beta.ravel())
     return normalisers
+
+
+@inlined
+def _dot(a: Floats, i: int, b: Floats, j: int) -> np.float32:
+    total = np.float32(0)
+    for k in range(np.uint64(a.shape[1])):
+        total += a[i, k] * b[j, k]
+    return total
+
+
+@inlined
+def _four_dots(a: Floats, i: int, b: Floats, js: tuple[int, ...]) -> tuple[np.float32, ...]:
+    """Four at once do not wait for each other's additions."""
+    first = second = third = fourth = np.float32(0)
+    for k in range(np.uint64(a.shape[1])):
+        first += a[i, k] * b[js[0], k]
+        second += a[i, k] * b[js[1], k]
+        third += a[i, k] * b[js[2], k]
+        fourth += a[i, k] * b[js[3], k]
+    return first, second, third, fourth
+
+
+@inlined
+def _add_scaled(sums: Floats, i: int, scale: float, b: Floats, j: int) -> None:
+    for k in range(np.uint64(sums.shape[1])):
+        sums[i, k] += scale * b[j, k]
+
+
+@inlined
+def _add_four_scaled(sums: Floats, i: int, scales: tuple[float, ...], b: Floats, js: tuple[int, ...]) -> None:
+    p, q, r, s = scales
+    for k in range(np.uint64(sums.shape[1])):
+        sums[i, k] += p * b[js[0], k] + q * b[js[1], k] + r * b[js[2], k] + s * b[js[3], k]
 
 
 @kernel
