@@ -3,11 +3,14 @@
 import http.client
 import os
 import re
+import ssl
 import time
 import urllib.error
 import urllib.request
 from collections.abc import Callable
 from pathlib import Path
+
+import certifi
 
 from engine.archive import limits
 from engine.errors import InputError
@@ -52,8 +55,11 @@ def download_volumes(ids: list[str], folder: Path, on_progress: OnDownload) -> l
 def _fetch(volume: str, on_progress: OnDownload) -> bytearray:
     url = f"{os.environ.get('CAPSULE_FRUS_URL', SOURCE).rstrip('/')}/{volume}.xml"
     content, deadline = bytearray(), time.monotonic() + _LONGEST_SECONDS
+    # An institution's own roots are in the system's store, and python.org's Mac build has none at all.
+    context = ssl.create_default_context()
+    context.load_verify_locations(certifi.where())
     try:
-        with urllib.request.urlopen(url, timeout=SILENCE_SECONDS) as response:
+        with urllib.request.urlopen(url, timeout=SILENCE_SECONDS, context=context) as response:
             size = response.length
             while piece := response.read1(256 * 1024):
                 content += piece
@@ -64,7 +70,12 @@ def _fetch(volume: str, on_progress: OnDownload) -> bytearray:
         if error.code == http.client.NOT_FOUND:
             raise InputError(f"There is no volume {volume}. Check its id at history.state.gov.") from None
         raise InputError(f"The server refused {volume} (error {error.code}). Try again later.") from None
-    except (OSError, http.client.HTTPException):
+    except (OSError, http.client.HTTPException) as error:
+        if isinstance(reason := getattr(error, "reason", None), ssl.SSLCertVerificationError):
+            raise InputError(
+                f"{volume} was not downloaded: the server's certificate could not be verified "
+                f"({reason.verify_message}). Check this computer's clock, or try another network."
+            ) from None
         raise InputError(
             f"{volume} could not be downloaded: this computer seems to be offline, or the server is not answering. "
             "Check the connection and try again."

@@ -1,6 +1,11 @@
 import socket
+import ssl
+import threading
+from http.server import HTTPServer
 
+import certifi
 import pytest
+import trustme
 
 from engine.archive import frus
 from engine.errors import InputError
@@ -41,6 +46,23 @@ def test_offline(frus_server, tmp_path, monkeypatch):
         monkeypatch.setenv("CAPSULE_FRUS_URL", f"http://127.0.0.1:{unanswered.getsockname()[1]}")
         with pytest.raises(InputError, match="offline"):
             download("lebanon", tmp_path)
+
+
+def test_a_certificate_is_checked_against_certifis_roots(frus_server, tmp_path, monkeypatch):
+    authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    with HTTPServer(("127.0.0.1", 0), frus_server.RequestHandlerClass) as server:
+        server.socket = context.wrap_socket(server.socket, server_side=True)
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        monkeypatch.setenv("CAPSULE_FRUS_URL", f"https://127.0.0.1:{server.server_port}")
+        try:
+            with pytest.raises(InputError, match="certificate could not be verified"):
+                download("lebanon", tmp_path)
+            authority.cert_pem.write_to_path(tmp_path / "roots.pem")
+            monkeypatch.setattr(certifi, "where", lambda: str(tmp_path / "roots.pem"))
+            assert download("lebanon", tmp_path)[0].read_bytes().endswith(b"</TEI>")
+        finally:
+            server.shutdown()
 
 
 def test_the_command_prints_the_paths(frus_server, capsule, tmp_path):
