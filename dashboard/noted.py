@@ -1,45 +1,52 @@
-"""The events, episodes and topics that the reader has named or noted, for the Notebook and the report."""
+"""What the reader has named or noted, besides this run's messages, for the Notebook and the report."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from dashboard.markup import Target
-from dashboard.wording import headline
-from engine.workbench.notebook import Notebook
-from engine.workbench.notes import Entry
+from engine.workbench import Workbench
+from engine.workbench.placing import Place
 
-_OUTSIDE, _EARLIER = "outside this run", "of an earlier fit"
+_KINDS = {
+    "message": "Message",
+    "interval": "Spike",
+    "story": "Story",
+    "episode": "Episode",
+    "quiet": "Quiet episode",
+    "topic": "Topic",
+    "sender": "Sender",
+}
 
 
 class Noted(NamedTuple):
-    """One that this fit does not have has no `target`, and a remark says why."""
+    """One that this fit does not have has no `target`, and a remark says so."""
 
     title: str
+    about: str
     note: str
     target: Target | None
     remarks: list[str]
 
 
-def noted_things(book: Notebook) -> Iterator[Noted]:
-    spots = {key: spot for spot, keys in book.placed_events.items() for key in keys}
-    for key, entry in sorted(book.entries("events").items()):
-        interval, story = spots.get(key, (None, None))
-        target = {"page": "events", "interval": interval if story is None else None, "story": story}
-        yield _noted(entry["start"], entry, target if key in spots else None, _OUTSIDE)
-    numbers = {key: row + 1 for row, keys in book.placed_quiet.items() for key in keys}
-    for key, entry in sorted(book.entries("quiet").items()):
-        target = {"page": "events", "quiet": numbers.get(key)}
-        yield _noted(f"Quiet episode from {entry['start']}", entry, target if key in numbers else None, _EARLIER)
-    for key, entry in book.entries("topics").items():
-        kind, topic, current = book.topic_of(key)
-        if kind == "entity":
-            yield _noted(topic, entry, {"page": "entities", "sender": topic} if current else None, _OUTSIDE)
-        else:
-            page, label = ("topics", "Topic") if kind == "general" else ("hierarchy", "Hierarchy topic")
-            yield _noted(f"{label} {topic}", entry, {"page": page, "topic": topic} if current else None, _EARLIER)
+def noted_things(bench: Workbench) -> Iterator[Noted]:
+    for place, slot in bench.notebook.everything():
+        if place and place.kind == "message":
+            continue
+        entry, kind, target = slot.entry, _KINDS[slot.kind], place and _target(bench, place)
+        remarks = {"starred": entry.get("starred"), "hidden": entry.get("hidden"), "not in this fit": not target}
+        title, about = (entry["name"], f"{kind}: {slot.subject}") if "name" in entry else (kind, slot.subject)
+        yield Noted(title, about, entry.get("note", ""), target, [remark for remark in remarks if remarks[remark]])
 
 
-def _noted(what: str, entry: Entry, target: Target | None, otherwise: str) -> Noted:
-    title = ": ".join(filter(None, [what, entry.get("name") or headline(entry["terms"], 4)]))
-    remarks = {"hidden": entry.get("hidden"), otherwise: target is None}
-    return Noted(title, entry.get("note", ""), target, [remark for remark, holds in remarks.items() if holds])
+def _target(bench: Workbench, place: Place) -> Target | None:
+    match place.kind:
+        case "episode":
+            return {"page": "events", "story": bench.episodes[int(place.key)].story}
+        case "interval" | "story" | "quiet":
+            return {"page": "events", place.kind: place.key}
+        case "sender":
+            return {"page": "entities", "sender": place.key}
+        case "general":
+            return {"page": "topics", "topic": place.key}
+    shown = bench.tree and place.kind == f"hierarchy-{bench.tree.saved.number}"
+    return {"page": "hierarchy", "topic": place.key} if shown else None

@@ -5,10 +5,12 @@ import os
 import shutil
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+T = TypeVar("T")
 
 
 @contextmanager
@@ -46,15 +48,23 @@ def write_json(path: Path, value: object) -> None:
 
 
 def read_json(path: Path) -> Any:
-    return json.loads(path.read_text(encoding="utf-8"))
+    return json.loads(read_bytes(path))
+
+
+def read_bytes(path: Path) -> bytes:
+    return _patiently(path.read_bytes)
 
 
 def move(source: Path, target: Path) -> None:
-    """Rename, over any file at `target`. Windows refuses for as long as a page has the old file open."""
+    """Rename, over any file at `target`."""
+    _patiently(lambda: source.replace(target))
+
+
+def _patiently(action: Callable[[], T]) -> T:
+    """Windows refuses to replace a file while it is being read, and to read one while it is being replaced."""
     for _ in range(20):
         try:
-            source.replace(target)
-            return
+            return action()
         except PermissionError:
             time.sleep(0.05)
-    source.replace(target)
+    return action()

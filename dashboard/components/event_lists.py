@@ -35,6 +35,9 @@ def show_ranked(store: RunStore, bench: Workbench, episodes: list[Episode], sele
         return
     widgets.choices("ranked", _episode_lines(bench, listed_episodes(episodes), open_episode(bench, selection)))
     _point_to_hidden(episodes)
+    if apart := sum(place is None and "days" in slot.about for place, slot in bench.notebook.everything()):
+        said = f"Your notes on {plural(apart, 'event')} that this fit lacks are in the Notebook"
+        widgets.linked("apart", link({"page": "notebook"}, said))
     if any(episode.stands_out for episode in episodes) and not bench.run.has("trust"):
         explanation = f"Fits the model {TRUST_FITS - 1} more times from other random starts, and counts what holds."
         widgets.job_button(store, bench.run, "trust", "Check with other seeds", explanation)
@@ -59,7 +62,9 @@ def show_quiet(bench: Workbench, selection: Selection) -> None:
     st.caption("Leads to follow: matters that were unusual for one sender over some months, but made no spike.")
     if bench.senders and quiet:
         senders = sorted({episode.sender for episode in quiet})
-        sender = st.selectbox("Sender", senders, None, placeholder="Any sender", label_visibility="collapsed")
+        sender = st.selectbox(
+            "Sender", senders, None, key="quiet-sender", placeholder="Any sender", label_visibility="collapsed"
+        )
         quiet = [episode for episode in quiet if sender in (None, episode.sender)]
     if not quiet:
         st.caption("None was found.")

@@ -49,8 +49,16 @@ def _event(bench: Workbench, selection: Selection) -> tuple[Described, list[Mark
     facts += [f"strength {shown.strength:,.0f}", "" if story else f"eventness {event.eventness:.2f}"]
     grade = (story and story.grade) or ("" if shown.stands_out else bench.levels.grade_below(shown.strength))
     badges = [grade_badge(grade), rests_on_badge(shown.rests_on), badge("hidden") if shown.hidden else None]
-    slot = bench.notebook.event(event.interval, selection.story)
-    titled(bench, slot, shown.name or when, joined(" ", [joined(" · ", facts), *badges]), shown.note, shown.name)
+    slot, unit = bench.notebook.event(event.interval, selection.story), bench.interval or "interval"
+    labels = {
+        "episode": "Hide the whole episode",
+        "story": "Hide this story alone",
+        "interval": f"Hide this whole {unit}",
+    }
+    hidings = {labels[kind]: hiding for kind, hiding in bench.notebook.hidings(event.interval, selection.story).items()}
+    here = {"story": story.story} if story else {"interval": event.interval}
+    scope = f"The name and the note belong to the whole {'episode' if slot.kind == 'episode' else unit}."
+    titled(bench, slot, shown.name or when, joined(" ", [joined(" · ", facts), *badges]), hidings, here, scope)
     tabs = _story_tabs(bench, event.interval, selection.story)
     return shown, [
         tabs,
@@ -65,7 +73,8 @@ def _quiet(bench: Workbench, number: int) -> tuple[Described, list[Markup | None
     title = f"A quiet episode: {quiet.sender}" if bench.senders else "A quiet episode"
     facts = [quiet.name and title, span(quiet.start, quiet.end, bench.interval), plural(quiet.messages, "message")]
     details = joined(" ", [joined(" · ", facts), chance_badge(quiet), badge("hidden") if quiet.hidden else None])
-    titled(bench, bench.notebook.quiet_episode(number), quiet.name or title, details, quiet.note, quiet.name)
+    slot = bench.notebook.quiet_episode(number)
+    titled(bench, slot, quiet.name or title, details, {"Hide it from the list": slot})
     sender = fact("Sender", sender_link(quiet.sender)) if bench.senders else None
     return quiet, [term_chips(quiet.terms[:SHOWN_TERMS]), sender]
 

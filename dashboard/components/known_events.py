@@ -15,7 +15,7 @@ from dashboard.wording import plural
 from engine.archive import File, read_chronology
 from engine.errors import InputError
 from engine.workbench import FAINT, FOUND, Workbench
-from engine.workbench.chronology import Chronology, remove_chronology, save_chronology
+from engine.workbench.chronology import Chronology, save_chronology
 
 _MOST_UNLISTED = 20
 
@@ -34,11 +34,11 @@ def show(bench: Workbench, known: Chronology | None) -> None:
         widgets.choices("known", _lines(bench, known))
         show_left_out(st.session_state.get(f"chronology-left-out-{bench.run.path.name}", pd.DataFrame()), "unread")
         widgets.download("Download", pd.DataFrame(known.events).drop(columns="interval"), "known_events.csv")
-        st.button("Remove the chronology", on_click=remove_chronology, args=(bench.run,))
+        st.button("Remove the chronology", on_click=widgets.guarded(lambda: save_chronology(bench, pd.DataFrame())))
 
 
 def _ask_for_chronology(bench: Workbench) -> None:
-    file = st.file_uploader("A chronology of your own: a table with a date and a label a row.")
+    file = st.file_uploader("A chronology of your own: a table with a date and a label a row.", key="chronology")
     if file is None:
         return
     try:
@@ -46,7 +46,7 @@ def _ask_for_chronology(bench: Workbench) -> None:
     except InputError as error:
         widgets.notice(error.remark.plain, "error")
         return
-    save_chronology(bench.run, chronology)
+    save_chronology(bench, chronology)
     st.session_state[f"chronology-left-out-{bench.run.path.name}"] = left_out
     st.rerun()
 

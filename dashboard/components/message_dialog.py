@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import streamlit as st
 from markupsafe import Markup
 
-from dashboard.components import widgets
+from dashboard.components import noting, widgets
+from dashboard.components.drafts import text_box
 from dashboard.components.links import sender_link, topic_link
-from dashboard.components.noting import field
 from dashboard.components.visit import follow
 from dashboard.markup import joined, link, tag, with_share
 from dashboard.wording import column_label, period_title, title_of
@@ -15,7 +15,7 @@ from engine.archive import ORIGINAL_TEXT, place_of
 from engine.jobs import RunFolder
 from engine.runs.schema import METADATA_PREFIX, Message
 from engine.workbench import Ranking, Workbench, rankings
-from engine.workbench.citations import PARTS, long_date
+from engine.workbench.citations import long_date
 from engine.workbench.reading import Credits, credits_of, marks_of_words, similar_to
 
 _ORIGINAL = METADATA_PREFIX + ORIGINAL_TEXT
@@ -70,21 +70,12 @@ _COPY = tag("button", "Copy the footnote", css="link", data_copy="footnote")
 
 
 def _show_controls(bench: Workbench, message: Message, listed: Ranking) -> None:
-    slot, (before, after) = bench.notebook.message(message.id), rankings.neighbours(bench, message, listed)
+    slot, (before, after) = bench.notebook.message(message), rankings.neighbours(bench, message, listed)
     with st.container(horizontal=True, vertical_alignment="center"):
         for label, key, other in (("Previous", "Left", before), ("Next", "Right", after)):
             st.button(label, shortcut=key, disabled=other is None, on_click=follow, args=({"message": other},))
-        field(bench, slot, "starred", st.checkbox, "★ Star")
-    field(
-        bench,
-        slot,
-        "note",
-        st.text_area,
-        "Your note",
-        height=68,
-        placeholder="Your note, saved as you leave the box",
-        label_visibility="collapsed",
-    )
+        noting.choice(bench.run, slot, "starred", st.checkbox, "★ Star")
+    text_box(bench, slot, "note", "Your note", lines=3, placeholder="Your note, saved as you type")
 
 
 def _sender(bench: Workbench, author: str) -> Markup | None:
@@ -135,18 +126,24 @@ def _facts(message: Message) -> Markup:
 
 
 def _ask_citing(bench: Workbench) -> None:
-    with (expander := st.expander("The footnote's columns", key="citing", on_change="rerun")):
-        columns = ["", "id", *bench.metadata_columns]
-        for part in PARTS if expander.open else ():
-            slot = bench.notebook.citation_part(part)
-            slot = slot._replace(entry={"column": bench.notebook.citing[part]})
-            label = "URL" if part == "url" else part.title()
-            field(
-                bench,
-                slot,
-                "column",
-                st.selectbox,
-                label,
-                options=columns,
-                format_func=lambda name: column_label(name) or "(none)",
-            )
+    with (expander := st.expander("The footnote's parts", key="citing", on_change="rerun")):
+        if not expander.open:
+            return
+        st.caption("Each part comes from a column or, where that is blank, from a text of your own.")
+        labels = {"": "(none)"} | {column: column_label(column) for column in ["id", *bench.metadata_columns]}
+        for part, source in bench.notebook.citing.items():
+            slot, label = bench.notebook.citation_part(part), "URL" if part == "url" else part.title()
+            left, right = st.columns(2, vertical_alignment="bottom")
+            with left:
+                noting.choice(
+                    bench.run,
+                    slot,
+                    "column",
+                    st.selectbox,
+                    label,
+                    source.column,
+                    options=list(labels),
+                    format_func=labels.get,
+                )
+            with right:
+                text_box(bench, slot, "text", f"{label} as fixed text", placeholder="Fixed text")

@@ -61,7 +61,7 @@ def show_messages(bench: Workbench, ranking: Ranking, marks: Marks) -> None:
 
 
 def _message_row(bench: Workbench, message: Message, scores: list[str], marks: Marks) -> Markup:
-    target, noted = {"message": message.id}, bench.notebook.message(message.id).entry
+    target, noted = {"message": message.id}, bench.notebook.message(message).entry
     subject = message.subject or f"Message {message.id}"
     title: object = subject if len(subject) <= _LONGEST_SUBJECT else subject[:_LONGEST_SUBJECT] + "…"
     passage: Markup | None = marked(marks.passage(message.text))

@@ -1,34 +1,68 @@
-"""Boxes for names, notes and stars. Each saves as soon as it is left."""
+"""The controls for names, notes, stars and hiding."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
 
 from dashboard.components import widgets
-from dashboard.markup import note, tag
-from engine.workbench import Workbench
-from engine.workbench.notebook import Slot
+from dashboard.components.drafts import text_box
+from dashboard.components.visit import follow
+from dashboard.markup import Target, note, tag
+from engine.jobs import RunFolder
+from engine.workbench import Slot, Workbench
+
+_WIDTH = 420
 
 
-def field(bench: Workbench, slot: Slot, name: str, widget: Callable[..., object], label: str, **options: Any) -> None:
-    state, key = st.session_state, f"{name}-{bench.run.path.name}-{slot.kind}-{slot.key}"
-    stored = slot.entry.get(name, False if name in ("starred", "hidden") else "")
+def choice(
+    run: RunFolder,
+    slot: Slot,
+    field: str,
+    widget: Callable[..., object],
+    label: str,
+    default: object = False,
+    then: Target | None = None,
+    **options: Any,
+) -> None:
+    """Show a tick box or a list that saves at once. `then` is a link to follow afterwards."""
+    state, key, stored = st.session_state, slot.key(field), slot.entry.get(field, default)
+    if stored not in options.get("options", [stored]):  # another run of the archive may have other columns
+        stored = default
     if state.get(key) != stored:
         state[key] = stored
-    widget(label, key=key, on_change=widgets.guarded(lambda: bench.notebook.save(slot, name, state[key])), **options)
+
+    def save() -> None:
+        slot.save(run, field, state[key])
+        if then:
+            follow(then)
+
+    widget(label, key=key, on_change=widgets.guarded(save), **options)
 
 
-def titled(bench: Workbench, slot: Slot, title: str, facts: object, noted: str | None = None, name: str = "") -> None:
-    """A panel's title, with the reader's note under it and the boxes beside it. `name` is one that it inherits."""
+def titled(
+    bench: Workbench,
+    slot: Slot,
+    title: str,
+    facts: object,
+    hidings: Mapping[str, Slot] | None = None,
+    here: Target | None = None,
+    scope: str = "",
+) -> None:
+    """Show a panel's title, with the reader's note under it and the boxes beside it.
+
+    `hidings` has each tick box's label. `here` keeps the panel on this thing once it is hidden.
+    """
     with st.container(horizontal=True, vertical_alignment="top", wrap=False):
-        written = slot.entry.get("note", "") if noted is None else noted
-        widgets.text(
-            tag("div", tag("h2", title, dir="auto"), tag("p", facts, css="faint"), css="titled"), note(written)
-        )
-        with st.popover("Name and note", key="noting"):
-            field(bench, slot, "name", st.text_input, "Name", width=420, placeholder=name or None)
-            field(bench, slot, "note", st.text_area, "Note", width=420)
-            if slot.kind in ("events", "quiet"):
-                field(bench, slot, "hidden", st.checkbox, "Hide it from the timeline and the list")
-            st.caption("Saved as soon as you leave the box.")
+        heading = tag("div", tag("h2", title, dir="auto"), tag("p", facts, css="faint"), css="titled")
+        widgets.text(heading, note(slot.entry.get("note", "")))
+        with st.popover("Name and note", key="noting"), st.container(width=_WIDTH):
+            parts = slot.written_parts()
+            for part in parts:
+                if len(parts) > 1:
+                    widgets.text(tag("span", f"Written on {part.subject}", css="faint"))
+                text_box(bench, part, "name", "Name")
+                text_box(bench, part, "note", "Note", lines=3)
+            for label, hiding in (hidings or {}).items():
+                choice(bench.run, hiding, "hidden", st.checkbox, label, then=here)
+            st.caption(f"Saved as you type. {scope}")

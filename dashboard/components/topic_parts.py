@@ -16,7 +16,7 @@ from engine.workbench import Workbench
 _SHOWN_TERMS = 18
 _KINDS = ["Frequent terms", "Distinctive terms"]
 _MEANINGS = {
-    _KINDS[0]: "The words that it uses most, with their number of uses.",
+    _KINDS[0]: "The words that it uses most, with the number of uses of each single word.",
     _KINDS[1]: "The words that are most nearly its own.",
 }
 
@@ -39,7 +39,9 @@ def show_terms(visit: Visit, bench: Workbench, topic: CapsuleTopic) -> None:
         tag(
             "button",
             tag("bdi", term),
-            tag("span", f"{weight:,.0f}", css="faint") if frequent else None,
+            tag("span", f"{weight:,.0f}", css="faint")
+            if frequent and " " not in term
+            else None,  # the model counts no phrase
             data_target=json.dumps(term_target(term)),
             **bar(weight / weights[0]),
         )

@@ -46,7 +46,7 @@ def linked(key: str, *parts: object, table: pd.DataFrame | None = None) -> None:
         if target := st.session_state[key].get("target"):
             follow(json.loads(target))
 
-    data = {"markup": str(tag("div", *parts)), "table": "" if table is None else as_csv(table).decode()}
+    data = {"markup": str(tag("div", *parts)), "table": "" if table is None else as_csv(table, for_excel=True).decode()}
     _links_component()(key=key, data=data, on_target_change=clicked)
 
 
@@ -128,7 +128,7 @@ def chart(figure: go.Figure, key: str, table: pd.DataFrame | None = None, readin
 
 
 def download(label: str, table: pd.DataFrame, file_name: str) -> None:
-    st.download_button(label, lambda: as_csv(table), file_name, "text/csv", on_click="ignore")
+    st.download_button(label, lambda: as_csv(table, for_excel=True), file_name, "text/csv", on_click="ignore")
 
 
 def job_button(store: RunStore, run: RunFolder, name: JobName, label: str, explanation: str) -> None:

@@ -1,5 +1,6 @@
 """The Compare page: does a finding survive another decay, τ or seed, and which decay suits the archive?"""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from string import ascii_uppercase
 
@@ -12,7 +13,16 @@ from dashboard.charts.timeline import overlay_figure
 from dashboard.components import widgets
 from dashboard.components.visit import Visit
 from dashboard.markup import link, row, table, tag
-from dashboard.wording import EARLIER_MEASURE, TIME_SCALE_USES, describe_agreement, describe_settings, period, title_of
+from dashboard.wording import (
+    EARLIER_MEASURE,
+    ENDINGS,
+    TIME_SCALE_USES,
+    describe_agreement,
+    describe_settings,
+    period,
+    span,
+    title_of,
+)
 from engine.jobs import SUGGEST_FITS, RunFolder
 from engine.runs.schema import Episode
 from engine.settings import TIME_SCALES
@@ -25,7 +35,7 @@ def show(visit: Visit) -> None:
     others = visit.store.fits_of_same_archive(bench.run)
     if others:
         names = {
-            run.path.name: f"{describe_settings(run.settings)} ({run.created.astimezone():%d %b, %H:%M:%S})"
+            run.path.name: f"{run.name}: {describe_settings(run.settings)} ({run.created.astimezone():%d %b, %H:%M:%S})"
             for run in others
         }
         chosen = st.multiselect(
@@ -34,6 +44,7 @@ def show(visit: Visit) -> None:
             list(names)[:2],
             format_func=names.__getitem__,
             max_selections=len(SERIES) - 1,
+            key=f"compared-{bench.run.path.name}",
         )
         _show_comparison([bench, *(Workbench.open(visit.store.open(name)) for name in chosen)])
     else:
@@ -56,6 +67,7 @@ def _offer_time_scales(visit: Visit, bench: Workbench, others: list[RunFolder]) 
 def _show_comparison(benches: list[Workbench]) -> None:
     lettered = dict(zip(ascii_uppercase, benches, strict=False))
     named = {f"{letter}: {describe_settings(bench.settings)}": bench for letter, bench in lettered.items()}
+    widgets.text(table(["Run", "Name", "Covers", "Messages"], (_run_row(*pair) for pair in lettered.items())))
     points = [(event.start, event.strength, name) for name, bench in named.items() for event in bench.events]
     strengths = pd.DataFrame(points, columns=["start", "strength", "run"])
     widgets.chart(overlay_figure(named), "overlay", strengths, "Where the lines agree, the settings do not matter.")
@@ -64,8 +76,8 @@ def _show_comparison(benches: list[Workbench]) -> None:
     for letter, bench in lettered.items():
         if letter != "A" and (correlation := comparing.correlation(benches[0], bench)) is not None:
             widgets.text(describe_agreement(letter, correlation))
-        if bench.ranked_by_earlier_measure:
-            widgets.notice(f"{letter}: {EARLIER_MEASURE}", "warning")
+        for caution in _cautions(benches[0], bench):
+            widgets.notice(f"{letter}: {caution}", "warning")
     st.caption(
         f"Below are each run's leading {LEADING_EPISODES} episodes "
         "with their rank in every run; a dash means that a run finds none that stands out."
@@ -77,6 +89,23 @@ def _show_comparison(benches: list[Workbench]) -> None:
             st.subheader(f"{'In every run' if shared else 'Not in every run'} ({len(rows)})")
             if rows:
                 widgets.linked(f"shared-{shared}", table(["Peak", "Terms", *lettered], rows))
+
+
+def _run_row(letter: str, bench: Workbench) -> Markup:
+    covers = [span(bench.events[0].start, bench.events[-1].start, bench.interval), *bench.archive["parts"]]
+    if bench.settings.sheet:
+        covers.append(f"the sheet “{bench.settings.sheet}”")
+    return row(letter, bench.run.name, "; ".join(covers), f"{bench.archive['messages']:,}")
+
+
+def _cautions(first: Workbench, bench: Workbench) -> Iterator[str]:
+    """Whatever else than the settings makes a run differ."""
+    if not comparing.same_messages(first, bench):
+        yield "It covers another period, sheet, part or state of the archive than A, which alone makes it differ."
+    if bench.summary["ending"] != "converged":
+        yield ENDINGS[bench.summary["ending"]]
+    if bench.ranked_by_earlier_measure:
+        yield EARLIER_MEASURE
 
 
 def _row(bench: Workbench, episode: Episode, ranks: list[int]) -> Markup:

@@ -32,7 +32,7 @@ def show(visit: Visit) -> None:
     listing, panel = st.columns([3, 7], gap="medium")
     with panel:
         facts = f"{plural(chosen.messages, 'message')} · {chosen.share:.0%} of their words are their own topic's"
-        slot = bench.notebook.topic("entity", chosen.sender, chosen.terms)
+        slot = bench.notebook.sender(chosen.sender)
         titled(bench, slot, ": ".join(filter(None, [chosen.sender, chosen.name])), facts)
         show_terms(visit, bench, chosen)
         relations = st.container()
@@ -47,6 +47,10 @@ def show(visit: Visit) -> None:
 
 
 def _list_senders(senders: list[EntityTopic], chosen: EntityTopic) -> None:
+    def found() -> None:
+        follow({"sender": st.session_state["find-sender"]})
+        st.session_state["find-sender"] = None  # or choosing the same one again would be no change
+
     st.selectbox(
         "Find a sender",
         sorted(topic.sender for topic in senders),
@@ -54,7 +58,7 @@ def _list_senders(senders: list[EntityTopic], chosen: EntityTopic) -> None:
         key="find-sender",
         placeholder=f"Find one of {plural(len(senders), 'sender')}",
         label_visibility="collapsed",
-        on_change=lambda: follow({"sender": st.session_state["find-sender"]}),
+        on_change=found,
     )
     lines = (
         widgets.choice(

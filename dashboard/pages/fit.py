@@ -93,6 +93,7 @@ def _show_finished(visit: Visit, run: RunFolder) -> None:
 
 def _ask_settings(visit: Visit, run: RunFolder) -> None:
     preview, earlier = Preview.of_run(run), run.settings
+    name = run.path.name  # in each key, so that another run starts from its own settings
     form, curve = st.columns([3, 2], gap="large")
     with form:
         interval = None
@@ -104,6 +105,7 @@ def _ask_settings(visit: Visit, run: RunFolder) -> None:
                 format_func=str.title,
                 horizontal=True,
                 help=f"One bar of the timeline. A {suggested} suits this archive.",
+                key=f"interval-{name}",
             )
         decay, tau = ask_time_scale(run, interval)
         topics = st.number_input(
@@ -112,15 +114,26 @@ def _ask_settings(visit: Visit, run: RunFolder) -> None:
             step=1,
             width=240,
             help=f"The themes of business as usual, up to {MAX_TOPICS:,}. The first figure suits the archive's size.",
+            key=f"topics-{name}",
         )
         earlier = ask_words(run, earlier)
         with st.expander("More settings"):
-            pooled = st.number_input("Pool the senders with fewer messages than", 0, value=earlier.pool_senders_under)
-            preset = st.radio("Priors", PRESET_NAMES, PRESET_NAMES.index(earlier.preset), _PRESET_LABELS.__getitem__)
-            subjects = st.checkbox("Count the words of subjects too", earlier.include_subject)
-            tree = st.checkbox("Then group the themes into a hierarchy", earlier.hierarchy)
-            seed = st.number_input("Seed (the same seed gives the same fit)", value=earlier.seed, step=1)
-            most = st.number_input("Most iterations", value=earlier.max_iter, step=50)
+            pooled = st.number_input(
+                "Pool the senders with fewer messages than", 0, value=earlier.pool_senders_under, key=f"pooled-{name}"
+            )
+            preset = st.radio(
+                "Priors",
+                PRESET_NAMES,
+                PRESET_NAMES.index(earlier.preset),
+                _PRESET_LABELS.__getitem__,
+                key=f"preset-{name}",
+            )
+            subjects = st.checkbox("Count the words of subjects too", earlier.include_subject, key=f"subjects-{name}")
+            tree = st.checkbox("Then group the themes into a hierarchy", earlier.hierarchy, key=f"tree-{name}")
+            seed = st.number_input(
+                "Seed (the same seed gives the same fit)", value=earlier.seed, step=1, key=f"seed-{name}"
+            )
+            most = st.number_input("Most iterations", value=earlier.max_iter, step=50, key=f"most-{name}")
         settings = replace(earlier, interval=interval, decay=decay, tau=tau, topics=topics, pool_senders_under=pooled)
         settings = replace(settings, preset=preset, include_subject=subjects, seed=seed, max_iter=most, hierarchy=tree)
         st.caption(describe_needs(needs_of(run, settings), Resources()))

@@ -12,7 +12,6 @@ from dashboard.components.visit import Visit
 from dashboard.markup import badge, joined, link, note, tag
 from dashboard.noted import Noted, noted_things
 from dashboard.report.document import report_html
-from dashboard.wording import plural
 from engine.workbench import Ranking, Workbench
 from engine.workbench.exports import as_csv, as_workbook, exported_tables, starred_as_ris
 from engine.workbench.reading import marks_of_words
@@ -20,13 +19,15 @@ from engine.workbench.reading import marks_of_words
 
 def show(visit: Visit) -> None:
     bench = visit.workbench()
-    book, messages = bench.notebook, bench.notebook.messages()
+    messages = bench.notebook.messages()
     widgets.heading("Notebook", bench.run)
+    st.caption("Every run of this archive shares this notebook.")
     _offer_downloads(bench, any_starred=bool(messages["starred"].any()))
+    things = list(noted_things(bench))
     named, starred = st.columns([3, 7], gap="medium")
     with named:
         st.subheader("Events and topics")
-        if lines := list(map(_line, noted_things(book))):
+        if lines := [_line(noted) for noted in things if noted.target]:
             widgets.linked("noted", *lines)
         else:
             widgets.notice("Nothing yet. Open an event or a topic, and choose Name and note.")
@@ -36,15 +37,16 @@ def show(visit: Visit) -> None:
             widgets.notice("Nothing yet. Open a message and tick Star, and it will be here with its footnote.")
         else:
             show_messages(bench, Ranking.unscored(messages.index), marks_of_words(bench, {}))
-        if elsewhere := len(book.entries("messages")) - len(messages):
-            st.caption(f"Notes on {plural(elsewhere, 'message')} outside this run are kept too.")
+        if lines := [_line(noted) for noted in things if not noted.target]:
+            st.subheader("Written on something that this fit does not have")
+            widgets.text(*lines)
 
 
 def _offer_downloads(bench: Workbench, *, any_starred: bool) -> None:
     def tables_as_zip() -> bytes:
         with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as packed:
             for name, table in exported_tables(bench).items():
-                packed.writestr(f"{name}.csv", as_csv(table))
+                packed.writestr(f"{name}.csv", as_csv(table, for_excel=True))
         return content.getvalue()
 
     with st.container(horizontal=True):
@@ -66,4 +68,5 @@ def _offer_downloads(bench: Workbench, *, any_starred: bool) -> None:
 
 def _line(noted: Noted) -> Markup:
     title = link(noted.target, noted.title) if noted.target else noted.title
-    return tag("div", tag("p", joined(" ", [title, *map(badge, noted.remarks)])), note(noted.note))
+    about = tag("div", noted.about, css="faint", dir="auto")
+    return tag("div", tag("p", joined(" ", [title, *map(badge, noted.remarks)])), about, note(noted.note))

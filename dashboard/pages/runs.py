@@ -1,6 +1,8 @@
 """The Runs page: reopen, name, delete, download, and bring one from another computer."""
 
 import io
+import re
+import secrets
 
 import streamlit as st
 
@@ -8,7 +10,10 @@ from dashboard.components import widgets
 from dashboard.components.run_list import first_page, run_line
 from dashboard.components.visit import Visit
 from dashboard.markup import tag
-from engine.jobs import RunFolder, pack_run
+from engine.jobs import RunFolder
+from engine.workbench import runs_with_notes_of
+
+_LONGEST_FILE_NAME = 80
 
 
 def show(visit: Visit) -> None:
@@ -33,17 +38,13 @@ def show(visit: Visit) -> None:
         if store.public:
             return
         st.subheader("From another computer")
-        if file := st.file_uploader("A run that was downloaded from this page, with its notes."):
+        if file := st.file_uploader("A run that was downloaded from this page, with its notes.", key="packed"):
             visit.go("events", run=store.add_packed(file.name, file).path.name)
 
 
 def _manage(visit: Visit, run: RunFolder) -> None:
-    def packed() -> io.BytesIO:
-        pack_run(run, content := io.BytesIO())
-        return content
-
     key = f"name-{run.path.name}"
-    widgets.text(tag("h2", run.name, dir="auto"))
+    widgets.text(tag("h2", run.name, css="one-line", dir="auto"))
     st.text_input(
         "Name",
         run.name,
@@ -54,23 +55,34 @@ def _manage(visit: Visit, run: RunFolder) -> None:
         if st.button("Open", type="primary"):
             visit.go(first_page(run), run=run.path.name)
         about = "One file with the messages, the fit and your notes."
-        st.download_button(
-            "Download",
-            packed,
-            f"{run.path.name}.capsule.zip",
-            on_click="ignore",
-            help=about,
-            disabled=not run.has("tables"),
-        )
-        _offer_deletion(visit, run.path.name)
+        wanted = st.button("Download", help=about, disabled=not run.has("tables"))
+        fate = "This is the archive's only run, so your notes go with it. Download it first to keep them."
+        if runs_with_notes_of(run):
+            fate = "Your notes stay, in the archive's other runs."
+        _offer_deletion(visit, run.path.name, fate)
+    if wanted:
+        with st.spinner("Packing"):
+            visit.store.pack(run, packed := io.BytesIO())
+        plain_name = " ".join(re.sub(r'[\\/:*?"<>|]', " ", run.name).split())[:_LONGEST_FILE_NAME].strip(". ")
+        _start_download(packed, f"{plain_name or 'run'}.capsule.zip")
 
 
-def _offer_deletion(visit: Visit, run_id: str) -> None:
+def _start_download(content: io.BytesIO, file_name: str) -> None:
+    """Streamlit's own button settles its file when it is drawn, which is before a name that was just typed is saved."""
+    key = f"unseen-download-{secrets.token_hex(4)}"
+    with st.container(key=key):
+        st.download_button("Save", content, file_name, on_click="ignore")
+        press = f"const button = document.querySelector('.st-key-{key} button'); button?.click()"
+        script = f"(function wait() {{ {press}; button || setTimeout(wait, 50) }})()"
+        st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+
+
+def _offer_deletion(visit: Visit, run_id: str, fate_of_notes: str = "Any notes that it alone holds go too.") -> None:
     def delete() -> None:
         visit.store.delete(run_id)
         st.session_state.pop("run", None)
         st.query_params.clear()
 
     with st.popover("Delete", key=f"delete-{run_id}"):
-        st.write("This removes the run and its notes for good. Your original files are not touched.")
-        st.button("Delete this run and its notes", key=f"confirm-{run_id}", on_click=widgets.guarded(delete))
+        st.write(f"This removes the run for good. {fate_of_notes} Your original files are not touched.")
+        st.button("Delete this run", key=f"confirm-{run_id}", on_click=widgets.guarded(delete))

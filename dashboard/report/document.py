@@ -41,7 +41,7 @@ def report_html(bench: Workbench) -> bytes:
         most_episodes=_EPISODES,
         episodes=[episode for episode in bench.standing_episodes if not episode.hidden][:_EPISODES],
         passages=passages,
-        noted=list(noted_things(bench.notebook)),
+        noted=list(noted_things(bench)),
         starred=list(bench.notebook.messages().itertuples()),
         changed={name: value for name, value in asdict(bench.settings).items() if value != usual[name]},
     )

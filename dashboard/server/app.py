@@ -7,7 +7,7 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard.components import widgets
+from dashboard.components import drafts, widgets
 from dashboard.components.visit import Visit
 from dashboard.markup import tag
 from dashboard.pages import archive, compare, entities, events, fit, glossary, hierarchy, notebook, runs, search, topics
@@ -44,6 +44,7 @@ def render(store: RunStore, sample: Callable[[], RunFolder]) -> None:
         )
     page = st.navigation(list(visit.pages.values()), position="top")
     visit.follow_pending_link()
+    drafts.receive(store)
     page.run()
 
 

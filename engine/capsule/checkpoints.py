@@ -36,7 +36,7 @@ class Checkpoint:
 
     def restore(self, posterior: Posterior) -> list[Progress]:
         """Load the saved parameters, if there are any, and return the steps that led to them."""
-        if not self._path.exists():
+        if not zipfile.is_zipfile(self._path):  # with one that was cut short, starting again gives the same fit
             return []
         with np.load(self._path) as saved:
             posterior.restore(saved)

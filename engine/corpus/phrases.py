@@ -9,6 +9,7 @@ from collections.abc import Container, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.corpus.matrices import Integers
 from engine.corpus.tokens import TokenStream
 
 # A word that mostly occurs in one phrase -> the phrase, and its other word, or "" if that is too common to be counted.
@@ -35,6 +36,17 @@ def find_phrases(stream: TokenStream, content: NDArray[np.bool_], counted: Conta
             partner = words[commoner] if words[commoner] in counted else ""
             phrases.setdefault(words[rarer], (f"{words[first]} {words[second]}", partner))
     return phrases
+
+
+def in_phrases(terms: NDArray[np.integer], message_of: Integers, phrases: Sequence[Integers]) -> NDArray[np.bool_]:
+    """Mark the terms that are part of one of these runs of terms, within one message."""
+    marked = np.zeros(len(terms), bool)
+    for phrase in phrases:
+        starts = np.flatnonzero(terms[: max(len(terms) - len(phrase) + 1, 0)] == phrase[0])
+        places = starts[:, None] + np.arange(len(phrase))
+        whole = (terms[places] == phrase).all(axis=1) & (message_of[starts] == message_of[places[:, -1]])
+        marked[places[whole]] = True
+    return marked
 
 
 def with_phrases(words: list[str], weights: list[float], phrases: Phrases) -> tuple[list[str], list[float]]:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from engine.corpus.matrices import Integers, cell_rows, column_totals, compact, sum_rows
-from engine.corpus.phrases import Phrases, find_phrases
+from engine.corpus.phrases import Phrases, find_phrases, in_phrases
 from engine.corpus.repeats import fresh_counts, prose_weights
 from engine.corpus.stop_words import detect_languages, stop_words_of
 from engine.corpus.tokens import Token, TokenStream, tokenise, tokenise_batches
@@ -57,12 +57,23 @@ def count_terms(
     lemmas = languages if settings.lemmas else []
     terms, follows = (np.concatenate([getattr(sample, name) for sample in samples]) for name in ("terms", "follows"))
     sample = lemmatised(TokenStream(terms, np.array([0, len(terms)]), words, follows), lemmas)
-    unwanted, kept = (_as_terms(given, lemmas) for given in (settings.stop_words, settings.kept_words))
+    ignored, kept = _as_terms(settings.stop_words, lemmas), frozenset().union(*_as_terms(settings.kept_words, lemmas))
+    unwanted = frozenset(terms[0] for terms in ignored if len(terms) == 1)
     numbers = np.arange(len(words))
     if lemmas:
         numbers = _lemma_numbers(words, lemmas)[0]
         parts = [sum_rows(part.T.tocsr(), numbers, len(sample.vocabulary)).T.tocsr().astype(np.int32) for part in parts]
         words = sample.vocabulary
+    if unwanted_phrases := [pd.Index(words).get_indexer(list(terms)) for terms in ignored if len(terms) > 1]:
+        for place, (terms, sizes) in enumerate(zip(texts, lengths, strict=True)):
+            message_of = np.repeat(np.arange(len(sizes)), sizes)
+            outside = ~in_phrases(numbers[terms], message_of, unwanted_phrases)
+            texts[place], lengths[place] = terms[outside], np.bincount(message_of[outside], minlength=len(sizes))
+            cells = (np.ones(outside.sum(), np.int32), (message_of[outside], numbers[texts[place]]))
+            parts[place] = sparse.csr_array(cells, parts[place].shape)
+        sample = sample._replace(
+            follows=sample.follows & ~in_phrases(sample.terms, np.zeros(len(sample.terms), int), unwanted_phrases)
+        )
 
     stops = np.array([_among(words, (stop_words_of(language) - kept) | unwanted) for language in languages])
     for part in parts:
@@ -101,9 +112,9 @@ def terms_in(text: str, known: Container[str], lemmas: Sequence[str] = ()) -> li
     return [token for token in tokens if token.term in known]
 
 
-def _as_terms(words: Iterable[str], lemmas: Sequence[str]) -> frozenset[str]:
-    """What the user typed, as the archive's words are spelled. A phrase stands for its words."""
-    return frozenset(_lemma(token.term, tuple(lemmas)) for word in words for token in tokenise(word))
+def _as_terms(words: Iterable[str], lemmas: Sequence[str]) -> list[list[str]]:
+    """Each word or phrase that the user typed, as the archive's words are spelled."""
+    return [[_lemma(token.term, tuple(lemmas)) for token in tokenise(word)] for word in words]
 
 
 def _among(words: list[str], chosen: Container[str]) -> NDArray[np.bool_]:

@@ -13,6 +13,8 @@ from engine.errors import InputError, Remedy
 from engine.files import atomic, move
 from engine.runs.folder import MANIFEST, RunFolder, Stage
 from engine.runs.job_state import JOB_NAMES
+from engine.runs.note_files import notes_lock, share_notes
+from engine.runs.results import close_files
 
 # Inside the old run, so that a killed fit leaves no copy of the archive anywhere else.
 _STAGING, _LOCK = ".replacement", ".replacement.lock"
@@ -34,6 +36,7 @@ def replace_run(out: Path, fit: Callable[[Path], object], *, resume: bool = Fals
     The old run goes only once the new one is whole.
     """
     old = _replaceable(out.resolve())
+    share_notes(old)  # notes of format 1 can be read only beside the messages that they were written on
     staging, draft = old.path / _STAGING, old.path / _STAGING / "run"
     try:
         lock = FileLock(old.path / _LOCK).acquire(timeout=0)
@@ -51,7 +54,11 @@ def replace_run(out: Path, fit: Callable[[Path], object], *, resume: bool = Fals
             fit(draft)
         if old.has("tables") and any(RunFolder(draft).job(name).status().state == "stopped" for name in JOB_NAMES):
             raise InputError(f"The fit was stopped early, so {out} is left as it was.")
-        _swap(_replaceable(old.path))  # without the lock, since Windows cannot move a folder with an open file
+        RunFolder(draft).join_notebook(old.notebook)
+        for path in (old.path, draft):
+            close_files(path)
+        with notes_lock(old):
+            _swap(_replaceable(old.path))  # without its own lock, since Windows cannot move a folder with an open file
     finally:
         shutil.rmtree(staging, ignore_errors=True)
     return RunFolder(old.path)

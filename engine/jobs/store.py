@@ -1,11 +1,10 @@
 """The folder of runs that a dashboard is handed."""
 
 import hashlib
-import re
 import secrets
 import shutil
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -21,16 +20,26 @@ from engine.archive.limits import UNPACKED_BYTES
 from engine.archive.messages import Archive
 from engine.archive.reading import read_archive
 from engine.errors import InputError
+from engine.files import move
 from engine.jobs.dispatch import dispatch
 from engine.jobs.hierarchy_job import save_hierarchy_settings
-from engine.runs.folder import RunFolder
-from engine.runs.formats import load_archive, load_archive_summary
-from engine.runs.job_state import JOB_NAMES, Job, JobName
-from engine.runs.packing import unpack_run
-from engine.runs.results import forget_shared_results
+from engine.runs.folder import HOME_MARKER, RUN_ID, RunFolder, runs_in
+from engine.runs.formats import load_archive
+from engine.runs.job_state import Job, JobName
+from engine.runs.note_files import notes_lock, share_notes
+from engine.runs.notes import Notes
+from engine.runs.packing import pack_run, unpack_run
+from engine.runs.results import close_files
+from engine.runs.saved_messages import SavedMessages
 from engine.settings import Settings
 
-_RUN_ID = re.compile(r"\w[\w .-]*")
+_SAMPLED_MESSAGES = 30
+_WORK: dict[JobName, str] = {
+    "fit": "This run is being fitted, on the Fit page.",
+    "hierarchy": "This run's hierarchy is being fitted, on the Hierarchy page.",
+    "trust": "This run is being checked with other seeds, on the Events page.",
+    "suggest": "Suggest is at work on this run, on the Compare page.",
+}
 _DRAFT_SECONDS = 7 * 24 * 3600
 
 
@@ -44,19 +53,16 @@ class RunStore:
         self.folder = home.resolve() / "runs"
         self.downloads = home.resolve() / "frus"
         self.folder.mkdir(parents=True, exist_ok=True)
+        (self.folder.parent / HOME_MARKER).touch()
 
     def runs(self) -> list[RunFolder]:
         """Those that open, newest first."""
-        runs = []
-        for path in self.folder.iterdir():
-            with suppress(InputError):
-                runs.append(self.open(path.name))
-        return sorted(runs, key=lambda run: run.created, reverse=True)
+        return runs_in(self.folder)
 
     def unopened(self) -> dict[str, str]:
         """Why each of the other runs does not open."""
         reasons = {}
-        for path in filter(lambda path: _RUN_ID.fullmatch(path.name) and path.is_dir(), self.folder.iterdir()):
+        for path in filter(lambda path: RUN_ID.fullmatch(path.name) and path.is_dir(), self.folder.iterdir()):
             try:
                 RunFolder(path)
             except InputError as error:
@@ -67,18 +73,25 @@ class RunStore:
         return RunFolder(self._path_of(run_id))
 
     def fits_of_same_archive(self, run: RunFolder) -> list[RunFolder]:
-        """The other runs that have results and were read from the same files."""
-        others = self._read_from(_source(run))
-        return [other for other in others if other.path != run.path and other.has("tables")]
+        """List the other runs that have results, and share this one's notebook or its files."""
+        same, files = [], set(SavedMessages(run).about["checksums"].values())
+        for other in run.neighbours():
+            with suppress(InputError):  # a damaged run must not stop the others
+                related = other.notebook == run.notebook or files & set(
+                    SavedMessages(other).about["checksums"].values()
+                )
+                if related and other.has("tables"):
+                    same.append(other)
+        return same
 
-    def add(self, archive: Archive | RunFolder, settings: Settings, notes_of: RunFolder | None = None) -> RunFolder:
-        """The notes come from the run that is refitted, or else from the newest run of the same files."""
-        if isinstance(archive, RunFolder):
-            notes_of = archive
-        elif notes_of is None and archive.checksums:
-            earlier = self._read_from(sorted(archive.checksums.values()))
-            notes_of = next((run for run in earlier if run.reader_files.exists()), None)
-        return RunFolder.create(self._new_path(), archive, settings, notes_of)
+    def add(self, archive: Archive | RunFolder, settings: Settings, notebook: str | None = None) -> RunFolder:
+        """Add a run, which shares the notebook of the run that it refits or of an earlier state of the same archive."""
+        notebook = notebook or (
+            archive.notebook if isinstance(archive, RunFolder) else self._notebook_of(archive, settings)
+        )
+        run = RunFolder.create(self._new_path(), archive, settings, notebook)
+        share_notes(run)
+        return run
 
     def add_part(self, run: RunFolder, chosen: NDArray[np.bool_], description: str) -> RunFolder:
         """A new run of some of a run's messages, with sizes that will suit them."""
@@ -91,19 +104,41 @@ class RunStore:
         return self.add(
             replace(part, name=f"{run.name}: {description}", parts=[*part.parts, description]),
             replace(settings, sprite_model="full"),
-            run,
+            run.notebook,
         )
 
     def add_packed(self, name: str, packed: IO[bytes]) -> RunFolder:
-        return unpack_run(name, packed, self._new_path())
+        run = unpack_run(name, packed, self._new_path())
+        share_notes(run)
+        return run
+
+    def pack(self, run: RunFolder, packed: IO[bytes]) -> None:
+        share_notes(run)
+        pack_run(run, packed)
 
     def delete(self, run_id: str) -> None:
-        """It vanishes at once, so that an interruption cannot leave half a run."""
-        path = self._path_of(run_id)
-        if any(Job(path, name).status().active for name in JOB_NAMES):
-            raise InputError("This run is being fitted. Stop the fit, or wait for it, and then delete the run.")
-        forget_shared_results()
-        shutil.rmtree(path.rename(path.with_name(f".deleted-{secrets.token_hex(4)}")), ignore_errors=True)
+        """Delete a run, once the archive's others have all its notes. It vanishes at once, so no half is left."""
+        path, gone = self._path_of(run_id), self.folder / f".deleted-{secrets.token_hex(4)}"
+        for name, work in _WORK.items():
+            if Job(path, name).status().active:
+                raise InputError(f"{work} Stop it there, or wait for it, and then delete the run.")
+        close_files(path)
+        with ExitStack() as held:
+            with suppress(InputError):  # a damaged run has no notes to hand on
+                run = RunFolder(path)
+                held.enter_context(notes_lock(run))
+                share_notes(run)
+            move(path, gone)
+        shutil.rmtree(gone, ignore_errors=True)
+
+    def save_draft(self, notebook: str, change: Notes) -> bool:
+        """Save what was typed in a browser, perhaps for a run that has gone since. Say whether its notebook is here."""
+        for run in self.runs():
+            with suppress(InputError):
+                if run.notebook == notebook:
+                    share_notes(run, change)
+                    return True
+        return False
 
     def remove_leftovers(self) -> None:
         """What a killed server left of a run that it was adding or deleting. It may hold someone's text."""
@@ -154,25 +189,27 @@ class RunStore:
         """A store with limits refuses a fit here."""
 
     def _path_of(self, run_id: str) -> Path:
-        if not _RUN_ID.fullmatch(run_id) or not (self.folder / run_id[:200]).is_dir():
+        if not RUN_ID.fullmatch(run_id) or not (self.folder / run_id[:200]).is_dir():
             raise InputError("That run is not on this computer. Choose one on the Runs page.")
         return self.folder / run_id
 
     def _new_path(self) -> Path:
         return self.folder / f"{datetime.now():%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
 
-    def _read_from(self, source: object) -> list[RunFolder]:
-        same = []
+    def _notebook_of(self, archive: Archive, settings: Settings) -> str | None:
+        """A file that has been corrected, extended or renamed still holds most of an earlier run's messages."""
+        texts = archive.messages["text"]
         for run in self.runs():
-            with suppress(OSError, ValueError, KeyError):  # a damaged run must not stop the others
-                if _source(run) == source:
-                    same.append(run)
-        return same
+            with suppress(InputError):
+                saved = SavedMessages(run)
+                same_files = archive.checksums and saved.about["checksums"] == archive.checksums
+                if same_files and run.settings.sheet == settings.sheet:
+                    return run.notebook
+                positions = np.unique(np.linspace(0, saved.about["messages"] - 1, _SAMPLED_MESSAGES, dtype=int))
+                sample = set(saved.at(positions.tolist())["text"]) - {""}
+                if texts[texts.isin(sample)].nunique() > len(sample) / 2:
+                    return run.notebook
+        return None
 
     def _lock(self) -> FileLock:
         return FileLock(self.folder / ".lock")
-
-
-def _source(run: RunFolder) -> object:
-    about = load_archive_summary(run.stage("read"))
-    return sorted(about["checksums"].values()) or (about["name"], about["messages"])

@@ -43,12 +43,12 @@ class VisitorStore(RunStore):
                     shutil.copytree(run.path, draft, ignore=shutil.ignore_patterns(".*"))
         return RunFolder(path)
 
-    def add(self, archive: Archive | RunFolder, settings: Settings, notes_of: RunFolder | None = None) -> RunFolder:
+    def add(self, archive: Archive | RunFolder, settings: Settings, notebook: str | None = None) -> RunFolder:
         if len(self.runs()) >= MOST_RUNS:
             raise InputError(f"The demo keeps {MOST_RUNS} runs for each visitor. Delete one on the Runs page.")
         if isinstance(archive, Archive) and len(archive.messages) > MOST_MESSAGES:
             raise InputError(f"The demo takes up to {MOST_MESSAGES:,} messages. Choose a period. {_OWN_COPY}")
-        return super().add(archive, settings, notes_of)
+        return super().add(archive, settings, notebook)
 
     def _allow(self, settings: Settings) -> None:
         for name, most in _MOST.items():

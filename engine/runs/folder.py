@@ -1,26 +1,36 @@
 """A saved run's folder: its manifest, its stages' outputs and its jobs."""
 
+import errno
+import hashlib
+import json
+import re
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, fields
 from datetime import UTC, datetime
+from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Literal
+from zipfile import BadZipFile
 
 from filelock import FileLock
 
 from engine.archive.messages import Archive
 from engine.errors import DamagedRunError, InputError, Remedy
 from engine.files import atomic, read_json, write_json
-from engine.runs.formats import save_archive
+from engine.runs.formats import load_archive_summary, save_archive
 from engine.runs.job_state import Job, JobName
+from engine.runs.schema import ArchiveSummary
 from engine.settings import Settings
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "run.json"
-_READER = "reader"
+# It marks a dashboard's home, in whose folder "runs" the runs of one archive share their notes.
+HOME_MARKER = ".capsule-home"
+RUN_ID = re.compile(r"\w[\w .-]*")
+_FAULTS_OF_THE_COMPUTER = (errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EACCES)
 Stage = Literal["read", "corpus", "capsule", "tables", "hierarchy", "trust", "suggest"]
 
 
@@ -36,6 +46,7 @@ class RunFolder:
                 self.name: str = manifest["name"]
                 self.package_version: str = manifest["package_version"]
                 self.created = datetime.fromisoformat(manifest["created"])
+                self._notebook: str | None = manifest.get("notebook")
         except (FileNotFoundError, NotADirectoryError):
             raise InputError(f"{path} is not a saved run. Give the folder that a fit was saved in.") from None
         except (OSError, ValueError, KeyError, TypeError):
@@ -45,9 +56,9 @@ class RunFolder:
 
     @classmethod
     def create(
-        cls, path: Path, archive: "Archive | RunFolder", settings: Settings, notes_of: "RunFolder | None" = None
+        cls, path: Path, archive: "Archive | RunFolder", settings: Settings, notebook: str | None = None
     ) -> "RunFolder":
-        """A new run of an archive or of another run's messages, with what the reader added to `notes_of`."""
+        """Make a run of an archive or of another run's messages. By default its notebook is that of its files."""
         require_unused(path)
         path.parent.mkdir(parents=True, exist_ok=True)
         path = path.resolve()
@@ -57,13 +68,12 @@ class RunFolder:
             else:
                 (draft / "read").mkdir(parents=True)
                 save_archive(draft / "read", archive)
-            if notes_of and notes_of.reader_files.exists():
-                shutil.copytree(notes_of.reader_files, draft / _READER, ignore=shutil.ignore_patterns(".*"))
             manifest = {
                 "format": FORMAT,
                 "name": archive.name,
                 "created": datetime.now(UTC).isoformat(),
                 "package_version": version("capsule-explorer"),
+                "notebook": notebook or _source(load_archive_summary(draft / "read"), settings),
                 "settings": asdict(settings),
             }
             write_json(draft / MANIFEST, manifest)
@@ -75,6 +85,34 @@ class RunFolder:
             saved = self._manifest()["settings"]
             return Settings(**{field.name: saved[field.name] for field in fields(Settings) if field.name in saved})
 
+    @cached_property
+    def source(self) -> str:
+        """A digest of the files, and the sheet, that the messages were read from."""
+        with self.reading():
+            return _source(load_archive_summary(self.stage("read")), self.settings)
+
+    @property
+    def notebook(self) -> str:
+        """The id that the runs of one archive have in common."""
+        return self._notebook or self.source
+
+    def join_notebook(self, notebook: str) -> None:
+        """Record the notebook's id, which makes a run of format 1 one of format 2."""
+        if self._notebook != notebook:
+            self._amend(format=FORMAT, notebook=notebook)
+            self._notebook = notebook
+
+    @cached_property
+    def home(self) -> Path | None:
+        """The dashboard's folder that holds this run, if one does."""
+        runs = self.path.resolve().parent
+        return runs.parent if runs.name == "runs" and (runs.parent / HOME_MARKER).exists() else None
+
+    def neighbours(self) -> list["RunFolder"]:
+        """List the other runs of the same dashboard."""
+        others = runs_in(self.home / "runs") if self.home else []
+        return [other for other in others if other.path.name != self.path.resolve().name]
+
     def rename(self, name: str) -> None:
         self._amend(name=name)
         self.name = name
@@ -85,7 +123,7 @@ class RunFolder:
     @property
     def reader_files(self) -> Path:
         """What the reader has added. No fit writes here."""
-        return self.path / _READER
+        return self.path / "reader"
 
     @property
     def workspace(self) -> Path:
@@ -114,7 +152,9 @@ class RunFolder:
             yield
         except InputError:
             raise
-        except (OSError, ValueError, KeyError, TypeError, EOFError):
+        except (OSError, ValueError, KeyError, TypeError, EOFError, BadZipFile) as error:
+            if isinstance(error, OSError) and error.errno in _FAULTS_OF_THE_COMPUTER:
+                raise
             raise DamagedRunError(
                 f"{self.path} is a damaged run: one of its files is missing or cannot be read. Restore it from a copy, "
                 "or fit the archive again. Its notes are in the folder “reader”."
@@ -126,6 +166,21 @@ class RunFolder:
 
     def _manifest(self) -> dict[str, Any]:
         return read_json(self.path / MANIFEST)
+
+
+def _source(about: ArchiveSummary, settings: Settings) -> str:
+    files = sorted(about["checksums"].values()) or [str((about["name"], about["messages"], about["characters"]))]
+    return hashlib.sha256(json.dumps([files, settings.sheet]).encode()).hexdigest()[:16]
+
+
+def runs_in(folder: Path) -> list[RunFolder]:
+    """List those that open, newest first."""
+    runs = []
+    for path in folder.iterdir():
+        with suppress(InputError):
+            if RUN_ID.fullmatch(path.name):
+                runs.append(RunFolder(path))
+    return sorted(runs, key=lambda run: run.created, reverse=True)
 
 
 def is_unused(path: Path) -> bool:

@@ -20,6 +20,8 @@ from engine.runs.schema import METADATA_PREFIX, ArchiveSummary
 # A message is fetched by reading its row group alone.
 _GROUP_ROWS = 256
 _BATCH_CHARACTERS = 6_000_000
+# Each mapped array keeps a file open, and macOS allows a program 256 of those.
+MAPPED_BYTES = 16 * 1024**2
 _MATRIX_ARRAYS = ("data", "indices", "indptr")
 _CORPUS_ARRAYS = ("positions", "entities", "intervals")
 _FAMILY_ARRAYS = ("message_counts", "strengths", "rates")
@@ -125,9 +127,9 @@ def save_corpus(folder: Path, corpus: Corpus, left_out: pd.DataFrame) -> None:
 
 def load_corpus(folder: Path) -> Corpus:
     labels = read_json(folder / "labels.json")
-    arrays = {name: _mapped(folder, name) for name in _CORPUS_ARRAYS}
+    arrays = {name: _load_array(folder, name) for name in _CORPUS_ARRAYS}
     if (folder / "fresh_counts.npy").exists():
-        arrays["fresh_counts"] = _mapped(folder, "fresh_counts")
+        arrays["fresh_counts"] = _load_array(folder, "fresh_counts")
     return Corpus(_load_matrix(folder, "counts", len(labels["vocabulary"])), **arrays, **labels)
 
 
@@ -145,15 +147,16 @@ def load_model(folder: Path) -> CapsuleModel:
     about = read_json(folder / "model.json")
 
     def family(name: str) -> FittedFamily:
-        arrays = {part: _mapped(folder, f"{name}.{part}") for part in _FAMILY_ARRAYS}
+        arrays = {part: _load_array(folder, f"{name}.{part}") for part in _FAMILY_ARRAYS}
         return FittedFamily(_load_matrix(folder, f"{name}.topics", about["terms"]), **about["priors"][name], **arrays)
 
     return CapsuleModel(family("general"), family("entity"), family("event"), np.array(about["decay"]))
 
 
-def _mapped(folder: Path, name: str) -> Any:
-    """An array that stays on disk. Only the parts that are used are read, and a change is never written back."""
-    return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="c"))
+def _load_array(folder: Path, name: str) -> Any:
+    """A large one stays on disk, where only the parts that are used are read, and a change is never written back."""
+    path = folder / f"{name}.npy"
+    return np.asarray(np.load(path, mmap_mode="c" if path.stat().st_size > MAPPED_BYTES else None))
 
 
 def _save_matrix(folder: Path, name: str, matrix: sparse.csr_array) -> None:
@@ -163,7 +166,7 @@ def _save_matrix(folder: Path, name: str, matrix: sparse.csr_array) -> None:
 
 
 def _load_matrix(folder: Path, name: str, columns: int) -> sparse.csr_array:
-    parts = tuple(_mapped(folder, f"{name}.{part}") for part in _MATRIX_ARRAYS)
+    parts = tuple(_load_array(folder, f"{name}.{part}") for part in _MATRIX_ARRAYS)
     matrix = sparse.csr_array(parts, (len(parts[-1]) - 1, columns))
     matrix.has_sorted_indices = True
     return matrix

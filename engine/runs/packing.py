@@ -13,7 +13,7 @@ from engine.archive.unpacking import ZIP_FAULTS
 from engine.errors import DamagedRunError, InputError
 from engine.files import atomic
 from engine.runs.folder import MANIFEST, RunFolder
-from engine.runs.results import Results
+from engine.runs.results import Results, close_files
 
 # Nothing else is packed or unpacked, so no name can lead outside the run, and no file holds code.
 _MEMBER = re.compile(r"(?:[a-z]+/(?:\d+/)?)?[a-z][a-z_.]*\.(?:json|jsonl|parquet|npy|npz)")
@@ -42,6 +42,7 @@ def unpack_run(name: str, packed: IO[bytes], path: Path) -> RunFolder:
                     with members.open(member) as source, (draft / member.filename).open("wb") as target:
                         shutil.copyfileobj(source, target)
             _require_sound(Results(RunFolder(draft)))
+            close_files(draft)
         except DamagedRunError:
             raise not_a_run from None
         except InputError as error:

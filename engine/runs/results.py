@@ -1,9 +1,13 @@
 """Read a fitted run: its corpus, its model and its precomputed tables."""
 
+import gc
 import threading
+from collections.abc import Callable, Hashable
 from datetime import datetime
 from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import Any, TypeVar
+from weakref import WeakSet
 
 import numpy as np
 import pandas as pd
@@ -19,6 +23,9 @@ from engine.runs.folder import RunFolder
 from engine.runs.formats import load_corpus, load_model
 from engine.runs.saved_messages import SavedMessages
 from engine.runs.schema import FitSummary, TableName
+
+T = TypeVar("T")
+_OPENED: "WeakSet[Results]" = WeakSet()
 
 
 class Results:
@@ -37,6 +44,8 @@ class Results:
             self.summary: FitSummary = read_json(run.stage("tables") / "summary.json")
         self._tables: dict[str, pd.DataFrame] = {}
         self._loading = threading.Lock()
+        self._remembered: dict[Hashable, Any] = {}
+        _OPENED.add(self)
 
     @cached_property
     def corpus(self) -> Corpus:
@@ -99,6 +108,12 @@ class Results:
                 self._tables[name] = _with_blank_grades(name, table) if self.ranked_by_earlier_measure else table
             return self._tables[name]
 
+    def remembered(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Compute something small once for as long as the run is open."""
+        if key not in self._remembered:
+            self._remembered[key] = compute()
+        return self._remembered[key]
+
     def episodes(self) -> pd.DataFrame:
         """With `holds` and `fits` for the leading episodes, once they have been checked with other seeds."""
         return self._checked_episodes if self.run.has("trust") else self._unchecked_episodes
@@ -109,13 +124,14 @@ class Results:
 
     @cached_property
     def _checked_episodes(self) -> pd.DataFrame:
-        episodes = self.table("episodes")
-        trust = pd.read_parquet(self.run.stage("trust") / "episodes.parquet")
-        return episodes.merge(trust, on="episode", how="left").astype({"holds": "Int64", "fits": "Int64"})
+        with self.run.reading():
+            trust = pd.read_parquet(self.run.stage("trust") / "episodes.parquet")
+        return self.table("episodes").merge(trust, on="episode", how="left").astype({"holds": "Int64", "fits": "Int64"})
 
     def suggestion(self) -> pd.DataFrame | None:
         """The comparison of decays, once it has been asked for."""
-        return pd.read_parquet(self.run.stage("suggest") / "settings.parquet") if self.run.has("suggest") else None
+        with self.run.reading():
+            return pd.read_parquet(self.run.stage("suggest") / "settings.parquet") if self.run.has("suggest") else None
 
 
 def shared_results(run: RunFolder) -> Results:
@@ -130,8 +146,14 @@ def _cached_results(path: Path, created: datetime) -> Results:
     return Results(RunFolder(path))
 
 
-def forget_shared_results() -> None:
+def close_files(path: Path) -> None:
+    """Let go of a run's mapped files, whoever holds its results. Windows moves and deletes nothing that is open."""
     _cached_results.cache_clear()
+    for results in list(_OPENED):
+        if results.run.path.resolve() == path.resolve():
+            vars(results).pop("corpus", None)
+            vars(results).pop("model", None)
+    gc.collect()
 
 
 def _with_blank_grades(name: str, table: pd.DataFrame) -> pd.DataFrame:

@@ -46,7 +46,7 @@ class SavedMessages:
         return self._categories[name]
 
     def batches(self, *names: str) -> Iterator[pa.RecordBatch]:
-        with pq.ParquetFile(self._path, metadata=self._layout) as file:
+        with self.run.reading(), pq.ParquetFile(self._path, metadata=self._layout) as file:
             yield from file.iter_batches(20_000, columns=list(names))
 
     def columns(self, *names: str) -> pd.DataFrame:
@@ -76,4 +76,5 @@ class SavedMessages:
     def left_out(self) -> pd.DataFrame:
         """The rows that could not be read, then the messages that could not be fitted."""
         stages = [self.run.stage("read"), *([self.run.stage("corpus")] if self.run.has("corpus") else [])]
-        return pd.concat([pd.read_parquet(stage / "left_out.parquet") for stage in stages], ignore_index=True)
+        with self.run.reading():
+            return pd.concat([pd.read_parquet(stage / "left_out.parquet") for stage in stages], ignore_index=True)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import MISSING, dataclass, fields
 from typing import Any, Literal, NotRequired, TypedDict, TypeVar
 
+import numpy as np
 import pandas as pd
 
 from engine.settings import Decay, Interval
@@ -217,5 +218,6 @@ def rows_of(kind: type[Row], table: pd.DataFrame) -> list[Row]:
     """Turn a table into typed rows. A missing value is None."""
     declared = fields(kind)  # type: ignore[arg-type]
     names = [field.name for field in declared if field.default is MISSING or field.name in table]
-    columns = (table[name].to_numpy(object, na_value=None) for name in names)
+    cells = (table[name].to_numpy(object, na_value=None) for name in names)
+    columns = ([cell.tolist() if isinstance(cell, np.ndarray) else cell for cell in column] for column in cells)
     return [kind(**dict(zip(names, values, strict=True))) for values in zip(*columns, strict=True)]

@@ -14,9 +14,12 @@ from engine.capsule.presets import default_topics
 from engine.corpus.perspective import TIME
 from engine.corpus.stop_words import LANGUAGES, stop_words_of
 from engine.corpus.tokens import same_word
+from engine.runs.note_files import runs_with_notes_of
+from engine.runs.notes import Note, Notes
 from engine.sprite.hierarchy import default_sizes
 from engine.workbench.bench import Tree, Workbench
 from engine.workbench.narrowing import Narrowing
 from engine.workbench.preview import Preview
 from engine.workbench.rankings import Ranking
 from engine.workbench.search import Query
+from engine.workbench.slots import Slot

@@ -1,4 +1,4 @@
-"""The reader's list of known events: kept with a run, and set beside what was found."""
+"""The reader's list of known events: kept in the notebook, and set beside what was found."""
 
 from typing import NamedTuple
 
@@ -6,12 +6,8 @@ import pandas as pd
 
 from engine.analysis.events.matching import match_chronology, unlisted_episodes
 from engine.archive.dates.days import with_dates
-from engine.files import atomic
-from engine.runs.folder import RunFolder
 from engine.runs.schema import Episode
 from engine.workbench.bench import Workbench
-
-_FILE = "chronology.parquet"
 
 
 class KnownEvent(NamedTuple):
@@ -28,24 +24,14 @@ class Chronology(NamedTuple):
 
 
 def matched_chronology(bench: Workbench) -> Chronology | None:
-    if (table := load_chronology(bench.run)) is None:
+    if not (listed := bench.notebook.chronology().entry.get("events")):
         return None
-    episodes = bench.results.table("episodes")
-    matches = with_dates(match_chronology(table, bench.results.table("events"), episodes))
+    known, episodes = pd.DataFrame(listed).sort_values("day", kind="stable"), bench.results.table("episodes")
+    matches = with_dates(match_chronology(known.reset_index(drop=True), bench.results.table("events"), episodes))
     unlisted = [bench.episodes[number] for number in unlisted_episodes(matches, episodes)["episode"]]
     return Chronology(list(map(KnownEvent._make, matches[list(KnownEvent._fields)].to_numpy())), unlisted)
 
 
-def save_chronology(run: RunFolder, chronology: pd.DataFrame) -> None:
-    run.reader_files.mkdir(exist_ok=True)
-    with atomic(run.reader_files / _FILE) as draft:
-        chronology.to_parquet(draft, index=False)
-
-
-def load_chronology(run: RunFolder) -> pd.DataFrame | None:
-    path = run.reader_files / _FILE
-    return pd.read_parquet(path) if path.exists() else None
-
-
-def remove_chronology(run: RunFolder) -> None:
-    (run.reader_files / _FILE).unlink(missing_ok=True)
+def save_chronology(bench: Workbench, chronology: pd.DataFrame) -> None:
+    """Keep a table of `day`, `precision` and `label`. An empty one removes the list."""
+    bench.notebook.chronology().save(bench.run, "events", chronology.to_dict("records"))

@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Mapping
 from datetime import date
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -13,27 +13,45 @@ from engine.archive.headings import plain
 from engine.archive.messages import NUMBERED
 from engine.runs.schema import METADATA_PREFIX
 
-# A part of the footnote -> the column that holds it, or "" for none.
-Citing = dict[str, str]
+
+class Source(NamedTuple):
+    """Where a part of the footnote comes from: a column or, where that is blank or there is none, a fixed text."""
+
+    column: str
+    text: str = ""
+
+
+Citing = dict[str, Source]
 _HEADINGS = {
-    "heading": "heading",
-    "repository": "archive|repository|library|collection",
-    "shelfmark": "shelf ?mark|call number|archive location|signatur|cote|reference|source|box|identifier",
-    "volume": "volume title|volume|publication title",
-    "number": "document|doc(?:ument)? (?:no|number)|number|no",
-    "url": "url|link|permalink",
+    "heading": ["heading"],
+    "repository": ["archive", "repository", "library"],
+    "collection": ["collection", "fonds"],
+    "shelfmark": ["shelf ?mark", "call number", "archive location", "signatur", "cote", "reference", "source"],
+    "box": ["box"],
+    "folder": ["folder"],
+    "volume": ["volume title", "volume", "publication title"],
+    "number": ["document", "doc(?:ument)? (?:no|number)", "number", "no"],
+    "url": ["url", "link", "permalink"],
 }
 PARTS = tuple(_HEADINGS)
+# A bare number in one of these parts needs its noun.
+_NOUNS = {"box": "box", "folder": "folder", "number": "document"}
 
 
 def guess_citing(columns: list[str]) -> Citing:
     names = {column: plain(column.removeprefix(METADATA_PREFIX)) for column in columns}
 
-    def likeliest(headings: str) -> str:
-        patterns = re.split(r"\|(?![^(]*\))", headings)
-        return next((column for usual in patterns for column in columns if re.fullmatch(usual, names[column])), "")
+    def likeliest(*headings: str) -> str:
+        return next((column for usual in headings for column in columns if re.fullmatch(usual, names[column])), "")
 
-    return {part: likeliest(usual) for part, usual in _HEADINGS.items()}
+    guessed = {part: likeliest(*headings) for part, headings in _HEADINGS.items()}
+    # An edition's source is where the original is filed. A catalogue's, such as Tropy's, is the archive.
+    if (source := likeliest("source")) and not guessed["repository"] and not guessed["volume"]:
+        guessed["repository"] = source
+        guessed["shelfmark"] = "" if guessed["shelfmark"] == source else guessed["shelfmark"]
+    if not guessed["shelfmark"] and not guessed["box"]:
+        guessed["shelfmark"] = likeliest("identifier")
+    return {part: Source(column) for part, column in guessed.items()}
 
 
 def footnote(message: Mapping[str, Any], citing: Citing) -> str:
@@ -45,12 +63,7 @@ def footnote(message: Mapping[str, Any], citing: Citing) -> str:
     opening = (
         [parts["heading"]] if parts["heading"] else [subject] if formula else [parties, subject and f"“{subject}”"]
     )
-    where = [
-        parts["repository"],
-        parts["shelfmark"],
-        parts["volume"],
-        parts["number"] and f"document {parts['number']}",
-    ]
+    where = [parts["repository"], *_location(parts)]
     located = [*where, parts["url"]] if any([*where, parts["url"]]) else [message["id"]]
     return ", ".join(filter(None, [*opening, long_date(message["day"], message["precision"]), *located])) + "."
 
@@ -68,33 +81,42 @@ def as_ris(messages: pd.DataFrame, citing: Citing) -> bytes:
     lines = []
     for message in messages.to_dict("records"):
         parts, dated = _parts(message, citing), message["precision"] != NUMBERED
-        place = [parts["shelfmark"], parts["volume"], parts["number"] and f"document {parts['number']}"]
         fields = [
             ("TY", "PCOMM"),
             ("TI", parts["heading"] or message["subject"]),
-            ("AU", message["author"]),
-            ("A2", message["recipient"]),
+            *(("AU", name) for name in message["author"].split(";")),
+            *(("A2", name) for name in message["recipient"].split(";")),
             ("PY", message["date"][:4] if dated else ""),
             ("DA", "/".join([*message["date"].split("-"), "", "", ""][:4]) if dated else ""),
             ("DB", parts["repository"]),
-            ("AN", ", ".join(filter(None, place))),
+            ("AN", ", ".join(_location(parts))),
+            ("CN", parts["shelfmark"]),
             ("UR", parts["url"]),
             *(("N1", _as_note(message[name])) for name in ("footnote", "note")),
         ]
         # A line break inside a value could pass for another tag.
-        lines += [f"{tag}  - {' '.join(value.split())}" for tag, value in fields if value] + ["ER  - ", ""]
+        lines += [f"{tag}  - {' '.join(value.split())}" for tag, value in fields if value.strip()] + ["ER  - ", ""]
     return "\r\n".join(lines).encode("utf-8")
 
 
 def _parts(message: Mapping[str, Any], citing: Citing) -> dict[str, str]:
-    parts = {part: " ".join(str(message.get(citing[part], "")).split()) for part in PARTS}
+    parts = {part: " ".join(str(message.get(column) or text).split()) for part, (column, text) in citing.items()}
+    # Where an old edition has no source note, its first note is a remark such as "[Extract.]".
+    parts["shelfmark"] = re.sub(r"^(?:\[[^][]*\]\.? ?)+$", "", parts["shelfmark"])
     # An editor's source note goes on to the classification and the drafters.
     if note := re.match(r"(?i)source: *(.*?(?<!\b[A-Z])(?<!\bNo)(?<!\bvol))(?:\. |\.?$)", parts["shelfmark"]):
         parts["shelfmark"] = note[1]
+    for part, noun in _NOUNS.items():
+        if parts[part] and noun not in parts[part].casefold():
+            parts[part] = f"{noun} {parts[part]}"
     parts["heading"] = re.sub(r"^\d+\. ", "", parts["heading"])
     if not parts["url"] and message["id"].startswith(("http://", "https://")):
         parts["url"] = message["id"]
     return parts
+
+
+def _location(parts: dict[str, str]) -> list[str]:
+    return [parts[part] for part in ("collection", "shelfmark", "box", "folder", "volume", "number") if parts[part]]
 
 
 def _as_note(text: str) -> str:

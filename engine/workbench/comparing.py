@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from engine.analysis.events.comparison import compare_episodes, timeline_correlation
 from engine.analysis.events.decays import verdict
 from engine.runs.schema import DecayTrial, Episode, rows_of
@@ -40,3 +42,9 @@ def suggestion(bench: Workbench) -> Suggestion | None:
     trials, decay, tau = rows_of(DecayTrial, table), bench.settings.decay, bench.settings.tau
     as_good = any(trial.close and trial.tau == tau and (trial.decay == decay or tau == 1) for trial in trials)
     return Suggestion(verdict(table), trials, as_good)
+
+
+def same_messages(bench: Workbench, other: Workbench) -> bool:
+    """Test whether two runs were given the same messages, with the same dates."""
+    ours, theirs = bench.results.messages, other.results.messages
+    return ours.about["characters"] == theirs.about["characters"] and np.array_equal(ours.days, theirs.days)

@@ -14,6 +14,7 @@ from engine.files import atomic
 from engine.progress import Progress
 from engine.workbench.bench import Workbench
 from engine.workbench.citations import as_ris
+from engine.workbench.notebook import Notebook
 
 _COLUMNS = {
     "events": "interval start messages eventness strength terms stands_out rests_on name note hidden",
@@ -34,6 +35,7 @@ _COLUMNS = {
     "parents": "parent terms share lean",
     "sides": "side terms",
     "starred": "id date author recipient subject starred note footnote",
+    "notes": "kind about name note starred hidden placed",
     "progress": "stage iteration objective seconds",
     "left_out": "file row id reason",
 }
@@ -63,6 +65,7 @@ def exported_table(bench: Workbench, name: str) -> pd.DataFrame:
         "quiet_episodes": notebook.quiet_episodes,
         "topics": notebook.topics,
         "starred": notebook.messages,
+        "notes": lambda: _notes_table(notebook),
         "left_out": results.messages.left_out,
         "progress": progress,
         "topic_messages": lambda: results.table("topic_messages").join(
@@ -75,26 +78,38 @@ def exported_table(bench: Workbench, name: str) -> pd.DataFrame:
     return promised_columns(table, name)
 
 
+def _notes_table(notebook: Notebook) -> pd.DataFrame:
+    blank = {"name": "", "note": "", "starred": False, "hidden": False}
+    rows = [
+        {"kind": slot.kind, "about": slot.subject, **blank, **slot.entry, "placed": place is not None}
+        for place, slot in notebook.everything()
+    ]
+    return pd.DataFrame(rows, columns=_COLUMNS["notes"].split())
+
+
 def promised_columns(table: pd.DataFrame, name: str) -> pd.DataFrame:
     if "terms" in table:
         table = table.assign(terms=pd.array([";".join(terms[:SHOWN_TERMS]) for terms in table["terms"]], "str"))
     return table[[column for column in _COLUMNS[name].split() if column in table or column not in ("name", "note")]]
 
 
-def as_csv(table: pd.DataFrame) -> bytes:
-    """Text that a spreadsheet would take for a formula gets a leading apostrophe."""
+def as_csv(table: pd.DataFrame, *, for_excel: bool = False) -> bytes:
+    """Write a table. Text that a spreadsheet would take for a formula gets a leading apostrophe.
+
+    Excel reads UTF-8 only after a byte-order mark, which many programs would take for part of the first heading.
+    """
     guarded = {
         name: column.mask(column.str.lstrip(" ").str.startswith(_FORMULA_STARTS, na=False), "'" + column)
         for name, column in table.select_dtypes("str").items()
     }
     text = table.assign(**guarded).to_csv(index=False, lineterminator="\r\n")
-    return text.encode("utf-8")
+    return text.encode("utf-8-sig" if for_excel else "utf-8")
 
 
 def as_workbook(tables: Mapping[str, pd.DataFrame]) -> bytes:
     """A sheet for each table. Text is written as text, so nothing in it is ever a formula or a link."""
     content = io.BytesIO()
-    options = {"strings_to_formulas": False, "strings_to_urls": False, "constant_memory": True}
+    options = {"strings_to_formulas": False, "strings_to_urls": False, "in_memory": True}
     with xlsxwriter.Workbook(content, options) as book:
         for name, table in tables.items():
             sheet = book.add_worksheet(name)

@@ -1,212 +1,152 @@
-"""The reader's notes, set against one fit: each table with its names, and where a new note goes."""
+"""An archive's notebook, set against one fit: the notes on each of its things, and its tables with their names."""
 
+import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from engine.analysis.terms import SHOWN_TERMS
+from engine.runs.message_anchors import about_message
+from engine.runs.note_files import load_notes
+from engine.runs.notes import About, Note
 from engine.runs.results import Results
-from engine.runs.saved_hierarchy import latest_hierarchy
 from engine.runs.schema import Message
-from engine.workbench.citations import Citing, footnote, guess_citing
-from engine.workbench.notes import Entry, Kind, load_notes, save_note
+from engine.workbench.citations import PARTS, Citing, Source, footnote, guess_citing
+from engine.workbench.placing import Place, about_interval, about_quiet, about_story, about_topic, place_of_note
+from engine.workbench.slots import Slot, split_by_subject
 
-_SHARED_TERMS = 3
-# An interval, and one of its stories or None for the whole of it.
-Spot = tuple[int, int | None]
-# The keys of the notes on each row of a table.
-Keys = dict[int, list[str]]
-
-
-class Slot(NamedTuple):
-    """Where one thing's name and note are kept, and what is there now."""
-
-    kind: Kind
-    key: str
-    entry: Entry
-    about: Entry
+_SETTINGS = ("citing", "chronology")
 
 
 class Notebook:
-    """The notes as they were when it was made."""
+    """The notes as they were at the time `read_at`.
+
+    A name or a note belongs to a whole episode, so it is the same on each of its stories and on the spikes that they
+    lead. An episode, one story or one interval can be hidden, each with all that it holds.
+    """
 
     def __init__(self, results: Results) -> None:
-        self.results = results
-        self._notes = load_notes(results.run)
+        self.results, self.read_at = results, time.time()
+        self._placed: dict[Place | None, dict[str, Note]] = defaultdict(dict)
+        for note_id, note in load_notes(results.run).current.items():
+            self._placed[place_of_note(results, note)][note_id] = note
 
-    def save(self, slot: Slot, field: str, value: object) -> None:
-        save_note(self.results.run, slot.kind, slot.key, field, value, slot.entry.get(field), slot.about)
-
-    def entries(self, kind: Kind) -> dict[str, Entry]:
-        return self._notes.get(kind, {})
-
-    def message(self, message_id: str) -> Slot:
-        return self._slot("messages", message_id, {})
-
-    def citation_part(self, part: str) -> Slot:
-        return self._slot("citing", part, {})
-
-    def topic(self, kind: str, topic: object, terms: Sequence[str]) -> Slot:
-        return self._slot("topics", self._topic_key(kind, topic), {"terms": list(terms[:SHOWN_TERMS])})
+    def message(self, message: Message) -> Slot:
+        return self._slot("message", message.position, about_message(self.results.run, message))
 
     def event(self, interval: int, story: int | None) -> Slot:
-        """A story is known again by its date and its terms, and an interval by its date."""
-        event = self.results.table("events").iloc[interval]
-        terms = [] if story is None else list(self.results.table("stories")["terms"].iloc[story][:SHOWN_TERMS])
-        about = {"start": event["start"], "days": [int(event["first_day"]), int(event["last_day"])], "terms": terms}
-        placed = self.placed_events.get((interval, story), [])
-        return self._slot("events", placed[0] if placed else " ".join([event["start"], *terms]), about)
+        """Give the slot for the name of a story, or of a whole interval."""
+        slots = self._around(interval, story)
+        return slots.get("episode", slots["interval"])
+
+    def hidings(self, interval: int, story: int | None) -> dict[str, Slot]:
+        """Give, by kind, what can be hidden from a story or a whole interval, and whatever hides it now."""
+        slots, stories = self._around(interval, story), self.results.table("stories")
+        offered = {"interval"} if story is None else {"episode"}
+        if story is not None and (stories["episode"] == stories["episode"][story]).sum() > 1:
+            offered.add("story")
+        return {kind: slot for kind, slot in slots.items() if kind in offered or slot.entry.get("hidden")}
 
     def quiet_episode(self, number: int) -> Slot:
-        """It is known again by its sender, its dates and its terms."""
-        episode = self._quiet.iloc[number - 1]
-        terms, days = list(episode["terms"][:SHOWN_TERMS]), [int(episode["first_day"]), int(episode["last_day"])]
-        about = {"sender": episode["sender"], "start": episode["start"], "days": days, "terms": terms}
-        placed = self.placed_quiet.get(number - 1, [])
-        return self._slot("quiet", placed[0] if placed else " ".join([about["start"], about["sender"], *terms]), about)
+        return self._slot("quiet", number, about_quiet(self.results, number))
 
-    @cached_property
-    def placed_quiet(self) -> Keys:
-        placed = defaultdict(list)
-        for key, entry in self.entries("quiet").items():
-            own = self._quiet[self._quiet["sender"] == entry["sender"]]
-            if (row := _same_matter(entry, _at_that_time(entry, own))) is not None:
-                placed[row].append(key)
-        return dict(placed)
+    def topic(self, family: str, number: int, terms: Sequence[str]) -> Slot:
+        """`family` is "general", or names one fit of the hierarchy."""
+        return self._slot(family, number, about_topic(self.results, family, number, terms))._replace(kind="topic")
 
-    @cached_property
-    def placed_events(self) -> dict[Spot, list[str]]:
-        """The keys of the notes at each spot. Those dated outside this fit have none."""
-        placed = defaultdict(list)
-        for key, entry in self.entries("events").items():
-            if spot := self._place(entry):
-                placed[spot].append(key)
-        return dict(placed)
+    def sender(self, sender: str) -> Slot:
+        return self._slot("sender", sender, {"sender": sender})
+
+    def citation_part(self, part: str) -> Slot:
+        return self._slot("citing", part, {"part": part})
+
+    def chronology(self) -> Slot:
+        return self._slot("chronology", "", {})
+
+    def everything(self) -> list[tuple[Place | None, Slot]]:
+        """List all that is written, with its place. What this fit does not have has none."""
+        slots: list[tuple[Place | None, Slot]] = [(None, slot) for slot in split_by_subject(self._placed.get(None, {}))]
+        for place, notes in self._placed.items():
+            if place and place.kind not in _SETTINGS:
+                first = next(iter(notes.values()))
+                slots.append((place, Slot(first.kind, first.about, notes)))
+        return sorted(slots, key=lambda found: found[1].about.get("start") or found[1].about.get("date") or "~")
 
     @cached_property
     def citing(self) -> Citing:
         columns = self.results.messages.metadata
-        chosen = {part: entry["column"] for part, entry in self.entries("citing").items()}
-        return guess_citing(columns) | {part: name for part, name in chosen.items() if name in ("", "id", *columns)}
+        citing = guess_citing(columns)
+        for part in PARTS:
+            chosen = self.citation_part(part).entry
+            column = chosen["column"] if chosen.get("column") in ("", "id", *columns) else citing[part].column
+            citing[part] = Source(column, chosen.get("text", ""))
+        return citing
 
     def footnote(self, message: Message) -> str:
         return footnote(vars(message) | message.metadata, self.citing)
 
     def events(self) -> pd.DataFrame:
-        """An interval without a name of its own goes by its leading story's, and is hidden with it."""
-        ranks = self.results.table("stories")["rank"]
-        keys: Keys = defaultdict(list)
-        for (interval, story), own in sorted(self.placed_events.items(), key=lambda item: item[0][1] is not None):
-            keys[interval] += own * (story is None or bool(ranks.iloc[story] == 1))
-        return self._annotated(self.results.table("events"), keys)
+        table = self.named(self.results.table("events"), "interval", "interval")
+        leading = self.stories().query("rank == 1").set_index("interval")[["name", "note", "hidden"]]
+        table.loc[leading.index, leading.columns] = leading
+        return table
 
     def stories(self) -> pd.DataFrame:
-        return self._annotated(self.results.table("stories"), self._story_keys)
+        table = self.named(self.results.table("stories"), "episode", "episode")
+        for kind in ("story", "interval"):
+            table["hidden"] |= self.named(table, kind, kind)["hidden"]
+        return table
 
     def episodes(self) -> pd.DataFrame:
-        """An episode has the notes of all its stories, its peak's first."""
-        episodes, numbers = self.results.episodes(), self.results.table("stories")["episode"]
-        keys: Keys = defaultdict(list)
-        peaks = set(episodes["story"])
-        for story in sorted(self._story_keys, key=lambda story: story not in peaks):
-            keys[numbers.iloc[story] - 1] += self._story_keys[story]
-        return self._annotated(episodes, keys)
+        table = self.named(self.results.episodes(), "episode", "episode")
+        shown = self.stories().query("not hidden")["episode"]
+        return table.assign(hidden=~table["episode"].isin(shown))
 
     def quiet_episodes(self) -> pd.DataFrame:
-        return self._annotated(self.results.table("quiet_episodes"), self.placed_quiet, "quiet")
+        return self.named(self.results.table("quiet_episodes"), "quiet", "episode")
 
     def topics(self) -> pd.DataFrame:
         topics = self.results.table("topics")
-        return self._named(topics, list(map(self._topic_key, topics["kind"].tolist(), topics["topic"].tolist())))
+        places = zip(topics["kind"].tolist(), topics["topic"].tolist(), strict=True)
+        return self._with_notes(topics, (Place(k, int(t)) if k == "general" else Place("sender", t) for k, t in places))
 
     def branches(self, topics: pd.DataFrame, number: str) -> pd.DataFrame:
-        """The topics of the hierarchy that has this number."""
-        return self._named(topics, [self._topic_key(f"hierarchy-{number}", topic) for topic in topics["topic"]])
+        """Name the topics of the hierarchy that has this number."""
+        return self.named(topics, f"hierarchy-{number}", "topic")
 
     def messages(self) -> pd.DataFrame:
-        """Those of this run with a star or a note, by date."""
-        saved, entries = self.results.messages, self.entries("messages")
-        positions = saved.ids.get_indexer(list(entries)) if entries else np.zeros(0, int)
-        messages = saved.at(positions[positions >= 0].tolist()).sort_values("day", kind="stable")
+        """List those of this run with a star or a note, by date."""
+        entries = {place.key: slot.entry for place, slot in self.everything() if place and place.kind == "message"}
+        messages = self.results.messages.at(sorted(map(int, entries))).sort_values("day", kind="stable")
         return messages.assign(
-            starred=np.array([bool(entries[own].get("starred")) for own in messages["id"]], bool),
-            note=pd.array([entries[own].get("note", "") for own in messages["id"]], "str"),
+            starred=np.array([entries[position].get("starred", False) for position in messages.index], bool),
+            note=pd.array([entries[position].get("note", "") for position in messages.index], "str"),
             footnote=pd.array([footnote(message, self.citing) for message in messages.to_dict("records")], "str"),
         )
 
-    def topic_of(self, key: str) -> tuple[str, str, bool]:
-        """The kind and the topic that a key names, and whether this run shows that topic."""
-        if key.startswith("entity "):
-            return (
-                "entity",
-                key.removeprefix("entity "),
-                key.removeprefix("entity ") in self.results.corpus.entity_names,
-            )
-        fit, kind, topic = key.split(" ")
-        latest = latest_hierarchy(self.results.run)
-        return kind, topic, fit == self._fit and kind in ("general", latest and f"hierarchy-{latest.number}")
+    def named(self, table: pd.DataFrame, kind: str, column: str) -> pd.DataFrame:
+        """Add `name`, `note` and `hidden` to a table of things of one kind, whose keys are in `column`."""
+        return self._with_notes(table, (Place(kind, key) for key in table[column].tolist()))
 
-    @property
-    def _fit(self) -> str:
-        return self.results.run.created.isoformat()
+    def _with_notes(self, table: pd.DataFrame, places: Iterable[Place]) -> pd.DataFrame:
+        entries = [self._slot(*place, {}).entry if place in self._placed else {} for place in places]
+        texts = {field: pd.array([entry.get(field, "") for entry in entries], "str") for field in ("name", "note")}
+        return table.assign(**texts, hidden=np.array([entry.get("hidden", False) for entry in entries], bool))
 
-    @cached_property
-    def _quiet(self) -> pd.DataFrame:
-        quiet, events = self.results.table("quiet_episodes"), self.results.table("events").set_index("start")
-        return quiet.join(events["first_day"], "start").join(events["last_day"], "end")
+    def _around(self, interval: int, story: int | None) -> dict[str, Slot]:
+        """The slots of a story's episode, itself and its interval. With no story, the interval's leading one."""
+        results, stories = self.results, self.results.table("stories")
+        slots = {"interval": self._slot("interval", interval, about_interval(results, interval))}
+        if story is None:
+            story = next(iter(stories.index[stories["interval"] == interval].tolist()), None)
+        if story is None:
+            return slots
+        episode = int(stories["episode"][story])
+        peak = results.table("episodes")["story"][episode - 1]
+        own = self._slot("story", story, about_story(results, story))
+        return {"episode": self._slot("episode", episode, about_story(results, peak)), "story": own, **slots}
 
-    @cached_property
-    def _story_keys(self) -> Keys:
-        """An interval's name and note go to its leading story too, and hiding it hides them all."""
-        stories = self.results.table("stories")
-        keys: Keys = defaultdict(list)
-        for (interval, story), own in sorted(self.placed_events.items(), key=lambda item: item[0][1] is None):
-            inside = stories.index[stories["interval"] == interval] if story is None else [story]
-            for place, number in enumerate(inside):
-                keys[number] += [key for key in own if not place or self.entries("events")[key].get("hidden")]
-        return keys
-
-    def _place(self, entry: Entry) -> Spot | None:
-        events, stories = self.results.table("events"), self.results.table("stories")
-        if (near := _at_that_time(entry, events)).empty:
-            return None
-        if (story := _same_matter(entry, stories[stories["interval"].isin(near.index)])) is not None:
-            return int(stories["interval"].iloc[story]), story
-        return int(near["strength"].idxmax()), None
-
-    def _topic_key(self, kind: str, topic: object) -> str:
-        """Topic 3 of another fit is another topic, but a sender is the same sender."""
-        return f"entity {topic}" if kind == "entity" else f"{self._fit} {kind} {topic}"
-
-    def _slot(self, kind: Kind, key: str, about: Entry) -> Slot:
-        return Slot(kind, key, self.entries(kind).get(key, {}), about)
-
-    def _named(self, table: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
-        entries = [self.entries("topics").get(key, {}) for key in keys]
-        return table.assign(**{f: pd.array([entry.get(f, "") for entry in entries], "str") for f in ("name", "note")})
-
-    def _annotated(self, table: pd.DataFrame, keys: Keys, kind: Kind = "events") -> pd.DataFrame:
-        names, notes, hidden = [""] * len(table), [""] * len(table), np.zeros(len(table), bool)
-        for row, own in keys.items():
-            entries = [self.entries(kind)[key] for key in dict.fromkeys(own)]
-            names[row] = next((entry["name"] for entry in entries if entry.get("name")), "")
-            notes[row] = "\n\n".join(entry["note"] for entry in entries if entry.get("note"))
-            hidden[row] = any(entry.get("hidden") for entry in entries)
-        return table.assign(name=pd.array(names, "str"), note=pd.array(notes, "str"), hidden=hidden)
-
-
-def _at_that_time(entry: Entry, table: pd.DataFrame) -> pd.DataFrame:
-    first, last = entry["days"]
-    return table[(table["first_day"] <= last) & (table["last_day"] >= first)]
-
-
-def _same_matter(entry: Entry, candidates: pd.DataFrame) -> int | None:
-    """The row that shares the most terms with a note, if it shares enough."""
-    terms = set(entry["terms"])
-    shared = [len(terms.intersection(own[:SHOWN_TERMS])) for own in candidates["terms"]]
-    enough = terms and max(shared, default=0) >= min(_SHARED_TERMS, len(terms))
-    return int(candidates.index[np.argmax(shared)]) if enough else None
+    def _slot(self, kind: str, key: int | str, about: About) -> Slot:
+        return Slot(kind, about, self._placed.get(Place(kind, key), {}))

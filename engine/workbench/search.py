@@ -23,6 +23,8 @@ _WORD_MARKS = "\u0300-\u036f\u0483-\u0489\u0591-\u05c7\u0610-\u061a\u064b-\u065f
 _WORD = re.compile(rf"[\w{_WORD_MARKS}]+\*?")
 # Scripts that put no space between words.
 _UNSPACED = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
+# A listed phrase has lost these: "widow allowance" stands for "widow's allowance".
+_POSSESSIVE, _ELIDED = "(?:['’]s)?", "(?:(?:[cdjlmnst]|qu|un|all|dall|dell|nell|sull)['’])?"
 _LONGEST_QUERY = 300
 
 
@@ -35,7 +37,7 @@ class Clause(NamedTuple):
     def pattern(self, letter: str, other: str) -> str:
         """`letter` and `other` are the regular expressions for a character inside a word and outside one."""
         spelled = ["".join(map(_any_accent, word)).replace("*", f"{letter}*") for word in self.words]
-        return f"{other}+".join(spelled)
+        return f"{_POSSESSIVE}{other}+{_ELIDED}".join(spelled)
 
     @property
     def spaced(self) -> bool:

@@ -77,6 +77,13 @@ def test_lemmas_join_the_forms_of_a_word():
     assert [token.term for token in terms_in("Strikes were spreading", {"strike"}, ["en"])] == ["strike"]
 
 
+@pytest.mark.parametrize("lemmas", [False, True])
+def test_an_ignored_phrase_is_dropped_only_where_its_words_stand_together(lemmas):
+    texts = ["The Soviet Union and the union of miners", "A soviet union", "A village soviet", "Union bread"] * 2
+    rows, _ = counted(texts, stop_words=["soviet union"], lemmas=lemmas, language="en", kept_words=["soviet", "union"])
+    assert [(row.get("soviet", 0), row.get("union", 0)) for row in rows[:4]] == [(0, 1), (0, 0), (1, 0), (0, 1)]
+
+
 def test_each_message_loses_the_stop_words_of_its_own_language():
     english = "The war is over and we have not been told of it by them, but they will write to us about all that."
     german = (

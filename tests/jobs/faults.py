@@ -21,7 +21,7 @@ from engine.capsule import checkpoints
 from engine.jobs.pipeline import fit_archive, fit_saved
 from engine.jobs.store import RunStore
 from engine.runs.folder import RunFolder
-from engine.workbench.notes import load_notes, save_note
+from tests.noting import noted, on_message, write
 
 SETTINGS = Settings(max_iter=6, topics=3, hierarchy=False, threads=1)
 NOTES = 4
@@ -50,17 +50,19 @@ def main(home, messages):
     earlier = fit_archive(lambda: archive, SETTINGS, store.folder / "earlier")
     expected, out, notes = Run(earlier.path).table("events"), store.folder / "later", earlier.reader_files
 
+    ids = archive.messages["id"].tolist()
+
     def fit():
         fit_archive(lambda: archive, SETTINGS, out)
 
     def write_notes():
         for number in range(NOTES):
-            save_note(earlier, "messages", str(number), "note", "words " * 50)
+            write(earlier, on_message(ids[number + 1]), note="words " * 50)
 
     def clear():
         for folder in (out, notes):
             shutil.rmtree(folder, ignore_errors=True)
-        save_note(earlier, "messages", "old", "note", "weeks of work")
+        write(earlier, on_message(ids[0]), note="weeks of work")
 
     for work, points in ((fit, 22), (write_notes, 8)):
         clear()
@@ -76,7 +78,7 @@ def main(home, messages):
                     work()
                 os._exit(0)
             os.waitpid(child, 0)
-            found = {"work": work.__name__, "kind": kind, "notes": load_notes(earlier)["messages"]}
+            found = {"work": work.__name__, "kind": kind, "notes": sorted(noted(earlier).values())}
             found["earlier"] = Run(earlier.path).table("events").equals(expected) and not store.unopened()
             if work is fit and out.exists():
                 found["state"] = RunFolder(out).job("fit").status().state

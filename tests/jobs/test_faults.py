@@ -23,26 +23,37 @@ from engine.workbench.exports import TABLE_NAMES, exported_table
 from engine.workbench.notebook import Notebook
 from tests.waiting import ended, wait_until
 
+ROOT = Path(__file__).parents[2]
 FORMAT_1 = Path(__file__).parents[1] / "runs" / "format-1.capsule.zip"
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="each attempt is a fork")
 def test_a_kill_or_a_full_disk_at_any_write_loses_nothing(small, tmp_path):
     small.iloc[::5].to_csv(tmp_path / "in.csv", index=False)
-    command = [sys.executable, Path(__file__).with_name("faults.py"), tmp_path, tmp_path / "in.csv"]
-    done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=600)
+    command = [sys.executable, "-m", "tests.jobs.faults", tmp_path, tmp_path / "in.csv"]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8", timeout=600)
     attempts = [json.loads(line) for line in done.stdout.splitlines()]
     assert len(attempts) == 30, done.stderr
     assert sum(attempt["kind"] == "kill" for attempt in attempts) >= 20
     assert sum(attempt.get("checkpoint", False) for attempt in attempts) >= 5
     for attempt in attempts:
         assert attempt["earlier"]
-        assert attempt["notes"].pop("old") == {"note": "weeks of work"}
-        assert all(note == {"note": "words " * 50} for note in attempt["notes"].values())
+        assert attempt["notes"][0] == "weeks of work"
+        assert all(note == "words " * 50 for note in attempt["notes"][1:])
         if "state" in attempt:
             assert attempt["state"] in ("interrupted", "new")
             assert attempt.get("whole") or "--resume" in attempt["refusal"]
             assert attempt["resumed"]
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="each kill is of a fork")
+def test_every_acknowledged_note_is_on_its_thing_after_200_random_steps(small, tmp_path):
+    small.to_csv(tmp_path / "in.csv", index=False)
+    command = [sys.executable, "-m", "tests.jobs.walk", tmp_path, tmp_path / "in.csv"]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8", timeout=900)
+    assert done.returncode == 0, done.stderr
+    steps, fewest_of_a_kind = map(int, done.stdout.split())
+    assert (steps, fewest_of_a_kind >= 3) == (200, True)
 
 
 def test_an_elbo_that_is_not_a_number_stops_the_fit(small, monkeypatch):

@@ -3,6 +3,8 @@
 import shutil
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -11,7 +13,8 @@ import engine
 from dashboard.cli.terminal import FitDisplay
 from engine.jobs import replacing
 from engine.runs.folder import RunFolder
-from engine.workbench.notes import load_notes, save_note
+from engine.workbench.bench import Workbench
+from tests.noting import noted, on_message, write
 
 QUICK = ["--no-hierarchy", "--max-iter", 3, "--seed", 7]
 
@@ -24,13 +27,13 @@ def file(small, tmp_path):
 
 @pytest.fixture
 def out(results):
-    save_note(results.run, "messages", "invented-0001", "note", "weeks of work")
+    write(results.run, on_message("invented-0001"), note="weeks of work")
     return results.run.path
 
 
 def assert_holds(out, *, seed):
     assert engine.Run(out).settings.seed == seed
-    assert load_notes(RunFolder(out))["messages"]["invented-0001"] == {"note": "weeks of work"}
+    assert engine.Run(out).table("notes")["note"].tolist() == ["weeks of work"]
     assert list(out.parent.iterdir()) == [out]
     assert not replacing.is_being_replaced(out)
 
@@ -80,22 +83,20 @@ def test_a_run_that_is_being_fitted_or_replaced_is_refused(capsule, file, out, s
 
 
 def test_every_note_that_is_acknowledged_during_the_swap_is_kept(out, small_run, monkeypatch):
-    run, acknowledged, attempts = RunFolder(out), [], []
+    run, saving = RunFolder(out), []
+    bench = Workbench.open(run)
+    slots = [bench.notebook.message(message) for message in bench.messages([5, 6])]
 
-    def move_between_notes(source, target, move=replacing.move):
-        for action in (lambda: move(source, target), lambda: None):
-            attempts.append(str(len(attempts)))
-            try:
-                save_note(run, "messages", attempts[-1], "note", "in haste")
-                acknowledged.append(attempts[-1])
-            except OSError:
-                pass
-            action()
+    def move_while_a_note_is_saved(source, target, move=replacing.move):
+        saving.append(pool.submit(slots.pop().save, run, "note", "in haste"))
+        time.sleep(0.1)
+        move(source, target)
 
-    monkeypatch.setattr(replacing, "move", move_between_notes)
-    replacing.replace_run(out, small_run.save)
-    assert len(acknowledged) >= 2
-    assert set(load_notes(run)["messages"]) == {"invented-0001", *acknowledged}
+    monkeypatch.setattr(replacing, "move", move_while_a_note_is_saved)
+    with ThreadPoolExecutor(2) as pool:
+        replacing.replace_run(out, small_run.save)
+    assert [note.exception() for note in saving] == [None, None]
+    assert sorted(noted(run).values()) == ["in haste", "in haste", "weeks of work"]
 
 
 @pytest.mark.parametrize("failing", [1, 2])

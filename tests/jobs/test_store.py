@@ -1,7 +1,6 @@
 import os
 from dataclasses import replace
 
-import pandas as pd
 import psutil
 import pytest
 
@@ -12,7 +11,7 @@ from engine.jobs import dispatch
 from engine.runs.formats import load_corpus, load_model
 from engine.runs.results import Results
 from engine.runs.saved_hierarchy import latest_hierarchy
-from engine.workbench.chronology import load_chronology, save_chronology
+from tests.noting import noted, on_message, write
 from tests.waiting import ended, wait_until
 
 
@@ -32,11 +31,11 @@ def test_a_worker_fits_and_a_refit_keeps_the_first_run_and_the_readers_files(sto
     credited = sum(family.message_counts.sum(axis=1) for family in model.families.values())
     assert credited == pytest.approx(corpus.counts.sum(axis=1), rel=1e-4)
 
-    save_chronology(first, pd.DataFrame({"day": [1], "precision": "day", "label": "Mine"}))
+    write(first, on_message("invented-0001"), note="Mine")
     second = store.start_fit(first, Settings(tau=2))
     assert ended(second).state == "done"
     assert (first.settings.tau, second.settings.tau) == (4, 2)
-    assert load_chronology(second)["label"].tolist() == ["Mine"]
+    assert noted(second) == {"invented-0001": "Mine"}
     assert [run.path for run in store.fits_of_same_archive(second)] == [first.path]
 
     store.start_job(second, "trust")
@@ -98,6 +97,12 @@ def test_a_killed_worker_leaves_an_interrupted_run(store, draft):
 def test_only_the_stores_own_runs_open(store, run_id):
     with pytest.raises(InputError, match="not on this computer"):
         store.open(run_id)
+
+
+@pytest.mark.parametrize(("job", "page"), [("fit", "Fit"), ("hierarchy", "Hierarchy"), ("suggest", "Compare")])
+def test_a_run_at_work_is_not_deleted_and_the_work_is_named(store, draft, job, page):
+    with draft.job(job).running(), pytest.raises(InputError, match=f"on the {page} page"):
+        store.delete(draft.path.name)
 
 
 def test_a_failed_write_changes_nothing(tmp_path):

@@ -1,66 +1,106 @@
-import io
-import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 import pytest
 
 import engine
 from dashboard.report.document import report_html
+from engine.archive.reading import read_archive
 from engine.jobs.pipeline import fit_saved
-from engine.runs.packing import pack_run
-from engine.runs.results import Results
-from engine.workbench.bench import Workbench
-from engine.workbench.citations import footnote, guess_citing
+from engine.workbench import Workbench
+from engine.workbench.chronology import matched_chronology, save_chronology
 from engine.workbench.exports import exported_files, exported_table
-from engine.workbench.narrowing import Narrowing
-from engine.workbench.notebook import Notebook
+from tests.noting import episode_about, noted, on_episode, on_message, write
+
+QUICK = engine.Settings(hierarchy=False, max_iter=3)
 
 
-def write(results, find, **fields):
-    for name, value in fields.items():
-        book = Notebook(results)
-        book.save(find(book), name, value)
+def refit(store, run, **changes):
+    fit_saved(new := store.add(run, replace(run.settings, hierarchy=False, **changes)))
+    return new
 
 
-def strike(results):
-    return next(e for e in results.episodes().itertuples() if "strike" in e.terms)
-
-
-def test_notes_show_in_the_exports_and_follow_a_refit(results, store):
-    episode, message = strike(results), results.messages.ids[3]
-    write(results, lambda book: book.event(episode.interval, episode.story), name="The strike", note="=see me")
-    write(results, lambda book: book.event(2, None), hidden=True)
-    write(results, lambda book: book.message(message), starred=True, note="One\nER  - <b>")
-    write(results, lambda book: book.topic("general", "1", ["a"]), name="Roads")
-    write(results, lambda book: book.topic("entity", "Ulvay District Office", ["a"]), note="Remote")
-    files = exported_files(Workbench(results))
+def test_notes_show_in_the_exports_and_in_a_refit(results, store):
+    run, message = results.run, results.messages.ids[3]
+    write(run, on_episode("strike"), name="The strike", note="=see me")
+    write(run, lambda bench: bench.notebook.hidings(2, None)["interval"], hidden=True)
+    write(run, on_message(message), starred=True, note="One\nER  - <b>")
+    write(run, lambda bench: bench.notebook.topic("general", 1, ["a"]), name="Roads")
+    write(run, lambda bench: bench.notebook.sender("Ulvay District Office"), note="Remote")
+    files = exported_files(bench := Workbench(results))
     assert b"The strike,'=see me,False" in files["episodes.csv"]
-    assert exported_table(Workbench(results), "events").query("name != '' or hidden")["interval"].tolist() == [
-        2,
-        episode.interval,
-    ]
-    assert exported_table(Workbench(results), "topics")["name"][0] == "Roads"
+    assert [event.interval for event in bench.events if event.hidden] == [2]
+    assert bench.topics[1].name == "Roads"
     assert b"N1  - <p>One</p><p>ER - &lt;b&gt;</p>\r\nER  - \r\n" in files["starred.ris"]
 
-    refit = store.add(results.run, replace(results.settings, interval="month", seed=1, hierarchy=False))
-    fit_saved(refit)
-    book = Notebook(Results(refit))
-    assert book.episodes().query("name != ''")[["episode", "name"]].to_numpy().tolist() == [
-        [strike(book.results).episode, "The strike"]
-    ]
-    assert book.events().query("hidden")["start"].tolist() == ["1908-01-01"]
-    assert book.messages()["id"].tolist() == [message]
-    assert set(book.topics()["name"]) == {""}  # its topic 1 is another topic
-    assert "Remote" in set(book.topics()["note"])
-    assert len(book.entries("topics")) == 2
+    monthly = Workbench.open(refit(store, run, interval="month", seed=1))
+    assert [episode for episode in monthly.episodes.values() if episode.name] == [episode_about(monthly, "strike")]
+    assert monthly.notebook.messages()["id"].tolist() == [message]
+    assert monthly.senders["Ulvay District Office"].note == "Remote"
+    # A week is not its month, and this topic 1 is another topic. Both notes stay in sight.
+    assert not any(event.hidden for event in monthly.events)
+    assert {topic.name for topic in monthly.topics.values()} == {""}
+    apart = exported_table(monthly, "notes").query("not placed")
+    assert apart[["about", "name", "hidden"]].to_numpy().tolist() == [["1908-01-20", "", True], ["a", "Roads", False]]
+
+
+def test_all_runs_of_an_archive_share_one_notebook_that_outlives_any_of_them(results, store, small):
+    second = refit(store, results.run, seed=1)
+    stranger = store.add(read_archive(small.assign(text="Another " + small["text"]), QUICK), QUICK)
+    write(results.run, on_episode("strike"), name="The strike")
+    save_chronology(Workbench(results), pd.DataFrame({"day": [696_585], "precision": "day", "label": "Mine"}))
+    store.delete("small")
+    bench = Workbench.open(second)
+    assert episode_about(bench, "strike").name == "The strike"
+    assert [event.label for event in matched_chronology(bench).events] == ["Mine"]
+    assert not stranger.reader_files.exists()
+
+
+def test_a_general_topic_that_comes_out_again_keeps_its_name(results, store):
+    terms = Workbench(results).topics[2].terms
+    write(results.run, lambda bench: bench.notebook.topic("general", 2, terms), name="Roads")
+    again = Workbench.open(refit(store, results.run, tau=3))
+    assert [set(topic.terms) >= set(terms[:3]) for topic in again.topics.values() if topic.name] == [True]
+
+
+def test_a_name_is_the_same_on_the_spike_the_story_and_the_episode(results):
+    first = Workbench(results).stories_of(episode_about(Workbench(results), "corisande").episode)[0]
+    write(results.run, lambda bench: bench.notebook.event(first.interval, None), name="The wreck")
+    bench = Workbench(results)
+    stories = bench.stories_of(first.episode)
+    assert len(stories) > 1
+    assert {bench.notebook.event(story.interval, story.story).entry["name"] for story in stories} == {"The wreck"}
+    assert {thing.name for thing in [*stories, bench.episodes[first.episode], bench.events[first.interval]]} == {
+        "The wreck"
+    }
+
+
+@pytest.mark.parametrize("kind", ["story", "episode"])
+def test_hiding_a_weak_week_leaves_its_episode_and_hiding_the_episode_hides_its_weeks(results, kind):
+    episode = episode_about(Workbench(results), "corisande")
+    weak = min(Workbench(results).stories_of(episode.episode), key=lambda story: story.strength)
+    write(results.run, lambda bench: bench.notebook.hidings(weak.interval, weak.story)[kind], hidden=True)
+    bench, whole = Workbench(results), kind == "episode"
+    assert bench.stories[weak.story].hidden
+    assert {bench.episodes[episode.episode].hidden, bench.stories[episode.story].hidden} == {whole}
+    assert bench.events[episode.interval].hidden == whole
+    assert bench.notebook.hidings(episode.interval, episode.story)["episode"].entry.get("hidden", False) == whole
+
+
+def test_notes_on_two_episodes_that_another_fit_joins_are_edited_apart(results):
+    stories = Workbench(results).stories_of(episode_about(Workbench(results), "corisande").episode)
+    for name, story in zip("AB", stories, strict=False):
+        slot = Workbench(results).notebook.hidings(story.interval, story.story)["story"]
+        slot._replace(kind="episode").save(results.run, "name", name)
+    first, _ = on_episode("corisande")(Workbench(results)).written_parts()
+    first.save(results.run, "name", "C")
+    assert episode_about(Workbench(results), "corisande").name == "B / C"
 
 
 def test_a_note_on_a_quiet_episode_finds_it_again_by_its_sender_dates_and_terms(results, store):
-    write(results, lambda book: book.quiet_episode(1), name="A lead", note="Follow it up")
-    write(results, lambda book: book.quiet_episode(2), hidden=True)
+    write(results.run, lambda bench: bench.notebook.quiet_episode(1), name="A lead", note="Follow it up")
+    write(results.run, lambda bench: bench.notebook.quiet_episode(2), hidden=True)
     before = exported_table(Workbench(results), "quiet_episodes")
     assert before.query("name != '' or hidden")["note"].tolist() == ["Follow it up", ""]
 
@@ -69,71 +109,75 @@ def test_a_note_on_a_quiet_episode_finds_it_again_by_its_sender_dates_and_terms(
     without = store.add_part(results.run, others, "the others")
     for run, expected in ((same, [before["sender"][0]]), (without, [])):
         fit_saved(run)
-        assert (
-            exported_table(Workbench(Results(run)), "quiet_episodes").query("name == 'A lead'")["sender"].tolist()
-            == expected
-        )
-        assert b"Follow it up" in report_html(Workbench(Results(run)))
+        bench = Workbench.open(run)
+        assert [quiet.sender for quiet in bench.quiet_episodes.values() if quiet.name == "A lead"] == expected
+        assert b"Follow it up" in report_html(bench)
 
 
 def test_two_tabs_do_not_erase_each_other(results):
-    tabs, ids = [Notebook(results) for _ in range(2)], results.messages.ids[:40]
+    tabs, ids = [Workbench(results) for _ in range(2)], results.messages.ids[:40]
     with ThreadPoolExecutor(2) as pool:
-        list(pool.map(lambda n: tabs[n % 2].save(tabs[n % 2].message(ids[n]), "starred", True), range(40)))
+        list(pool.map(lambda n: on_message(ids[n])(tabs[n % 2]).save(results.run, "starred", True), range(40)))
     for tab, words in zip(tabs, ("Mine", "Theirs"), strict=True):
-        tab.save(tab.message(ids[0]), "note", words)
-    noted = Notebook(results).messages()
-    assert (len(noted), noted["note"][0]) == (40, "Mine\n\nTheirs")
-    write(results, lambda book: book.message(ids[0]), note="", starred=False)
-    assert len(Notebook(results).messages()) == 39
+        on_message(ids[0])(tab).save(results.run, "note", words)
+    messages = Workbench(results).notebook.messages()
+    assert (len(messages), set(messages["note"][0].split("\n\n"))) == (40, {"Mine", "Theirs"})
+    write(results.run, on_message(ids[0]), note="", starred=False)
+    assert len(Workbench(results).notebook.messages()) == 39
 
 
-def test_a_footnote_takes_what_the_columns_offer():
-    message = {"id": "7", "day": 715_000, "precision": "day", "author": "Ann", "recipient": "Tom", "subject": "Rain"}
-    assert footnote(message, guess_citing([])) == "Ann to Tom, “Rain”, 9 August 1958, 7."
-    columns = {
-        "metadata:source": "Source: Files of J. Roe, 783A.00/6–2058. Secret. Repeated to Cairo.",
-        "metadata:Volume": "Volume XI",
-        "metadata:document": "101",
-    }
-    assert footnote(message | columns | {"subject": "From Ann to Tom"}, guess_citing(list(columns))) == (
-        "From Ann to Tom, 9 August 1958, Files of J. Roe, 783A.00/6–2058, Volume XI, document 101."
-    )
+@pytest.fixture
+def letters(small):
+    return small.iloc[::3].drop(columns="id").reset_index(drop=True)
 
 
-def test_the_parts_of_a_timeline_add_up_and_a_part_can_be_fitted(results, store):
-    whole, boxes = results.table("events"), results.messages.category("metadata:box").categories
-    parts = [pd.DataFrame(Narrowing("metadata:box", (box,)).events(Workbench(results))) for box in boxes]
-    assert sum(part["strength"] for part in parts).to_numpy() == pytest.approx(whole["strength"].to_numpy())
-    spring = Narrowing("metadata:box", ("1", "2"), "1908-03", "1908-05")
-    part = store.add_part(results.run, spring.chosen(Workbench(results)), "spring")
-    fit_saved(part)
-    messages = Results(part).messages
-    assert set(messages.category("metadata:box")) == {"1", "2"}
-    assert len(messages.days) + len(messages.left_out()) == len(results.messages.days)
+CHANGES = {
+    "a row is inserted": lambda table: pd.concat([table.tail(1).assign(text="A new letter"), table]),
+    "the rows are reversed": lambda table: table.iloc[::-1],
+    "a word is corrected": lambda table: table.iloc[1:].assign(
+        text=table["text"].str.replace(r"^\w+", "New", regex=True)
+    ),
+    "the senders are renamed": lambda table: table.assign(author=table["author"].str.upper()),
+    "nothing changes": lambda table: table,
+}
 
 
-def repacked(run, change):
-    pack_run(run, packed := io.BytesIO())
-    with zipfile.ZipFile(packed) as source, zipfile.ZipFile(changed := io.BytesIO(), "w") as target:
-        for name, content in ({name: source.read(name) for name in source.namelist()} | change).items():
-            target.writestr(name, content)
-    return changed
+@pytest.mark.parametrize("change", CHANGES)
+def test_a_note_stays_on_its_letter_when_a_file_without_ids_is_edited(capsule, letters, store, tmp_path, change):
+    out, name = store.folder / "run", "letters.csv" if change == "the senders are renamed" else "renamed.csv"
+    letters.to_csv(tmp_path / "letters.csv", index=False)
+    capsule("fit", tmp_path / "letters.csv", "--out", out, "--no-hierarchy", "--max-iter", 1)
+    write(store.open("run"), on_message("letters.csv:10"), note="Mine")
+    for file in ("letters.csv", name):
+        CHANGES[change](letters).to_csv(tmp_path / file, index=False)
+        assert (
+            capsule("fit", tmp_path / file, "--out", out, "--no-hierarchy", "--max-iter", 1, "--overwrite").returncode
+            == 0
+        )
+        (message_id,) = engine.Run(out).table("starred")["id"]
+        assert engine.Run(out).messages(message_id)["text"][0][-60:] == letters["text"][8][-60:]
 
 
-def test_a_packed_run_opens_whole_and_brings_nothing_else(results, store):
-    write(results, lambda book: book.event(2, None), note="Mine")
-    copy = store.add_packed("a.zip", repacked(results.run, {"../outside.json": "{}", "read/code.py": ""}))
-    for name in ("events", "hierarchy", "progress"):
-        assert exported_table(Workbench(Results(copy)), name).equals(exported_table(Workbench(results), name))
-    assert [path for path in store.folder.parent.rglob("*") if path.name in ("outside.json", "code.py")] == []
+def test_a_corrected_file_that_is_uploaded_again_joins_its_notebook(letters, store, tmp_path):
+    runs = []
+    for name, table in (("a.csv", letters), ("b.csv", letters.iloc[3:]), ("c.csv", letters.iloc[9:])):
+        table.to_csv(tmp_path / name, index=False)
+        runs.append(store.add(read_archive(tmp_path / name, QUICK), QUICK))
+        fit_saved(runs[-1])
+    write(runs[0], on_message("a.csv:10"), note="Mine")
+    assert [noted(run) for run in runs] == [{"a.csv:10": "Mine"}, {"b.csv:7": "Mine"}, {}]
+    (apart,) = exported_table(Workbench.open(runs[2]), "notes").itertuples()
+    assert (apart.note, apart.placed, letters["subject"][8] in apart.about) == ("Mine", False, True)
 
 
-@pytest.mark.parametrize("array", [np.array([10**9] * 9), np.array([{"a": 1}]), None])
-def test_an_unsound_run_is_refused_and_leaves_nothing(results, store, array):
-    if array is None:
-        array = np.load(results.run.stage("corpus") / "counts.indices.npy") + 10**6
-    np.save(content := io.BytesIO(), array)
-    with pytest.raises(engine.InputError, match=r"a\.zip is not a saved run"):
-        store.add_packed("a.zip", repacked(results.run, {"corpus/counts.indices.npy": content.getvalue()}))
-    assert [path.name for path in store.folder.iterdir()] == ["small"]
+def test_a_note_does_not_cross_to_another_sheet(letters, store, tmp_path):
+    with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
+        for sheet, table in (("Out", letters.iloc[::2]), ("In", letters.iloc[1::2])):
+            table.assign(id=range(1, len(table) + 1)).to_excel(book, sheet_name=sheet, index=False)
+    runs = []
+    for settings in (replace(QUICK, sheet="Out"), replace(QUICK, sheet="In"), replace(QUICK, sheet="Out")):
+        runs.append(store.add(read_archive(tmp_path / "book.xlsx", settings), settings))
+        fit_saved(runs[-1])
+        if len(runs) == 1:
+            write(runs[0], on_message("3"), note="Mine")
+    assert [noted(run) for run in runs] == [{"3": "Mine"}, {}, {"3": "Mine"}]

@@ -261,10 +261,11 @@ def test_mend_a_date_merge_senders_then_ignore_a_word_and_refit(page, small):
     press(page, "Start the fit")
     expect(page.get_by_role("button", name="See the events")).to_be_visible()
     go(page, "Topics")
-    word = page.get_by_role("heading", level=2).first.inner_text().split(": ")[1].split(",")[0]
+    expect(page.locator(".bars bdi").nth(3)).to_be_visible()
+    words = page.locator(".bars bdi").all_inner_texts()[:4]
     press(page, "Ignore words")
-    choose(page, "Words that say nothing", word)
+    for word in words:
+        choose(page, "Words that say nothing", word)
     press(page, "Fit again without them")
-    expect(page.get_by_label("Also ignore these")).to_have_value(word)
-    press(page, "Start the fit")
-    expect(page.get_by_role("status").filter(has_text="1 word ignored")).to_be_visible()
+    expect(page.get_by_role("status").filter(has_text="4 words ignored")).to_be_visible()
+    expect(page.get_by_label("Also ignore these")).to_have_value(", ".join(words))

@@ -1,6 +1,7 @@
 import io
 import re
 import shutil
+from codecs import BOM_UTF8
 
 import openpyxl
 import pytest
@@ -73,7 +74,7 @@ def test_narrow_break_down_map_and_save_a_chart(page):
     press(page, "Next ›")
     expect(page.get_by_text("Page 2 of")).to_be_visible()
     saving = page.locator(".st-key-timeline-saving")
-    assert download(page, saving.get_by_role("button", name="Data")).startswith(b"start,messages,strength")
+    assert download(page, saving.get_by_role("button", name="Data")).startswith(BOM_UTF8 + b"start,messages,strength")
     assert download(page, saving.get_by_role("button", name="SVG")).startswith(b"<svg")
     assert download(page, saving.get_by_role("button", name="PNG")).startswith(b"\x89PNG")
     press(page, "Senders by day")

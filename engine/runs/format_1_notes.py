@@ -1,0 +1,102 @@
+"""Read the notes of format 1, which knew a message by its id alone and were copied from run to run."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+import pandas as pd
+
+from engine.analysis.terms import SHOWN_TERMS
+from engine.errors import InputError
+from engine.files import move, read_json
+from engine.runs.folder import RunFolder
+from engine.runs.message_anchors import about_absent_message, about_message
+from engine.runs.notes import About, Note, Notes
+from engine.runs.results import Results
+from engine.runs.saved_messages import SavedMessages
+
+_NOTES, _CHRONOLOGY = "notes.json", "chronology.parquet"
+_FIELDS = ("name", "note", "starred", "hidden", "column")
+
+
+def has_format_1_notes(run: RunFolder) -> bool:
+    return any((run.reader_files / name).exists() for name in (_NOTES, _CHRONOLOGY))
+
+
+def retire_format_1_notes(run: RunFolder) -> None:
+    """Keep the old files, under names that nothing reads."""
+    for path in (run.reader_files / name for name in (_NOTES, _CHRONOLOGY)):
+        if path.exists():
+            move(path, path.with_stem(f"{path.stem}-format-1"))
+
+
+def read_format_1_notes(run: RunFolder) -> Notes:
+    """Give each value an id made from itself, so that copies of a note become one, and notes that differ both stay."""
+    notes = {}
+    for key, note in _stored(run):
+        content = json.dumps([key, note.field, note.value]).encode()
+        notes["0" * 12 + hashlib.sha256(content).hexdigest()[:16]] = note.checked()
+    return Notes(notes)
+
+
+def _stored(run: RunFolder) -> Iterator[tuple[str, Note]]:
+    with suppress(FileNotFoundError):
+        events = pd.read_parquet(run.reader_files / _CHRONOLOGY).to_dict("records")
+        yield "chronology", Note("chronology", {}, "events", events)
+    try:
+        sections = read_json(run.reader_files / _NOTES)
+    except FileNotFoundError:
+        return
+    saved, results = SavedMessages(run), None
+    with suppress(InputError):  # without a fit, or with a damaged one, the notes still open
+        results = Results(run)
+    for section, entries in sections.items():
+        for key, entry in entries.items():
+            if entry.keys().isdisjoint(_FIELDS):
+                raise KeyError(key)
+            for field in (name for name in entry.keys() & _FIELDS if entry[name] or name == "column"):
+                kind, about = _subject(saved, results, section, key, entry, field)
+                yield f"{section} {key}", Note(kind, about, field, entry[field])
+
+
+def _subject(
+    saved: SavedMessages, results: Results | None, section: str, key: str, entry: dict[str, Any], field: str
+) -> tuple[str, About]:
+    described = {name: value for name, value in entry.items() if name not in _FIELDS}
+    match section:
+        case "messages" if key in saved.ids:
+            return "message", about_message(saved.run, saved.rows_at([saved.ids.get_loc(key)])[0])
+        case "messages":
+            return "message", about_absent_message(saved.run, key)
+        case "events":
+            return _event(results, described, field)
+        case "quiet":
+            return "quiet", described
+        case "topics" if key.startswith("entity "):
+            return "sender", {"sender": key.removeprefix("entity ")}
+        case "topics":
+            fit, family, number = key.split(" ")
+            return "topic", {"fit": fit, "family": family, "number": int(number), **described}
+        case "citing":
+            return "citing", {"part": key}
+    raise KeyError(section)
+
+
+def _event(results: Results | None, about: About, field: str) -> tuple[str, About]:
+    """An interval's name was its leading story's too, and hiding an episode was hiding its peak."""
+
+    def terms_at_that_time(table: pd.DataFrame) -> list[list[str]]:
+        same = events.index[(events["first_day"] == about["days"][0]) & (events["last_day"] == about["days"][1])]
+        return [list(terms[:SHOWN_TERMS]) for terms in table["terms"][table["interval"].isin(same)]]
+
+    stories, peaks = [], []
+    if results:
+        events = results.table("events")
+        stories, peaks = terms_at_that_time(results.table("stories")), terms_at_that_time(results.table("episodes"))
+    if about["terms"]:
+        return "story" if field == "hidden" and about["terms"] not in peaks else "episode", about
+    if stories and field != "hidden":
+        return "episode", about | {"terms": stories[0]}
+    return "interval", {"start": about["start"], "days": about["days"]}

@@ -1,0 +1,85 @@
+"""A notebook on disk. Every run of an archive holds the whole of it, so any one can be copied, sent or deleted."""
+
+import json
+from contextlib import AbstractContextManager, nullcontext, suppress
+from functools import lru_cache, reduce
+
+from filelock import FileLock
+
+from engine.errors import InputError
+from engine.files import read_bytes, write_json
+from engine.runs.folder import RunFolder
+from engine.runs.format_1_notes import has_format_1_notes, read_format_1_notes, retire_format_1_notes
+from engine.runs.notes import Notes
+
+_FILE = "notebook.json"
+
+
+def load_notes(run: RunFolder) -> Notes:
+    """Read the notes of all the archive's runs. In a store, any copy that lags is brought up to date."""
+    copies = _copies(run)
+    notes = reduce(Notes.merged, copies.values(), Notes())
+    if run.home and any(_lags(other, copy, notes) for other, copy in copies.items()):
+        with suppress(OSError):  # a full disk must not keep anyone from reading
+            share_notes(run)
+    return notes
+
+
+def share_notes(run: RunFolder, change: Notes | None = None) -> None:
+    """Write the whole notebook, with this change, to each of the archive's runs. Once it returns, it is on disk."""
+    with notes_lock(run):
+        if not (copies := _copies(run)):
+            raise InputError("This run has been deleted, and no other holds its notebook.")
+        notes = reduce(Notes.merged, copies.values(), change or Notes())
+        for other in (other for other, copy in copies.items() if _lags(other, copy, notes)):
+            other.reader_files.mkdir(exist_ok=True)
+            write_json(other.reader_files / _FILE, notes.as_json())
+            other.join_notebook(run.notebook)
+            retire_format_1_notes(other)
+
+
+def runs_with_notes_of(run: RunFolder) -> list[RunFolder]:
+    """List the other runs that hold this one's notebook."""
+    return [other for other in _copies(run, strict=False) if other is not run]
+
+
+def notes_lock(run: RunFolder) -> AbstractContextManager[object]:
+    """Keep others from writing notes. A dashboard writes them, and only to runs in its store."""
+    return FileLock(run.home / ".notes.lock", is_singleton=True) if run.home else nullcontext()
+
+
+def _lags(run: RunFolder, copy: Notes, notes: Notes) -> bool:
+    return copy != notes or has_format_1_notes(run)
+
+
+def _copies(run: RunFolder, *, strict: bool = True) -> dict[RunFolder, Notes]:
+    """A damaged copy is neither read nor written over. It stops its own run, and no other."""
+    copies = {}
+    with nullcontext() if strict else suppress(InputError):
+        if run.path.exists():
+            copies[run] = _read(run)
+    for other in run.neighbours():
+        with suppress(InputError):
+            if other.notebook == run.notebook:
+                copies[other] = _read(other)
+    return copies
+
+
+def _read(run: RunFolder) -> Notes:
+    try:
+        earlier = read_format_1_notes(run)
+        with suppress(FileNotFoundError):
+            return _parse(read_bytes(run.reader_files / _FILE)).merged(earlier)
+    except InputError:
+        raise
+    except (ValueError, TypeError, LookupError, AttributeError):
+        raise InputError(
+            f"The notes in {run.reader_files} are damaged. Mend the file there, or move it away: "
+            "the archive's other runs, if it has any, hold copies."
+        ) from None
+    return earlier
+
+
+@lru_cache(maxsize=4)  # the copies are nearly always the same, and a page reads them on every click
+def _parse(content: bytes) -> Notes:
+    return Notes.from_json(json.loads(content))

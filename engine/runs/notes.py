@@ -1,0 +1,102 @@
+"""What a reader wrote, in a form that merges: any two copies of a notebook combine, and neither loses anything."""
+
+import secrets
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+# What a note is about, in terms that do not depend on a fit's numbering (docs/saved-runs.md).
+About = dict[str, Any]
+# Notes by their ids, each with the version that the reader had in view.
+Versions = Mapping[str, int]
+
+_DATED = {"start": str, "days": (int, int)}
+_STORY = {**_DATED, "terms": [str]}
+_MESSAGE = dict.fromkeys(("id", "source", "date", "author", "recipient", "opening", "digest"), str)
+_SHAPES_OF_ABOUT = {
+    "message": {**_MESSAGE, "day": int, "pairs": [int]},
+    "interval": _DATED,
+    "story": _STORY,
+    "episode": _STORY,
+    "quiet": {**_STORY, "sender": str},
+    "topic": {"fit": str, "family": str, "number": int, "terms": [str]},
+    "sender": {"sender": str},
+    "citing": {"part": str},
+    "chronology": {},
+}
+_SHAPES_OF_VALUE = {
+    **dict.fromkeys(("name", "note", "column", "text"), str),
+    **dict.fromkeys(("starred", "hidden"), bool),
+    "parent": int,
+    "events": [{"day": int, "precision": str, "label": str}],
+}
+
+
+class Note(NamedTuple):
+    """One field of one thing. A note keeps its id while it is being typed, and its `version` rises."""
+
+    kind: str
+    about: About
+    field: str
+    value: Any
+    version: int = 1
+
+    def checked(self) -> "Note":
+        shape = (str, _SHAPES_OF_ABOUT[self.kind], str, _SHAPES_OF_VALUE[self.field], int)
+        if not _has_shape(list(self), shape):
+            raise ValueError(self)
+        return self
+
+
+@dataclass(frozen=True)
+class Notes:
+    """`replaced` remembers what was changed or removed, so that an older copy cannot bring it back."""
+
+    current: dict[str, Note] = field(default_factory=dict)
+    replaced: dict[str, int] = field(default_factory=dict)
+
+    @classmethod
+    def change(cls, note_id: str, note: Note, seen: Versions) -> "Notes":
+        """Put a note in place of those that were `seen`. One that was written elsewhere meanwhile stays beside it."""
+        replaced = {str(other): int(version) for other, version in seen.items()}
+        if note.checked().value or note.field == "column":  # no column is a choice too
+            return cls({note_id: note}, replaced)
+        return cls({}, replaced | {note_id: note.version})
+
+    @classmethod
+    def from_json(cls, saved: Any) -> "Notes":
+        current = {note_id: Note(**note).checked() for note_id, note in saved["notes"].items()}
+        return cls(current, {note_id: int(version) for note_id, version in saved["replaced"].items()})
+
+    def as_json(self) -> dict[str, Any]:
+        return {"notes": {note_id: note._asdict() for note_id, note in self.current.items()}, "replaced": self.replaced}
+
+    def merged(self, other: "Notes") -> "Notes":
+        if self == other:
+            return self
+        replaced, current = dict(self.replaced), dict(self.current)
+        for note_id, version in other.replaced.items():
+            replaced[note_id] = max(version, replaced.get(note_id, 0))
+        for note_id, note in other.current.items():
+            # Two runs of format 1 may describe the subject of one note more or less fully.
+            current[note_id] = max(current.get(note_id, note), note, key=lambda n: (n.version, len(str(n.about))))
+        kept = {note_id: note for note_id, note in sorted(current.items()) if note.version > replaced.get(note_id, 0)}
+        return Notes(kept, replaced)
+
+
+def new_note_id() -> str:
+    """Make an id that sorts by time, as those from a browser do (assets/drafts.js)."""
+    return f"{time.time_ns() // 10**6:012x}{secrets.token_hex(4)}"
+
+
+def _has_shape(value: Any, shape: Any) -> bool:
+    """A shape is a type, a dictionary or a tuple of shapes, or a list with the one shape of its items."""
+    match shape, value:
+        case dict(), dict():
+            return all(name in value and _has_shape(value[name], part) for name, part in shape.items())
+        case tuple(), list():
+            return len(value) == len(shape) and all(map(_has_shape, value, shape))
+        case list(), list():
+            return all(_has_shape(item, shape[0]) for item in value)
+    return type(value) is shape

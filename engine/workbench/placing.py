@@ -1,0 +1,120 @@
+"""Describe a fit's events and topics so that another fit can know them again, and find what a note is about."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from engine.analysis.terms import SHOWN_TERMS
+from engine.runs.message_anchors import find_message
+from engine.runs.notes import About, Note
+from engine.runs.results import Results
+
+# Of the ten leading terms. An event must agree in its dates too, so it needs fewer than a topic.
+_TERMS_OF_SAME_EVENT, _TERMS_OF_SAME_TOPIC = 3, 7
+
+
+class Place(NamedTuple):
+    """A thing of one fit. `kind` is a note's or, for a topic, its family. A message's `key` is its position."""
+
+    kind: str
+    key: int | str
+
+
+def about_interval(results: Results, interval: int) -> About:
+    event = results.table("events").iloc[interval]
+    return {"start": event["start"], "days": [int(event["first_day"]), int(event["last_day"])]}
+
+
+def about_story(results: Results, number: int) -> About:
+    story = results.table("stories").iloc[number]
+    return about_interval(results, story["interval"]) | {"terms": list(story["terms"][:SHOWN_TERMS])}
+
+
+def about_quiet(results: Results, number: int) -> About:
+    quiet = _quiet_episodes(results).iloc[number - 1]
+    days, terms = [int(quiet["first_day"]), int(quiet["last_day"])], list(quiet["terms"][:SHOWN_TERMS])
+    return {"sender": quiet["sender"], "start": quiet["start"], "days": days, "terms": terms}
+
+
+def about_topic(results: Results, family: str, number: int, terms: Sequence[str]) -> About:
+    fit = results.run.created.isoformat()
+    return {"fit": fit, "family": family, "number": int(number), "terms": list(terms[:SHOWN_TERMS])}
+
+
+def place_of_note(results: Results, note: Note) -> Place | None:
+    """Find the thing that a note is about, if this fit has it."""
+    key = ("place", note.kind, str(note.about), note.field == "hidden")
+    return results.remembered(key, lambda: _place(results, note))
+
+
+def _place(results: Results, note: Note) -> Place | None:
+    about, stories = note.about, results.table("stories")
+    kind = note.kind
+    key: int | str | None
+    match kind:
+        case "message":
+            key = find_message(results.messages, about)
+        case "interval":
+            key = _same_interval(results, about)
+            if note.field != "hidden" and len(inside := stories["episode"][stories["interval"] == key]):
+                kind, key = "episode", int(inside.iloc[0])
+        case "story":
+            key = _same_story(results, about)
+        case "episode":
+            story = _same_story(results, about)
+            key = None if story is None else int(stories["episode"][story])
+        case "quiet":
+            quiet = _at_that_time(about, _quiet_episodes(results)).set_index("episode")
+            key = _most_alike(about, quiet[quiet["sender"] == about["sender"]], _TERMS_OF_SAME_EVENT)
+        case "topic":
+            kind, key = about["family"], _same_topic(results, about)
+        case "sender":
+            key = about["sender"] if about["sender"] in results.corpus.entity_names else None
+        case _:
+            key = about.get("part", "")
+    return None if key is None else Place(kind, key)
+
+
+def _same_interval(results: Results, about: About) -> int | None:
+    """A week is not the month that holds it."""
+    events, (first, last) = results.table("events"), about["days"]
+    return next(iter(events.index[(events["first_day"] == first) & (events["last_day"] == last)].tolist()), None)
+
+
+def _same_story(results: Results, about: About) -> int | None:
+    """One that begins at that time is preferred to one that lasts until then."""
+    events, stories = results.table("events"), results.table("stories")
+    begun = stories.join(events["first_day"], "interval")
+    for end in ("interval", "last_interval" if "last_interval" in stories else "interval"):
+        story = _most_alike(about, _at_that_time(about, begun.join(events["last_day"], end)), _TERMS_OF_SAME_EVENT)
+        if story is not None:
+            return story
+    return None
+
+
+def _same_topic(results: Results, about: About) -> int | None:
+    """Topic 3 of another fit is another topic, but a general topic may come out again under another number."""
+    if about["fit"] == results.run.created.isoformat():
+        return about["number"]
+    general = results.table("topics").query("kind == 'general'").astype({"topic": int}).set_index("topic")
+    return _most_alike(about, general, _TERMS_OF_SAME_TOPIC) if about["family"] == "general" else None
+
+
+def _quiet_episodes(results: Results) -> pd.DataFrame:
+    events = results.table("events").set_index("start")
+    return results.table("quiet_episodes").join(events["first_day"], "start").join(events["last_day"], "end")
+
+
+def _at_that_time(about: About, table: pd.DataFrame) -> pd.DataFrame:
+    first, last = about["days"]
+    return table[(table["first_day"] <= last) & (table["last_day"] >= first)]
+
+
+def _most_alike(about: About, candidates: pd.DataFrame, enough: int) -> int | None:
+    terms = set(about["terms"])
+    shared = [len(terms.intersection(listed[:SHOWN_TERMS])) for listed in candidates["terms"]]
+    if not terms or max(shared, default=0) < min(enough, len(terms)):
+        return None
+    return int(candidates.index[np.argmax(shared)])

@@ -1,0 +1,72 @@
+"""The notes on one thing: what they say together, and how one is changed."""
+
+import hashlib
+import json
+from collections import defaultdict
+from typing import Any, NamedTuple
+
+from engine.runs.folder import RunFolder
+from engine.runs.note_files import share_notes
+from engine.runs.notes import About, Note, Notes, Versions, new_note_id
+
+_NAMING_TERMS = 4
+_SEPARATORS = {"name": " / ", "note": "\n\n"}
+
+
+class Slot(NamedTuple):
+    """`kind` and `about` are what a new note would be given. `notes` are those that it has, oldest first."""
+
+    kind: str
+    about: About
+    notes: dict[str, Note]
+
+    @property
+    def entry(self) -> dict[str, Any]:
+        """Each field's value. Texts and lists that were written apart are all kept; of choices, the latest."""
+        values = defaultdict(list)
+        for note in self.notes.values():
+            values[note.field].append(note.value)
+        return {field: _combined(field, written) for field, written in values.items()}
+
+    @property
+    def subject(self) -> str:
+        """What it was written about, in words."""
+        about = self.about
+        if self.kind == "message":
+            parts = [about["date"], about["author"], about["opening"] and f"“{about['opening']}”", about["id"]]
+        else:
+            parts = [about.get("start"), about.get("sender"), *about.get("terms", [])[:_NAMING_TERMS]]
+        return ", ".join(filter(None, parts))
+
+    def key(self, field: str) -> str:
+        """Name one of its boxes, the same way on every page."""
+        return f"{field}-{hashlib.sha256(_subject_of(self.kind, self.about).encode()).hexdigest()[:16]}"
+
+    def seen(self, field: str) -> Versions:
+        return {note_id: note.version for note_id, note in self.notes.items() if note.field == field}
+
+    def save(self, run: RunFolder, field: str, value: object) -> None:
+        share_notes(run, Notes.change(new_note_id(), Note(self.kind, self.about, field, value), self.seen(field)))
+
+    def written_parts(self) -> list["Slot"]:
+        """Split the names and notes by what they were written on. Another fit may have had two things for this one."""
+        return split_by_subject({key: note for key, note in self.notes.items() if note.field in _SEPARATORS}) or [self]
+
+
+def split_by_subject(notes: dict[str, Note]) -> list[Slot]:
+    slots: dict[str, Slot] = {}
+    for note_id, note in notes.items():
+        slots.setdefault(_subject_of(note.kind, note.about), Slot(note.kind, note.about, {})).notes[note_id] = note
+    return list(slots.values())
+
+
+def _subject_of(kind: str, about: About) -> str:
+    return json.dumps([kind, about], sort_keys=True)
+
+
+def _combined(field: str, values: list[Any]) -> Any:
+    if field in _SEPARATORS:
+        return _SEPARATORS[field].join(dict.fromkeys(values))
+    if field == "events":
+        return list({str(event): event for listed in values for event in listed}.values())
+    return values[-1]

@@ -1,0 +1,158 @@
+"""What a careless reader types or ticks is kept."""
+
+import io
+import re
+import shutil
+import zipfile
+from codecs import BOM_UTF8
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.browser import dashboard, free_port
+from tests.dashboard.driving import choose, click_spike, download, go, open_sample, press, write
+
+pytestmark = pytest.mark.slow
+INTERRUPTIONS = {
+    "Escape": lambda page: page.keyboard.press("Escape"),
+    "a click": lambda page: page.mouse.click(15, 300),
+    "Back": lambda page: page.go_back(),
+    "a reload": lambda page: page.reload(),
+}
+
+
+@pytest.fixture
+def home(sample_home, tmp_path):
+    shutil.copytree(sample_home, tmp_path, dirs_exist_ok=True)
+    return tmp_path
+
+
+@pytest.fixture
+def page(visitor, home):
+    """The sample's events, on a server of the test's own."""
+    with dashboard(home) as server:
+        open_sample(page := visitor(server.url))
+        yield page
+
+
+def type_in(page, label, text):
+    page.get_by_role("textbox", name=label, exact=True).click()
+    page.keyboard.type(text)
+
+
+def test_a_note_is_kept_whatever_comes_straight_after_the_last_key(page, visitor):
+    events, notebook = page.url, visitor(page.url.replace("/events", "/notebook"))
+
+    def expect_saved(text):
+        for _ in range(30):
+            expect(notebook.get_by_text("Starred and noted messages")).to_be_visible()
+            notebook.wait_for_timeout(700)
+            if notebook.locator(".note", has_text=text).count():
+                break
+            notebook.reload()
+        expect(notebook.locator(".note", has_text=text)).to_have_text(text)
+
+    for place, (name, interrupt) in enumerate(INTERRUPTIONS.items()):
+        page.goto(events)
+        page.locator("button.choice").nth(place + 1).click()
+        expect(page.locator("button.choice").nth(place + 1)).to_have_attribute("aria-current", "true")
+        chosen = page.url
+        press(page, "Name and note")
+        type_in(page, "Note", f"jk: an event, then {name}")
+        interrupt(page)
+        expect_saved(f"jk: an event, then {name}")
+
+        page.goto(chosen)
+        page.locator("table.messages button").first.click()
+        type_in(page, "Your note", f"A message, then {name}")
+        interrupt(page)
+        expect_saved(f"A message, then {name}")
+    expect(notebook.locator(".note")).to_have_count(2 * len(INTERRUPTIONS))
+
+
+def test_a_note_typed_in_bursts_and_while_the_server_is_down_is_one_note(visitor, home):
+    port = free_port()
+    with dashboard(home, port=port) as server:
+        open_sample(page := visitor(server.url))
+        page.locator("table.messages button").first.click()
+        type_in(page, "Your note", "One")
+        for words in (" two", " three"):
+            expect(page.get_by_text("Saved", exact=True)).to_be_visible()
+            page.keyboard.type(words)
+        expect(page.get_by_text("Saved", exact=True)).to_be_visible()
+        page.get_by_text("★ Star").click()
+        expect(page.locator("table.messages .star")).to_have_count(1)
+        expect(page.get_by_role("textbox", name="Your note")).to_have_value("One two three")
+        page.get_by_role("textbox", name="Your note").focus()
+        server.process.kill()
+        page.keyboard.type(" four")
+    with dashboard(home, port=port):
+        page.reload()
+        expect(page.get_by_role("textbox", name="Your note")).to_have_value("One two three four")
+
+
+def test_hide_stays_on_its_event_and_a_name_shows_wherever_the_event_is_opened(page):
+    press(page, "Name and note")
+    page.get_by_text("Hide the whole episode").click()
+    expect(page.get_by_text("1 hidden: see the Notebook")).to_be_visible()
+    expect(page.get_by_role("heading", name="Week of 21 Sep 1908")).to_be_visible()
+    page.get_by_text("Hide the whole episode").click()
+    expect(page.get_by_text("hidden: see the Notebook")).to_have_count(0)
+    page.keyboard.press("Escape")
+
+    click_spike(page, 60)
+    press(page, "Whole week, by relevance")
+    expect(page.locator("table.messages th").first).to_have_text("Relevance")
+    press(page, "Name and note")
+    type_in(page, "Name", "The cholera")
+    page.keyboard.press("Escape")
+    page.locator("button.choice", has_text="The cholera").click()
+    expect(page.locator("table.messages th").first).to_have_text("Match")
+    press(page, "Name and note")
+    expect(page.get_by_role("textbox", name="Name")).to_have_value("The cholera")
+
+
+def test_a_sender_can_be_found_twice_and_a_phrase_shows_no_count(page):
+    go(page, "Entities")
+    for _ in range(2):
+        choose(page, "Find a sender", "Ulvay District Office")
+        expect(page.get_by_role("heading", level=2).first).to_have_text("Ulvay District Office")
+        page.locator("button.choice", has_text="Skarrow Harbour").first.click()
+        expect(page.get_by_role("heading", level=2).first).to_have_text("Skarrow Harbour Office")
+    expect(page.locator(".bars button", has_text="curing yards")).to_have_text("curing yards")
+
+
+def test_a_footnote_takes_a_fixed_text(page):
+    page.locator("table.messages button").first.click()
+    page.get_by_text("The footnote's parts").click()
+    write(page, "Volume as fixed text", "The Selvane Papers")
+    expect(page.locator(".footnote")).to_contain_text("The Selvane Papers")
+
+
+def test_a_run_downloads_under_the_name_just_typed_and_tables_open_in_excel(page):
+    go(page, "Runs")
+    page.get_by_role("textbox", name="Name").fill("Selvane: première lecture")
+    with page.expect_download() as arrival:
+        page.get_by_role("button", name="Download", exact=True).click(delay=150)
+    assert arrival.value.suggested_filename == "Selvane première lecture.capsule.zip"
+    assert b"re lecture" in zipfile.ZipFile(arrival.value.path()).read("run.json")
+    go(page, "Notebook")
+    tables = zipfile.ZipFile(io.BytesIO(download(page, page.get_by_role("button", name="Tables as CSV"))))
+    assert {tables.read(name)[:3] for name in tables.namelist()} == {BOM_UTF8}
+
+
+def test_compare_names_the_runs_and_says_what_else_than_settings_sets_them_apart(page):
+    page.goto(f"{page.url}&to=1908-09")
+    press(page, "Fit this part alone")
+    page.get_by_text("More settings").click()
+    page.get_by_label("Most iterations").fill("2")
+    page.keyboard.press("Enter")
+    press(page, "Start the fit")
+    expect(page.get_by_role("button", name="See the events")).to_be_visible()
+    go(page, "Runs")
+    page.locator("button.choice", has_text=re.compile(r"invented sample\)\d")).click()
+    expect(page.get_by_role("heading", level=2)).to_have_text(re.compile(r"sample\)$"))
+    go(page, "Compare")
+    expect(page.get_by_role("row", name="B The Selvane")).to_contain_text("sample): to 1908-09")
+    expect(page.get_by_text("B: It covers another period")).to_be_visible()
+    expect(page.get_by_text("B: The fit reached its limit")).to_be_visible()
