@@ -6,7 +6,7 @@ const PAUSE_MS = 400;
 const RETRY_MS = 2000;
 
 // `unsaved` has drafts by id. `latest` has each box's last draft, which stands until the page has caught up with it.
-const shared = (window.capsuleDrafts ??= { unsaved: new Map(), latest: new Map(), boxes: new Set() });
+const shared = (window.capsuleDrafts ??= { unsaved: new Map(), latest: new Map(), boxes: new Set(), stale: false });
 
 function inStorage(action) {
   try {
