@@ -41,12 +41,10 @@ def find_message(saved: SavedMessages, about: About) -> int | None:
     """Find the position of a message: by its id in the same files, or else by its text and two other marks."""
     with_id = [position for position in saved.ids.get_indexer([about["id"]]).tolist() if position >= 0]
     same_files = about["source"] == saved.run.source
-    if with_id and same_files and not about["digest"]:
-        return with_id[0]
-    for message in saved.rows_at(with_id):
-        day, parties, _ = _agreement(message, about)
-        if (same_files or _digest(message) == about["digest"]) and day and parties:
-            return message.position
+    for position in with_id if same_files else ():
+        marks = saved.days[position], saved.category("author")[position]
+        if not about["digest"] or marks == (about["day"], about["author"]):
+            return position
     candidates = {}
     for message in saved.rows_at(sorted({*with_id, *np.flatnonzero(saved.days == about["day"]).tolist()})):
         if (

@@ -25,8 +25,8 @@ from tests.noting import episode_about, on_episode, write
 
 SETTINGS = Settings(max_iter=4, topics=4, interval="week", hierarchy=False, threads=1)
 EVENTS = ("corisande", "strike")
-STEPS = {"note": 8, "name": 4, "hide": 3, "rename": 1, "refit": 2, "overwrite": 2, "kill": 2, "delete": 3}
-STEPS |= {"download": 1, "reopen": 1}
+STEPS = {"note": 8, "name": 4, "hide": 3, "rename": 2, "refit": 2, "overwrite": 2, "kill": 2, "delete": 3}
+STEPS |= {"download": 2, "reopen": 2}
 
 
 class Walk:
