@@ -3,7 +3,12 @@
 from typing import Literal, NamedTuple, Self
 
 # The settings whose option is not simply their name.
-_OPTIONS = {"day_first": "--day-first or --month-first", "date_corrections": "--correct-date or --leave-out-date"}
+_OPTIONS = {
+    "day_first": "--day-first or --month-first",
+    "date_orders": "--date-order FILE=day-first or FILE=month-first",
+    "split_entries": "--no-split",
+    "date_corrections": "--correct-date or --leave-out-date",
+}
 
 
 class Remedy(NamedTuple):

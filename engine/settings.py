@@ -21,6 +21,7 @@ INTERVALS: tuple[Interval, ...] = get_args(Interval)
 DECAYS: tuple[Decay, ...] = get_args(Decay)
 PRESET_NAMES: tuple[PresetName, ...] = get_args(PresetName)
 SPRITE_MODELS: tuple[SpriteModel, ...] = get_args(SpriteModel)
+DATE_ORDERS = ("day-first", "month-first")
 MAX_TOPICS = 1000
 # The named choices of decay and τ. The first is the default.
 TIME_SCALES: dict[str, tuple[Decay, int]] = {
@@ -46,9 +47,11 @@ class Settings:
     subject_column: str | None = None
     id_column: str | None = None
     day_first: bool | None = None
+    date_orders: Pairs = ()
     century: int | None = None
     encoding: str | None = None
     sheet: str | None = None
+    split_entries: bool = True
 
     date_corrections: Pairs = ()
     placeholders: Placeholders | None = None
@@ -101,6 +104,8 @@ class Settings:
         if self.placeholders is not None:
             self._require_one_of("placeholders", get_args(Placeholders))
         self._freeze_lists()
+        if odd := [order for _, order in self.date_orders if order not in DATE_ORDERS]:
+            raise InputError(f"A file's date order must be {' or '.join(DATE_ORDERS)}, not {odd[0]!r}.")
         self._read_switches()
         for name in ("first_date", "last_date"):
             if (value := getattr(self, name)) is not None:
@@ -126,7 +131,7 @@ class Settings:
             if not all(isinstance(word, str) for word in words):
                 raise InputError(f"Give {name} as a list of words, not {given!r}.")
             object.__setattr__(self, name, words)
-        for name in ("date_corrections", "merged_senders"):
+        for name in ("date_orders", "date_corrections", "merged_senders"):
             try:
                 given = getattr(self, name)
                 pairs = tuple((str(old), str(new)) for old, new in dict(() if given is None else given).items())
@@ -136,7 +141,7 @@ class Settings:
 
     def _read_switches(self) -> None:
         """A setting that was read from a file arrives as text, and Python takes the text "False" for true."""
-        for name in ("day_first", "include_subject", "lemmas", "phrases", "hierarchy"):
+        for name in ("day_first", "split_entries", "include_subject", "lemmas", "phrases", "hierarchy"):
             if (value := getattr(self, name)) is not None:
                 if str(value).lower() not in _SWITCHES:
                     raise InputError(f"The setting {name} must be True or False, not {value!r}.")

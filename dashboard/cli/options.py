@@ -44,9 +44,11 @@ READING = [
     _column("subject", "subjects"),
     _column("id", "ids"),
     _option("day_first", bool | None, "How to read 01/02/1945.", flags="--day-first/--month-first"),
+    _repeated("date_order", "The same for one file: day-first or month-first.", "FILE=ORDER"),
     _option("century", int | None, "The century of two-digit years.", "1900"),
     _option("encoding", str | None, "Of files that are not Unicode.", "cp1251"),
     _option("sheet", str | None, "The sheet of a workbook, if the guess is wrong.", "NAME"),
+    _option("split_entries", bool, "Split a diary, a chat or a news download.", flags="--split/--no-split"),
     _repeated("correct_date", "Correct a date.", "OLD=NEW"),
     _repeated("leave_out_date", "Leave out the messages of this date.", "DATE"),
     _option("placeholders", Placeholders | None, "Read its first day as the whole year or month."),
@@ -109,6 +111,7 @@ def _as_changes(chosen: dict[str, Any]) -> Changes:
     sides = (chosen.get("side_a") or [], chosen.get("side_b") or [])
     lists = {
         "date_corrections": _pairs(chosen, "correct_date") + [(day, "") for day in chosen.get("leave_out_date") or []],
+        "date_orders": [written.rpartition("=")[::2] for written in chosen.get("date_order") or []],
         "merged_senders": _pairs(chosen, "merge_sender"),
         "stop_words": chosen.get("stop_word"),
         "kept_words": chosen.get("keep_word"),

@@ -6,14 +6,28 @@ from dataclasses import replace
 import pandas as pd
 
 from engine.archive.dates.column import DateColumn
+from engine.archive.dates.days import Dated, last_day
 from engine.archive.dates.forms import looks_like_date
 from engine.archive.dates.names import MONTHS
-from engine.archive.headings import ROLES, USUAL, is_clerical, names_of, plain, suggests_date
+from engine.archive.headings import (
+    ROLES,
+    USUAL,
+    is_boilerplate,
+    is_clerical,
+    is_dublin_core,
+    is_second_hand,
+    names_of,
+    plain,
+    suggests_date,
+)
 from engine.archive.table import Table
-from engine.errors import InputError, Remedy
+from engine.errors import InputError, Remark, Remedy
 from engine.settings import Settings
 
 _SAMPLE_ROWS = 200
+_LEAST_TEXT = 15
+# Two columns of dates disagree if they do in more than this share of the rows.
+_DISAGREEING_SHARE = 0.1
 
 
 def guess_columns(table: Table, settings: Settings) -> dict[str, str]:
@@ -25,6 +39,8 @@ def guess_columns(table: Table, settings: Settings) -> dict[str, str]:
         return {role: name for role, name in table.roles.items() if role in open_roles} | columns
     filled = [name for name in table.cells if table.cells[name].str.len().any()]
     sample = table.cells[filled].iloc[:: max(1, len(table.cells) // _SAMPLE_ROWS)]
+    if "date" in open_roles and (name := _own_date(sample.drop(columns=list(set(columns.values())), errors="ignore"))):
+        columns["date"] = name
     for guess in (_by_heading, _by_content):
         for role in open_roles:
             free = sample.drop(columns=list(set(columns.values())), errors="ignore")
@@ -49,6 +65,23 @@ def require_columns(table: Table, columns: dict[str, str]) -> None:
         if role not in columns:
             remedy = Remedy(f"Add one, or say which of {_listing(table)} it is", f"{role}_column")
             raise InputError(f"{table.name} has no {role} column that can be recognised.", remedy)
+
+
+def rival_date_remarks(table: Table, chosen: str) -> list[Remark]:
+    """Say so if another column could be the date, and gives other days."""
+    sample = table.cells.iloc[:: max(1, len(table.cells) // _SAMPLE_ROWS)]
+    # A field of a field, such as "user.created_at", dates something else.
+    others = [name for name in sample if name != chosen and name.count(".") <= chosen.count(".")]
+    for name in (name for name in others if name not in chosen.split(" + ") and _date_score(name, sample[name]) > 0.5):
+        rows = _disagreeing_rows(sample[chosen].str.strip(), sample[name].str.strip())
+        if len(rows) > _DISAGREEING_SHARE * len(sample):
+            own, other = (sample[column].iloc[rows[0]].strip() for column in (chosen, name))
+            cause = f"{table.name}: the dates were taken from “{chosen}”, and not from “{name}”, which disagrees"
+            remedy = Remedy("The other can be chosen", "date_column")
+            return [
+                Remark(f"{cause} (“{own}” against “{other}” in row {sample.index[rows[0]]}).", remedy, kind="guess")
+            ]
+    return []
 
 
 def with_joined_date(table: Table) -> Table:
@@ -79,10 +112,36 @@ def _find(table: Table, wanted: str) -> str | None:
     return wanted if wanted in names else next((name for name in names if plain(name) == plain(wanted)), None)
 
 
+def _disagreeing_rows(own: pd.Series, other: pd.Series) -> list[int]:
+    """The places at which two dates have no day in common, in whichever order of day and month agrees best."""
+    columns = [DateColumn(cells) for cells in (own, other)]
+    readings = [[column.read(day_first=order, century=2000) for order in (True, False)] for column in columns]
+
+    def rows(first: dict[str, Dated], second: dict[str, Dated]) -> list[int]:
+        pairs = ((n, first.get(a), second.get(b)) for n, (a, b) in enumerate(zip(own, other, strict=True)))
+        return [n for n, a, b in pairs if a and b and (a.day > last_day(*b) or b.day > last_day(*a))]
+
+    return min((rows(first, second) for first in readings[0] for second in readings[1]), key=len)
+
+
+def _own_date(sample: pd.DataFrame) -> str | None:
+    """The message's own date comes before that of its release or its record, however many blanks it has."""
+    if not any(map(is_second_hand, sample)):
+        return None
+    named = [name for name in sample if suggests_date(name) and not is_second_hand(name)]
+    # A deeper field, such as "user.date", is not the message's.
+    shallowest = min(name.count(".") for name in sample if is_second_hand(name))
+    own = sample[[name for name in named if name.count(".") <= shallowest and _date_share(sample[name]) > 0.5]]
+    return _by_heading("date", own) or _by_content("date", own)
+
+
 def _by_heading(role: str, sample: pd.DataFrame) -> str | None:
     matches = [name for place in (0, 1) for usual in USUAL[role] for name in sample if names_of(name)[place] == usual]
     if role == "id":
-        matches = [name for name in matches if "." not in name]  # a sender's id is not the message's
+        # A sender's id is not the message's.
+        matches = [name for name in matches if "." not in name and plain(name) in USUAL["id"]]
+    if role == "subject":  # Dublin Core's subject is a list of keywords
+        matches.sort(key=lambda name: is_dublin_core(name) and plain(name).endswith("subject"))
     if role == "date" and matches:
         # "Date" may hold 1 to 31 beside a month and a year, and "Sent" a yes or a no.
         dated = [name for name in matches if _date_share(sample[name]) > 0 and not is_clerical(name)]
@@ -95,8 +154,8 @@ def _by_content(role: str, sample: pd.DataFrame) -> str | None:
         scores = {name: _date_score(name, sample[name]) for name in sample.columns}
         least = 0.5
     elif role == "text":
-        scores = {name: _text_score(sample[name]) for name in sample.columns}
-        least = 15
+        scores = {name: _text_score(sample[name]) for name in sample.columns if not is_boilerplate(name)}
+        least = _LEAST_TEXT
     elif role in ("author", "recipient"):
         usual = set(USUAL[role][:3]) - {"to"}
         scores = {name: len(usual & set(plain(name).split())) for name in sample.columns if not suggests_date(name)}
@@ -127,7 +186,9 @@ def _date_score(name: str, cells: pd.Series) -> float:
 def _text_score(cells: pd.Series) -> float:
     """Mean length, for a column of prose and not of links or codes. Chinese says as much in a third of the space."""
     lengths = [len(cell.encode()) if " " in cell.strip() or not cell.isascii() else 0 for cell in cells]
-    return sum(lengths) / max(1, len(lengths))
+    mean = sum(lengths) / max(1, len(lengths))
+    # A notice that every row repeats is the text only if nothing else can be.
+    return min(mean, _LEAST_TEXT) if len(cells) > 2 and cells.nunique() == 1 else mean
 
 
 def _listing(table: Table) -> str:

@@ -7,9 +7,9 @@ from engine.archive.dates.names import fold
 # Likeliest first, without accents.
 _USUAL = {
     "date": "date, date sent, sent, sent date, datum, fecha, data, дата, dated, date written, written, datetime, "
-    "timestamp, created at, created, published, التاريخ, तारीख, दिनांक, 日期, 日付",
-    "text": "text, body, full text, message, content, transcription, transcript, texte, texto, testo, tekst, inhalt, "
-    "contenu, текст, النص, पाठ, 正文, 内容, 本文, letter",
+    "timestamp, ts, created at, created, published, التاريخ, तारीख, दिनांक, 日期, 日付",
+    "text": "text, body, body text, full text, message, content, transcription, transcript, texte, texto, "
+    "testo, tekst, inhalt, contenu, текст, النص, पाठ, 正文, 内容, 本文, letter",
     "author": "author, sender, from, entity, writer, creator, office, speaker, absender, auteur, expediteur, autor, "
     "remitente, remetente, autore, mittente, afzender, verfasser, von, nadawca, автор, отправитель, المرسل, प्रेषक, "
     "作者, 发件人, sent by, written by, correspondent, user, username, newspaper, outlet",
@@ -27,8 +27,17 @@ _KNOWN = {name for names in USUAL.values() for name in names}
 # Dates in the life of a record or a person, and not of the message.
 _CLERICAL = re.compile(
     r"\b(?:added|modified|updated|access(?:ed)?|scanned|digiti[sz]ed|photographed|(?:ex|im)ported|catalogu?ed|"
-    r"transcribed|(?:up|down)loaded|retrieved|entered|declassified|born|birth|died|death)\b"
+    r"transcribed|(?:up|down)loaded|retrieved|entered|declassified|born|birth|died|death|accessioned|"
+    r"catalogu?ing|load|edited|o created)\b"
 )
+# These date a message only if it has no date of its own.
+_SECOND_HAND = re.compile(
+    r"\b(?:created?|creation|released?|publi(?:shed|cation)|issued|available|posted|received|submitted|filed|"
+    r"recorded|record|catalog(?:ue)?|processed|indexed|archived|acquired|acquisition|reviewed|review)\b"
+)
+# A catalogue says these things of every item.
+_BOILERPLATE = re.compile(r"\b(?:rights|licen[cs]e|copyright|citation|provenance|disclaimer|permissions?)\b")
+_DUBLIN_CORE = re.compile(r"(?:dublin core|dc|dcterms)\b")
 
 
 def plain(heading: str) -> str:
@@ -37,10 +46,11 @@ def plain(heading: str) -> str:
 
 
 def names_of(heading: str) -> list[str]:
-    """List a heading's plain names: the whole, and the telling part of one like "meta.date" or "sender.name"."""
-    steps = [plain(step) for step in heading.split(".")]
+    """List a heading's plain names: the whole, and the telling part of one like "sender.name" or "dc:date[en]"."""
+    steps = [plain(step) for step in re.split(r"[.:]", heading.partition("[")[0])]
     while len(steps) > 1 and steps[-1] in ("name", "value", "display name", "plain", ""):
         steps.pop()
+    steps[-1] = re.sub(r"^(?:metadata|extracted|dc|dcterms) ", "", steps[-1])
     return [plain(heading), steps[-1]]
 
 
@@ -55,3 +65,15 @@ def suggests_date(heading: str) -> bool:
 
 def is_clerical(heading: str) -> bool:
     return bool(_CLERICAL.search(plain(heading)))
+
+
+def is_second_hand(heading: str) -> bool:
+    return bool(_SECOND_HAND.search(plain(heading)))
+
+
+def is_boilerplate(heading: str) -> bool:
+    return bool(_BOILERPLATE.search(plain(heading)))
+
+
+def is_dublin_core(heading: str) -> bool:
+    return bool(_DUBLIN_CORE.match(plain(heading)))

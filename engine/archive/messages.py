@@ -35,6 +35,7 @@ class Archive:
     counts: sparse.csr_array | None = None  # message × term, when the input came already counted
     vocabulary: list[str] | None = None
     parts: list[str] = field(default_factory=list)  # how it was narrowed from the files' messages
+    day_first: dict[str, bool] = field(default_factory=dict)  # for each file with dates such as 01/02/1945
 
 
 def leave_out(messages: pd.DataFrame, reason: "str | pd.Series") -> pd.DataFrame:

@@ -2,6 +2,7 @@
 
 import os
 import unicodedata
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -11,15 +12,23 @@ import pandas as pd
 
 from engine.archive import limits
 from engine.archive.amending import amend, with_warnings
-from engine.archive.columns import guess_columns, require_chosen_columns, require_columns, with_joined_date
+from engine.archive.columns import (
+    guess_columns,
+    require_chosen_columns,
+    require_columns,
+    rival_date_remarks,
+    with_joined_date,
+)
 from engine.archive.dates.column import DateColumn
+from engine.archive.dates.order import Evidence, settle_orders
 from engine.archive.formats.count_folder import is_count_folder, read_count_folder
+from engine.archive.formats.mail import with_mail_read
 from engine.archive.formats.sorting import ParsedFiles, sort_files
 from engine.archive.messages import FIELDS, LEFT_OUT_FIELDS, Archive, leave_out, summarise_reasons
 from engine.archive.senders import unify_spellings
 from engine.archive.table import WHOLE_FILE, Fault, Table, table_from_frame
 from engine.archive.unpacking import load_paths
-from engine.errors import CenturyError, DateOrderError, InputError, Remark, Remedy
+from engine.errors import CenturyError, InputError, Remark, Remedy
 from engine.settings import Settings
 
 FilePath = str | os.PathLike[str]
@@ -32,6 +41,7 @@ class _MappedTable(NamedTuple):
     table: Table
     columns: dict[str, str]
     dates: DateColumn
+    sources: pd.Series  # the file of each row that decides its order of day and month
 
 
 def read_archive(source: Source, settings: Settings) -> Archive:
@@ -56,7 +66,7 @@ def read_archive(source: Source, settings: Settings) -> Archive:
 
 def _frame_table(frame: pd.DataFrame, settings: Settings) -> Table:
     """An index of dates, or one with a name, is read too if no column has the dates."""
-    table = with_joined_date(table_from_frame(frame))
+    table = with_mail_read(with_joined_date(table_from_frame(frame)))
     dated = isinstance(frame.index, pd.DatetimeIndex | pd.PeriodIndex)
     if (dated or any(frame.index.names)) and "date" not in guess_columns(table, settings):
         names = [name or "date" for name in frame.index.names]
@@ -75,36 +85,30 @@ def assemble(parsed: ParsedFiles, settings: Settings) -> Archive:
             if table.name in parsed.named:
                 raise
             refusals.append(error)
-            faults.append(
-                Fault(
-                    table.name,
-                    WHOLE_FILE,
-                    f"it{error.remark.cause.removeprefix(table.name).split('. ')[0].rstrip('.')}",
-                )
-            )
+            reason = f"it{error.remark.cause.removeprefix(table.name).split('. ')[0].rstrip('.')}"
+            faults += (Fault(file, WHOLE_FILE, reason) for file in dict.fromkeys(table.files or [table.name]))
     if not mapped:
         raise refusals[0]
 
-    # A short file whose dates go either way follows the others, if they agree.
-    orders = {table.dates.shown_order() for table in mapped} - {None}
-    parts = [_read_table(table, settings, orders.copy().pop() if len(orders) == 1 else None) for table in mapped]
+    orders, order_remarks = settle_orders(_order_evidence(mapped), settings)
+    parts = [_read_table(table, settings, orders) for table in mapped]
     messages = pd.concat([part.messages for part in parts], ignore_index=True)
     left_out = pd.concat([*(part.left_out for part in parts), _report(faults)], ignore_index=True)
     if messages.empty:
         raise InputError(
             f"{parsed.name} has no message with both a date and a text ({summarise_reasons(left_out)}). "
-            "A document's date goes in its name, as in 1958-07-14.txt.",
+            "A document's date goes in its name, as in 1958-07-14.txt, and so does a diary's first year.",
             Remedy("Check the column of dates", "date_column"),
             Remedy("Check the column of text", "text_column"),
         )
-    remarks = parsed.remarks + [remark for part in parts for remark in part.remarks]
+    remarks = parsed.remarks + [remark for part in parts for remark in part.remarks] + order_remarks
     if repeats := _make_ids_unique(messages):
         remarks.append(Remark(f"Ids that repeat an earlier one ({repeats:,}) had “#2”, “#3” and so on added to them."))
     for role in ("author", "recipient"):
         messages[role] = unify_spellings(messages[role])
     metadata = pd.concat([part.metadata for part in parts], ignore_index=True).fillna("")
     columns = max(parts, key=lambda part: len(part.messages)).columns
-    return Archive(parsed.name, messages, metadata, left_out, columns, remarks, parsed.checksums)
+    return Archive(parsed.name, messages, metadata, left_out, columns, remarks, parsed.checksums, day_first=orders)
 
 
 def _map_columns(table: Table, settings: Settings) -> _MappedTable:
@@ -121,19 +125,39 @@ def _map_columns(table: Table, settings: Settings) -> _MappedTable:
             f"“{written.iloc[0][:40]}”).",
             Remedy("Write dates like 1958-07-14, or name another column", "date_column"),
         )
-    return _MappedTable(table, columns, dates)
+    # Documents that are dated by their names were named by one hand.
+    files = pd.Series(table.files or table.name, table.cells.index, "str")
+    return _MappedTable(table, columns, dates, files.mask(files.index == WHOLE_FILE, table.name))
 
 
-def _read_table(mapped: _MappedTable, settings: Settings, usual_order: bool | None) -> Archive:
-    table, columns, date_column = mapped
-    try:
-        day_first = next(
-            (o for o in (settings.day_first, date_column.shown_order(), usual_order) if o is not None), None
-        )
-        dates = date_column.read(day_first=day_first, century=settings.century)
-    except (CenturyError, DateOrderError) as error:
-        raise type(error)(f"{table.name}: {error.remark.cause}", *error.remark.remedies) from None
+def _order_evidence(mapped: list[_MappedTable]) -> dict[str, Evidence]:
+    evidence = {}
+    for table, columns, dates, sources in mapped:
+        written = defaultdict(list)
+        cells = pd.DataFrame({"file": sources.array, "cell": table.cells[columns["date"]].str.strip().array})
+        for file, cell in cells.drop_duplicates().to_numpy():
+            written[file].append(cell)
+        evidence.update({file: found for file in written if (found := dates.evidence(written[file]))})
+    return evidence
 
+
+def _read_dates(mapped: _MappedTable, settings: Settings, orders: dict[str, bool]) -> tuple[pd.Series, pd.Series]:
+    """Each row's day and precision, in the order of day and month that its file has."""
+    written = mapped.table.cells[mapped.columns["date"]].str.strip().reset_index(drop=True)
+    day_first = mapped.sources.map({file: orders.get(file, True) for file in mapped.sources.unique()}).to_numpy(bool)
+    days, precisions = [], []
+    for order in set(day_first.tolist()):
+        try:
+            dates = mapped.dates.read(day_first=order, century=settings.century)
+        except CenturyError as error:
+            raise CenturyError(f"{mapped.table.name}: {error.remark.cause}", *error.remark.remedies) from None
+        days.append(written[day_first == order].map({cell: dated.day for cell, dated in dates.items()}))
+        precisions.append(written[day_first == order].map({cell: dated.precision for cell, dated in dates.items()}))
+    return pd.concat(days), pd.concat(precisions)
+
+
+def _read_table(mapped: _MappedTable, settings: Settings, orders: dict[str, bool]) -> Archive:
+    table, columns, date_column, _ = mapped
     cells = table.cells.reset_index(drop=True).astype("str")
     messages = pd.DataFrame({"file": table.files or table.name, "row": table.cells.index}, index=cells.index)
     for role in ("id", "author", "recipient", "subject", "text"):
@@ -141,8 +165,7 @@ def _read_table(mapped: _MappedTable, settings: Settings, usual_order: bool | No
     messages["id"] = messages["id"].str.replace(r"^(\d+)\.0$", r"\1", regex=True)
     messages["id"] = messages["id"].mask(messages["id"] == "", messages["file"] + ":" + messages["row"].astype(str))
     written = cells[columns["date"]].str.strip()
-    messages["day"] = written.map({cell: dated.day for cell, dated in dates.items()})
-    messages["precision"] = written.map({cell: dated.precision for cell, dated in dates.items()})
+    messages["day"], messages["precision"] = _read_dates(mapped, settings, orders)
 
     lengths = messages["text"].str.len()
     reasons = pd.Series("", cells.index, "str").case_when(
@@ -159,7 +182,11 @@ def _read_table(mapped: _MappedTable, settings: Settings, usual_order: bool | No
     metadata = cells.drop(columns=list(set(columns.values())))[usable]
     if table.roles is not None:  # a fixed format has columns that this archive does not use
         metadata = metadata[[name for name in metadata if (metadata[name] != "").any()]]
-    remarks = table.remarks + [Remark(f"{table.name}: {remark}", kind="guess") for remark in date_column.remarks]
+    remarks = table.remarks + [
+        Remark(f"{table.name}: {remark}", kind="guess") for remark in dict.fromkeys(date_column.remarks)
+    ]
+    if table.roles is None and not settings.date_column:
+        remarks += rival_date_remarks(table, columns["date"])
     if table.roles is None and columns["text"] == columns.get("subject") and not settings.text_column:
         remarks.append(Remark(f"{table.name} has no column of text, so “{columns['text']}” is read as the text."))
     messages = (messages if usable.all() else messages[usable]).astype({"day": int, "precision": "str"})[FIELDS]

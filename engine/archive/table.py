@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from engine.errors import Remark
+from engine.archive import limits
+from engine.errors import LimitError, Remark
 
 WHOLE_FILE = 0
 
@@ -44,15 +45,24 @@ class Table:
 
 def distinct_headings(headings: Iterable[object]) -> list[str]:
     """Name blank headings and number repeated ones, so that every column can be asked for."""
-    names: list[str] = []
+    names: dict[str, None] = {}
     seen: Counter[str] = Counter()
     for position, heading in enumerate(headings, 1):
         name = base = " ".join(str(heading).split()) or f"column {position}"
         while name in names:
             seen[base] += 1
             name = f"{base} ({seen[base] + 1})"
-        names.append(name)
-    return names
+        names[name] = None
+    return list(names)
+
+
+def require_filled(name: str, rows: int, columns: int, filled: int) -> None:
+    """A table is held as a full rectangle, so a few cells far apart could take all the memory."""
+    if rows * columns > limits.most_cells(filled):
+        raise LimitError(
+            f"{name} spreads {filled:,} values over {rows:,} rows and {columns:,} columns, past the limit for a table "
+            "that is nearly empty. Give every row the same few columns."
+        )
 
 
 def table_from_frame(frame: pd.DataFrame) -> Table:
@@ -67,8 +77,9 @@ def table_from_frame(frame: pd.DataFrame) -> Table:
 
 
 def table_from_records(name: str, records: Sequence[Record], roles: dict[str, str] | None = None) -> Table:
-    """Build a table from records. A role whose column is empty is dropped, unless a message needs it."""
+    """Build a table from records. A role with an empty column is dropped, unless no message can do without it."""
     keys = list(dict.fromkeys(key for record in records for key in record.fields))
+    require_filled(name, len(records), len(keys), sum(len(record.fields) for record in records))
     columns = {
         heading: _as_text([record.fields.get(key, "") for record in records])
         for key, heading in zip(keys, distinct_headings(map(well_formed, keys)), strict=True)

@@ -13,8 +13,15 @@ from engine.archive.table import WHOLE_FILE, Fault, well_formed
 from engine.errors import InputError, LimitError
 
 ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, NotImplementedError, ValueError, RuntimeError)
-# A zip that holds one of these is a single document or workbook.
-_OFFICE_PARTS = {"word/document.xml", "xl/workbook.xml", "xl/workbook.bin", "content.xml"}
+# A zip that holds one of these is a single document, book or workbook.
+_OFFICE_PARTS = {
+    "[Content_Types].xml",
+    "META-INF/container.xml",
+    "word/document.xml",
+    "xl/workbook.xml",
+    "xl/workbook.bin",
+    "content.xml",
+}
 _SYSTEM_NAMES = ("__MACOSX", "Thumbs.db", "desktop.ini")
 _PIECE = 16 * 1024**2
 

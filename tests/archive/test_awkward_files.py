@@ -11,12 +11,17 @@ from dashboard.cli.commands import app
 from engine.errors import InputError
 
 FOLDER = Path(__file__).with_name("inputs")
-CASES = json.loads((FOLDER / "expected.json").read_text(encoding="utf-8"))
+CASES = [
+    pytest.param(listing.parent, case, id=case["file"])
+    for listing in sorted(FOLDER.rglob("expected.json"))
+    for case in json.loads(listing.read_text(encoding="utf-8"))
+]
 
 
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case["file"])
-def test_a_file_is_read_or_refused_as_expected(case):
-    done = CliRunner().invoke(app, ["read", str(FOLDER / case["file"]), *case.get("args", [])])
+@pytest.mark.parametrize(("folder", "case"), CASES)
+def test_a_file_is_read_or_refused_as_expected(folder, case, monkeypatch):
+    monkeypatch.chdir(folder)
+    done = CliRunner().invoke(app, ["read", case["file"], *case.get("args", [])])
     if "refusal" in case:
         assert isinstance(done.exception, InputError)
         assert re.search(case["refusal"], str(done.exception).replace(case["file"], ""), re.IGNORECASE)

@@ -8,11 +8,12 @@ from engine.archive.dates.days import Dated, dated, spanning
 from engine.archive.dates.forms import Parts, is_uncertain, split_date
 from engine.archive.dates.names import month_numbers
 from engine.archive.dates.numbers import spell_numbers
+from engine.archive.dates.order import Evidence, Figures
 from engine.errors import CenturyError, DateOrderError, Remedy
 
 
 class DateColumn:
-    """The distinct cells of a column. One order of day and month, and one language, serve them all."""
+    """The distinct cells of a column. One language, and one way of counting, serve them all."""
 
     def __init__(self, cells: Iterable[str]) -> None:
         filled = [cell for cell in dict.fromkeys(cells) if cell]
@@ -31,15 +32,24 @@ class DateColumn:
     def __len__(self) -> int:
         return len(self._written)
 
-    def shown_order(self) -> bool | None:
-        """Whether the day comes first, if some date shows it and none says otherwise."""
-        day_first, month_first, _ = self._order_examples()
-        return None if bool(day_first) == bool(month_first) else bool(day_first)
+    def evidence(self, cells: Iterable[str]) -> Evidence | None:
+        """What some of the cells show of the order of day and month. None if they spell their months out."""
+        written = ((cell, parts) for cell in cells for parts in self._written.get(cell, ()) if "first" in parts)
+        dates = [Figures(cell, *(int(parts[part]) for part in ("first", "second", "year"))) for cell, parts in written]
+        return Evidence(dates) if dates else None
+
+    def unambiguous(self) -> dict[str, Dated]:
+        """The dates, if they can be read without asking anything."""
+        try:
+            return self.read(day_first=None, century=None)
+        except (CenturyError, DateOrderError):
+            return {}
 
     def read(self, *, day_first: bool | None, century: int | None) -> dict[str, Dated]:
         """The date of each cell that holds one."""
         years = self._full_years(century)
-        day_first = self._infer_day_first() if day_first is None else day_first
+        if day_first is None:
+            day_first = (self.evidence(self._written) or Evidence([])).settle()
         months = month_numbers(name for _, p in self._parts if not (name := p.get("month", "0")).isdecimal())
         dates = {}
         for cell, ends in self._written.items():
@@ -56,11 +66,11 @@ class DateColumn:
                 parts.update(year=parts.pop("first").zfill(2), month=parts.pop("second"), day=parts["year"])
 
     def _full_years(self, century: int | None) -> dict[str, int]:
-        short = {parts["year"]: cell for cell, parts in reversed(self._parts) if len(parts["year"]) == 2}
+        short = {parts["year"] for _, parts in self._parts if len(parts["year"]) == 2}
         if not short:
             return {}
         if century is None:
-            example = next(cell for cell in self._written if cell in short.values())
+            example = next(cell for cell, parts in self._parts if len(parts["year"]) == 2)
             raise CenturyError(
                 f"the year in “{example}” has two digits.", Remedy("Say which century", "century", "1900")
             )
@@ -73,24 +83,6 @@ class DateColumn:
             century -= 100
         self.remarks.append(f"the two-digit years were read as {century + turn} to {century + 100 + turn - gap}.")
         return {written: century + int(written) + (100 if int(written) < turn else 0) for written in short}
-
-    def _order_examples(self) -> tuple[str | None, str | None, str | None]:
-        """A cell that must have the day first, one that must have the month first, and one that may have either."""
-        pairs = [(cell, int(parts["first"]), int(parts["second"])) for cell, parts in self._parts if "first" in parts]
-        return (
-            next((cell for cell, first, second in pairs if second <= 12 < first <= 31), None),
-            next((cell for cell, first, second in pairs if first <= 12 < second <= 31), None),
-            next((cell for cell, first, second in pairs if 12 >= first != second <= 12 and first and second), None),
-        )
-
-    def _infer_day_first(self) -> bool:
-        day_first, month_first, either = self._order_examples()
-        remedy = Remedy("Say which comes first", "day_first")
-        if day_first and month_first:
-            raise DateOrderError(f"“{day_first}” has the day first but “{month_first}” the month.", remedy)
-        if either and not (day_first or month_first):
-            raise DateOrderError(f"“{either}” can be read with the day first or the month first.", remedy)
-        return month_first is None
 
 
 def _resolve(parts: Parts, day_first: bool, years: dict[str, int], months: dict[str, int]) -> Dated | None:

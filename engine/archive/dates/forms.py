@@ -17,6 +17,12 @@ _TIME = re.compile(
     r"(?<=[\d.)])(?:t(?=\d{4})|(?:t|[\s,—–-]+(?:(?:at|a|um|a las)\s+)?)"
     r"(?:\d{1,2}(?::|\s?h\s?)\d\d|\d{1,2}(?:\.\d\d)?\s*(?:[ap]\.?\s?m|uhr|h)\b|\d{4}(?:z|\s?hrs)\b|noon|midnight)).*"
 )
+# C, Twitter and mail envelopes put the year after the time: Mon Jan 05 19:44:30 +0000 2015.
+_YEAR_AFTER_TIME = re.compile(
+    r"(?<=[a-z] )(\d\d?) \d\d?:\d\d(?::\d\d)?(?: [a-z]{1,5}| (?:gmt)?[+-][\d:]{2,5}){0,2} (\d{4})\b.*"
+)
+# A letter or two within a number make a code, such as the colour 4183C4.
+_CODE = re.compile(r"\d[a-z]{1,2}\d")
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
@@ -106,9 +112,13 @@ def is_uncertain(cell: str) -> bool:
 
 
 def _one_date(plain: str) -> Parts:
+    if not re.search(r"\d{4}.*:", plain):
+        plain = _YEAR_AFTER_TIME.sub(r"\1 \2", plain)
     plain = _TIME.sub("", plain)
     for pattern, replacement in _REWRITES:
         plain = pattern.sub(replacement, plain)
+    if _CODE.search(plain) and not re.fullmatch(r"\d\d?[ivx]+\d{4}", plain):
+        return {}
     words = [word for word in _WORD.findall(plain) if not _FILLERS.fullmatch(word)]
     # "Mar" is March, and Tuesday in Spanish. A weekday comes beside a month, or before a date in figures.
     month = next((word for word in reversed(words) if is_month(word)), None)

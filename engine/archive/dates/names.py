@@ -34,6 +34,13 @@ def is_month(word: str) -> bool:
     return word in _PLAIN or word in _foreign_months()
 
 
+def heading_month(word: str) -> int:
+    """The month that a word surely names, or 0. Short foreign forms such as "set" and "out" are also words."""
+    if word in _PLAIN:
+        return 0 if word in _ROMAN else _PLAIN[word]
+    return _full_foreign_months().get(word, 0) if word.isalpha() else 0
+
+
 def is_weekday(word: str) -> bool:
     return len(word) >= 3 and (any(day.startswith(word) for day in WEEKDAYS) or word in _foreign_weekdays())
 
@@ -76,6 +83,15 @@ def _foreign_months() -> dict[str, set[tuple[str, int]]]:
                 for size in range(min(3, len(spelling)), len(spelling) + 1):
                     senses[spelling[:size]].add((language, month))
     return dict(senses)
+
+
+@cache
+def _full_foreign_months() -> dict[str, int]:
+    senses = defaultdict(set)
+    for language in _LANGUAGES.split():
+        for month, name in _names(Locale.parse(language).months, "wide"):
+            senses[fold(name).removeprefix("de ").removeprefix("d’")].add(month)
+    return {word: min(months) for word, months in senses.items() if len(months) == 1} | {"okt": 10, "dez": 12}
 
 
 @cache

@@ -1,5 +1,6 @@
 """Dates that are bare numbers. Only the whole column can say what they count."""
 
+import math
 import re
 from collections.abc import Sequence
 from datetime import date
@@ -8,6 +9,7 @@ _NUMBER = re.compile(r"-?\d{1,14}(?:[.,]\d+)?")
 _SPREADSHEET_EPOCH = date(1899, 12, 30).toordinal()
 _UNIX_EPOCH = date(1970, 1, 1).toordinal()
 _LAST_YEAR, _LAST_SERIAL = 2099, 73_050
+_FIRST_SERIAL = date(1000, 1, 1).toordinal() - _SPREADSHEET_EPOCH
 _DAY_SECONDS = 86_400
 # Fewer than this among written dates are likelier to be typing slips.
 _LEAST_SHARE = 0.2
@@ -33,12 +35,16 @@ def spell_numbers(cells: Sequence[str]) -> tuple[dict[str, str], str]:
         days = {cell: _UNIX_EPOCH + int(value // day) for cell, value in numbers.items() if value}
         return _spelled(days), f"{unit} since 1970, in UTC"
 
-    serials = {cell: value for cell, value in numbers.items() if _LAST_YEAR < value <= _LAST_SERIAL}
+    counts = {cell: value for cell, value in numbers.items() if _FIRST_SERIAL <= value <= _LAST_SERIAL}
+    # Days before 1900 are negative. A small one may as well be a year BC, or stand for a blank.
+    serials = {cell: value for cell, value in counts.items() if abs(value) > _LAST_YEAR}
     if len(serials) >= least:
-        # Days 61 to 2099 fall in 1900–05. They are years unless the other serials lead up to them.
-        if min(serials.values()) <= _LAST_YEAR + 366:
-            serials = {cell: value for cell, value in numbers.items() if 61 <= value <= _LAST_SERIAL}
-        days = {cell: _SPREADSHEET_EPOCH + int(value) for cell, value in serials.items()}
+        # Days up to 2099 fall in 1900–05. They are years unless the other serials lead up to them.
+        if min(serials.values()) < 0:
+            serials = {cell: value for cell, value in counts.items() if value}
+        elif min(serials.values()) <= _LAST_YEAR + 366:
+            serials = {cell: value for cell, value in counts.items() if value >= 61}
+        days = {cell: _SPREADSHEET_EPOCH + math.floor(value) for cell, value in serials.items()}
         return whole | _spelled(days), "a spreadsheet's count of days from 1900"
     return whole, ""
 

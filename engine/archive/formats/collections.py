@@ -9,31 +9,46 @@ from unicodedata import normalize
 
 from engine.archive.columns import guess_columns, with_joined_date
 from engine.archive.dates.forms import find_date, looks_like_date
+from engine.archive.formats.documents import Document, Entries
+from engine.archive.formats.entries import split_document
 from engine.archive.table import WHOLE_FILE, Fault, Record, Table, table_from_records
 from engine.settings import Settings
 
 _ROLES = {"id": "path", "date": "date", "author": "from", "recipient": "to", "subject": "subject", "text": "text"}
 _LEADING_WORDS = re.compile(
-    r"^(?:(?:letter|brief|lettre|telegram|doc|scan|img|page|p|no|from|von)\b\s*)+", re.IGNORECASE
+    r"^(?:(?:letter|brief|lettre|telegram|doc|scan|img|alto|page|p|no|from|von)\b\s*)+", re.IGNORECASE
 )
 _HEAD_LINE = re.compile(r"(date|from|to|subject):[ \t]*(.{1,200})", re.IGNORECASE)
 _HEAD_LINES = 8
+_LONGEST_NAME = 255
 
 
-class Document(NamedTuple):
-    path: str
-    text: str
+class Collection(NamedTuple):
+    tables: list[Table]
+    split: dict[str, Entries]  # by the path of each document that was split
 
 
-def tables_of_documents(name: str, documents: list[Document], tables: list[Table]) -> list[Table]:
+def tables_of_documents(name: str, documents: list[Document], tables: list[Table], *, split: bool) -> Collection:
     """Fill the documents' text into any table that lists them, and add a table of the documents that none lists."""
     if not documents:
-        return tables
+        return Collection(tables, {})
     described = dict(zip((document.path for document in documents), _describe(documents), strict=True))
     lookup = _Lookup(documents)
     joined = [_with_documents(table, lookup, described) for table in tables]
-    rest = [Record(path, WHOLE_FILE, fields) for path, fields in described.items() if path not in lookup.claimed]
-    return joined + ([table_from_records(name, rest, _ROLES)] if rest else [])
+    rest = {document.path: document for document in documents if document.path not in lookup.claimed}
+    found = {
+        path: entries for path, one in rest.items() if split and not one.whole and (entries := split_document(one))
+    }
+    # The names of one diary's files, such as "chapter 2", name no sender.
+    several_writers = len({described[path]["from"] for path in found}) > 1
+    records: list[Record] = []
+    for path, document in rest.items():
+        if path in found:
+            writer = {"path": "", "from": document.author or (described[path]["from"] if several_writers else "")}
+            records += (Record(path, row, writer | fields) for row, fields in enumerate(found[path].fields, 1))
+        else:
+            records.append(Record(path, WHOLE_FILE, described[path]))
+    return Collection(joined + ([table_from_records(name, records, _ROLES)] if records else []), found)
 
 
 class _Lookup:
@@ -43,7 +58,7 @@ class _Lookup:
         self.size = len(documents)
         self.claimed: set[str] = set()
         self._paths: dict[str, set[str]] = defaultdict(set)
-        for path, _ in documents:
+        for path in (document.path for document in documents):
             for spelling in (path, path.removesuffix(PurePosixPath(path).suffix)):
                 for ending in self._endings(spelling):
                     self._paths[ending].add(path)
@@ -95,14 +110,16 @@ def _describe(documents: list[Document]) -> list[dict[str, str]]:
             fields |= {"from": fields["folder"], "subject": fields["name"]}
         else:
             fields["from"] = fields["name"]
-        for field, value in _from_head(document.text).items():
+        fields["from"] = document.author or fields["from"]
+        stamp = next(filter(None, document.stamps.values()), "")
+        for field, value in (_from_head(document.text) | ({"date": stamp} if stamp else {})).items():
             fuller = field == "date" and len(fields["date"]) <= 7 and looks_like_date(value)
             fields[field] = value if fuller else fields.get(field) or value
     return described
 
 
 def _from_path(document: Document, folders: list[str]) -> dict[str, str]:
-    stem = PurePosixPath(document.path.removesuffix(".gz")).stem
+    stem = PurePosixPath(document.path.removesuffix(".gz")).stem[:_LONGEST_NAME]
     written, rest = find_date(stem) or ("", stem)
     if len(written) <= 4:
         # 0012.txt is a serial number. The folders may hold the date, as in 1945/01/29.txt.

@@ -8,7 +8,7 @@ import pandas as pd
 
 from engine.archive.dates.forms import looks_like_date
 from engine.archive.headings import is_usual
-from engine.archive.table import Fault, Table, distinct_headings
+from engine.archive.table import Fault, Table, distinct_headings, require_filled
 from engine.errors import InputError, Remark
 
 Rows = dict[int, list[str]]
@@ -27,6 +27,7 @@ def table_from_rows(name: str, rows: Rows, later: Iterable[Rows] = ()) -> Table:
         headings, header_row = [""] * len(headings), header_row - 1
         remarks.append(Remark(f"{name} has no header row, so its columns are named by their place."))
     body = {row: cells for row, cells in rows.items() if row > header_row}
+    require_filled(name, len(body), len(headings), sum(map(len, body.values())))
     parts, reasons = zip(*(_read_body(batch, headings) for batch in chain([body], later)), strict=True)
     cells = pd.concat(parts)
     # Spreadsheets export columns without headings.

@@ -4,35 +4,35 @@ import codecs
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from email import message_from_bytes, policy
 from email.errors import MessageError
 from email.message import Message
 from email.utils import getaddresses, parsedate_tz
 
+import pandas as pd
+
+from engine.archive.columns import guess_columns
 from engine.archive.formats.encodings import decode
 from engine.archive.formats.markup import Element, html_text
+from engine.archive.formats.quotations import without_quotations
 from engine.archive.messages import ORIGINAL_TEXT
-from engine.archive.table import Fault, Record
+from engine.archive.table import Fault, Record, Table
 from engine.archive.unpacking import File
-from engine.errors import InputError
+from engine.errors import InputError, Remark
+from engine.settings import Settings
 
 ROLES = {"id": "id", "date": "date", "author": "from", "recipient": "to", "subject": "subject", "text": "text"}
-# An unescaped "From " in a body is not followed by a header.
-_ENVELOPE = re.compile(rb"^From .*\r?\n(?=[\w-]+:)", re.MULTILINE)
-_HEADERS = re.compile(rb"(?:[\w-]+:.*\r?\n(?:[ \t].*\r?\n)*){3,}")
-_FROM, _SENT = "From|Von|De|Da|Van|От", "Sent|Date|Gesendet|Datum|Envoyé|Enviado(?: el)?|Inviato|Verzonden|Отправлено"
-_REST_IS_QUOTED = re.compile(
-    r"^[ \t]*-{2,} ?(?:original|forwarded|ursprüngliche|weitergeleitete|message d'origine|mensaje original).*-{2,}\s*$"
-    rf"|^(?:_{{10,}}\s*)?^\*?(?:{_FROM}) ?:.*\n(?:.+\n){{0,3}}?\*?(?:{_SENT}) ?:"
-    r"|^Begin forwarded message:|^-- $",
-    re.MULTILINE | re.IGNORECASE,
-)
-# "On Monday, X wrote:", in any language, perhaps wrapped, and then the lines that start with ">".
-_QUOTATION = re.compile(
-    r"(?:^(?:On|Le|Am|El|Il|Op) .*\d.*\n)?(?:^.*(?:\d|@|wrote|écrit|schrieb).*: *\n\s*)?(?:^[ \t]*>.*\n?)+",
-    re.MULTILINE,
-)
-_WROTE = re.compile(r"^On .*\d.*\n?.*wrote: *$", re.MULTILINE)
+# An unescaped "From " in a body is not followed by a header. Some programs write the envelope twice.
+_ENVELOPE = re.compile(rb"^From (.*)\n(?:>?From .*\n){0,3}(?=[\w-]+:)", re.MULTILINE)
+_HEADERS = re.compile(rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*){3,}")
+# Mailing lists publish "ann at example.org (Ann Roe)".
+_SPELLED_AT = re.compile(r"(?<![^\s<,])([\w.+=-]{1,64}) (?:at|en|bei) ([\w-]{1,63}\.[\w.-]{1,190})(?= ?(?:[(>,]|$))")
+# Thunderbird keeps deleted mail, with one of these flags, until the folder is compacted.
+_DELETED = {"X-Mozilla-Status": 0x8, "X-Mozilla-Status2": 0x200000}
+_LONGEST_ENCODED_HEADER = 4000
+_SAMPLE_ROWS = 20
+_UNREADABLE = (MessageError, RecursionError, InputError, ValueError)
 
 
 def is_mail(file: File) -> bool:
@@ -46,22 +46,66 @@ def read_mail(file: File) -> Iterator[Record | Fault]:
     """Read each message of an mbox or .eml file. A row is a message's place in its file."""
     content = file.content.removeprefix(codecs.BOM_UTF8).lstrip()
     boxed = bool(_ENVELOPE.match(content))
-    for row, raw in enumerate(_ENVELOPE.split(content)[1:] if boxed else [content], 1):
+    pieces = _ENVELOPE.split(content)[1:] if boxed else [b"", content]
+    for row, (envelope, raw) in enumerate(zip(pieces[::2], pieces[1::2], strict=True), 1):
         try:
             message = message_from_bytes(re.sub(rb"(?m)^>(?=>*From )", b"", raw) if boxed else raw)
-            yield Record(file.name, row, _fields(message))
-        except (MessageError, RecursionError, InputError, ValueError):
+            if _is_deleted(message):
+                yield Fault(file.name, row, "it was deleted in the mail program")
+            else:
+                yield Record(file.name, row, _fields(message, envelope.decode("ascii", "replace")))
+        except _UNREADABLE:
             yield Fault(file.name, row, "it is not a readable email")
 
 
-def _fields(message: Message) -> dict[str, str]:
+def with_mail_read(table: Table) -> Table:
+    """Read a column of whole emails as mail. Their headers fill the roles that the table has no column for."""
+    sample = table.cells.head(_SAMPLE_ROWS)
+    column = next((name for name in sample if sum(map(_is_whole_mail, sample[name])) > len(sample) / 2), None)
+    if column is None or table.roles is not None:
+        return table
+    mails = pd.DataFrame(map(_cell_fields, table.cells[column]), table.cells.index, dtype="str").fillna("")
+    roles = guess_columns(table, Settings(text_column=column))
+    cells = table.cells.assign(**{column: mails.pop("text").array, ORIGINAL_TEXT: mails.pop(ORIGINAL_TEXT).array})
+    for field in mails:
+        cells[f"mail's {field}"] = mails[field].array
+    from_headers = {role: f"mail's {field}" for role, field in ROLES.items() if role not in ("id", "text")}
+    remark = Remark(f"{table.name}: “{column}” holds whole emails, and was read as mail.", kind="guess")
+    return replace(table, cells=cells, roles=from_headers | roles, remarks=[*table.remarks, remark])
+
+
+def _is_whole_mail(cell: str) -> bool:
+    headers = _HEADERS.match(_ENVELOPE.sub(b"", cell[:20_000].lstrip().encode(), 1))
+    names = set(re.findall(rb"(?m)^[\w-]+", headers[0].lower())) if headers else set()
+    return b"from" in names and bool(names & {b"date", b"message-id", b"received"})
+
+
+def _cell_fields(cell: str) -> dict[str, str]:
+    with suppress(*_UNREADABLE):
+        message = message_from_bytes(cell.lstrip().encode())
+        # The cell is text already, so its own letters are UTF-8 now, whatever the mail says.
+        for part in message.walk():
+            encoded = str(part.get("Content-Transfer-Encoding")).lower() in ("base64", "quoted-printable")
+            if part.get_content_maintype() == "text" and not encoded:
+                part.set_param("charset", "utf-8")
+        return _fields(message, message.get_unixfrom() or "")
+    return {"text": "", ORIGINAL_TEXT: ""}
+
+
+def _is_deleted(message: Message) -> bool:
+    flags = {name: str(message.get(name, "")).strip() for name in _DELETED}
+    return any(
+        re.fullmatch("[0-9a-fA-F]{1,8}", flag) and int(flag, 16) & _DELETED[name] for name, flag in flags.items()
+    )
+
+
+def _fields(message: Message, envelope: str) -> dict[str, str]:
     headers = {name.lower(): _as_text(value.encode("ascii", "surrogateescape")) for name, value in message.raw_items()}
     senders, recipients, copied = (_people(headers.get(name, "")) for name in ("from", "to", "cc"))
     whole, unquoted = _body(message)
-    sent = parsedate_tz(headers.get("date", ""))
     return {
         "id": headers.get("message-id", "").strip().strip("<>"),
-        "date": "{:04}-{:02}-{:02}".format(*sent[:3]) if sent else headers.get("date", ""),
+        "date": _date(headers, envelope),
         "from": "; ".join(senders.values()),
         "to": "; ".join(recipients.values()),
         "subject": _decode_words(headers.get("subject", "")),
@@ -72,15 +116,27 @@ def _fields(message: Message) -> dict[str, str]:
     }
 
 
+def _date(headers: dict[str, str], envelope: str) -> str:
+    """The sender's own day, or else that of the first relay. The envelope comes last: it may date from an export."""
+    written = headers.get("date", "").strip()
+    relayed = headers.get("received", "").rpartition(";")[2]
+    delivered = re.search(r"\b\w{3} \w{3} +\d\d? \d.*", envelope[:300])
+    for stamp in [written] if written else [relayed, delivered[0] if delivered else ""]:
+        if parts := parsedate_tz(stamp):
+            return "{:04}-{:02}-{:02}".format(*parts[:3])
+    return written
+
+
 def _people(header: str) -> dict[str, str]:
     """Each address with its owner's name, or with itself."""
+    header = header if "@" in header else _SPELLED_AT.sub(r"\1@\2", header)
     people = {address.lower(): _decode_words(name) or address for name, address in getaddresses([header]) if address}
     return people if "@" in header and people else {"": _decode_words(header)}
 
 
 def _decode_words(header: str) -> str:
     """Decode a header's encoded words. The parser is slow, so a header without any goes round it."""
-    decoded = policy.default.header_factory("subject", header) if "=?" in header else header
+    decoded = policy.default.header_factory("subject", header[:_LONGEST_ENCODED_HEADER]) if "=?" in header else header
     return " ".join(decoded.split())
 
 
@@ -93,32 +149,31 @@ def _as_text(content: bytes, charset: str | None = None) -> str:
 
 def _body(message: Message) -> tuple[str, str]:
     """The whole text, and the sender's own part of it."""
-    for kind in ("text/plain", "text/html"):
-        for part in _inline_parts(message):
-            if part.get_content_type() == kind and isinstance(content := part.get_payload(decode=True), bytes):
-                text = _as_text(content, part.get_content_charset()).replace("\r\n", "\n").strip()
-                if text and kind == "text/html":
-                    return html_text(text), _without_quotations(html_text(text, _is_quoted))
-                if text:
-                    return text, _without_quotations(text)
-    return "", ""
+    parts = _text_parts(message)
+    whole = "\n".join(html_text(text) if is_html else text for text, is_html in parts)
+    unquoted = "\n".join(html_text(text, _is_quoted) if is_html else text for text, is_html in parts)
+    return whole, without_quotations(unquoted)
 
 
-def _inline_parts(part: Message) -> Iterator[Message]:
+def _text_parts(part: Message) -> list[tuple[str, bool]]:
+    """Each text that a mail program shows, and whether it is HTML. A picture may stand between two."""
     if part.get_content_maintype() == "multipart" and part.is_multipart():
-        for inner in part.get_payload():
-            if isinstance(inner, Message):
-                yield from _inline_parts(inner)
-    elif part.get_content_disposition() != "attachment":
-        yield part
+        inner = [child for child in part.get_payload() if isinstance(child, Message)]
+        # A later part with a file's name is an attachment, even if it is shown.
+        shown = [
+            texts for n, child in enumerate(inner) if not (n and child.get_filename()) and (texts := _text_parts(child))
+        ]
+        if part.get_content_subtype() == "alternative":
+            return min(shown, key=lambda texts: texts[0][1], default=[])
+        return [text for texts in shown for text in texts]
+    kind, content = part.get_content_type(), part.get_payload(decode=True)
+    if kind not in ("text/plain", "text/html") or part.get_content_disposition() == "attachment":
+        return []
+    text = _as_text(content, part.get_content_charset()) if isinstance(content, bytes) else ""
+    return [(text.replace("\r\n", "\n").strip(), kind == "text/html")] if text.strip() else []
 
 
 def _is_quoted(element: Element) -> bool:
     return element.tag == "blockquote" or bool(
         re.search(r"gmail_quote|moz-cite|yahoo_quoted", element.get("class", ""))
     )
-
-
-def _without_quotations(text: str) -> str:
-    unquoted = _QUOTATION.sub("\n", _REST_IS_QUOTED.split(text, 1)[0])
-    return re.sub(r"\n{3,}", "\n\n", _WROTE.split(unquoted, 1)[0]).strip()

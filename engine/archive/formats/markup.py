@@ -1,7 +1,7 @@
 """The text of XML and HTML. No entity is ever resolved, and nothing is fetched."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from html.entities import html5
 from typing import Any, Literal
 
@@ -10,10 +10,21 @@ from lxml import etree, html
 from engine.errors import InputError
 
 Element = Any
-# What an element adds around its content, or "skip" to drop the content too.
-Layout = Literal["skip", "", " ", "\n", "join"]
-_JOIN = "\0"
-_HTML_BLOCKS = {"p", "div", "br", "li", "tr", "blockquote", "pre", "hr", "h1", "h2", "h3", "h4", "h5", "h6"}
+# What an element adds around its content, or "skip" to drop the content too. "join" closes up a word that the
+# end of a line broke, and "seam" is a space only where two words would otherwise run together.
+Layout = Literal["skip", "", " ", "\n", "join", "seam"]
+# The date that the markup gives to each line that opens an entry, or "" for an entry that it does not date.
+Stamps = dict[int, str]
+
+# XML cannot hold these characters, so they are free to mark places in its text.
+_JOIN, _SEAM, _STAMP = "\0", "\1", "\2"
+_EDGES = {"join": _JOIN, "seam": _SEAM}
+_HYPHENS = ("-", "‐", "¬", "⸗", "=", "\xad")
+_STAMPED = re.compile(rf"{_STAMP}([\d-]*){_STAMP}")
+_HTML_BLOCKS = {
+    *("p", "div", "br", "li", "tr", "blockquote", "pre", "hr", "h1", "h2", "h3", "h4", "h5", "h6"),
+    *("article", "section", "header", "footer", "dt", "dd", "caption", "figcaption", "address", "center"),
+}
 
 
 def parse_xml(name: str, content: bytes) -> Element:
@@ -24,36 +35,91 @@ def parse_xml(name: str, content: bytes) -> Element:
         raise InputError(f"{name} is not well-formed XML ({error.msg}). Mend it, or download it again.") from None
 
 
+def parse_html(name: str, markup: str) -> Element:
+    # Old pages never close their tags, which nests them deeply.
+    parser = html.HTMLParser(encoding="utf-8", huge_tree=True)
+    try:
+        root = html.document_fromstring(markup.encode("utf-8", "replace"), parser)
+    except etree.ParserError:  # nothing but comments or white space
+        return html.Element("html")
+    if parser.error_log.filter_from_fatals():  # the parser drops all that follows
+        raise InputError(f"{name} has tags nested too deeply to read. Save it from a browser as plain text.")
+    return root
+
+
 def local_name(element: Element) -> str:
     return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
 
 
 def text_of(element: Element, layout: Callable[[Element], Layout]) -> str:
     """An element's text, one paragraph a line. The source's own line breaks and indents are only white space."""
-    text = re.sub(rf"\s*{_JOIN}\s*", "", "".join(_pieces(element, layout)))
-    lines = (" ".join(line.split()) for line in text.split("\n"))
-    return "\n".join(filter(None, lines))
+    return stamped_text(element, layout, {})[0]
+
+
+def stamped_text(
+    element: Element, layout: Callable[[Element], Layout], dates: Mapping[Element, str]
+) -> tuple[str, Stamps]:
+    """An element's text, and the lines that start with one of the elements in `dates`."""
+    lines: list[str] = []
+    stamps: Stamps = {}
+    for marked in _closed_seams(_joined("".join(_pieces(element, layout, dates)))).split("\n"):
+        before, *rest = _STAMPED.split(marked)
+        if rest and not any(map(str.isalnum, before)):
+            stamps[len(lines)] = rest[0]
+        if line := " ".join("".join([before, *rest[1::2]]).split()):
+            lines.append(line)
+    return "\n".join(lines), {line: date for line, date in stamps.items() if line < len(lines)}
+
+
+def html_layout(element: Element) -> Layout:
+    name = local_name(element)
+    if name in ("script", "style", "head"):
+        return "skip"
+    return "\n" if name in _HTML_BLOCKS else " " if name in ("td", "th") else ""
 
 
 def html_text(markup: str, skip: Callable[[Element], bool] = lambda _: False) -> str:
-    def layout(element: Element) -> Layout:
-        if element.tag in ("script", "style", "head") or skip(element):
-            return "skip"
-        return "\n" if element.tag in _HTML_BLOCKS else " " if element.tag in ("td", "th") else ""
-
-    try:
-        root = html.document_fromstring(markup.encode("utf-8", "replace"), html.HTMLParser(encoding="utf-8"))
-    except etree.ParserError:  # nothing but comments or white space
-        return ""
-    return text_of(root, layout)
+    return text_of(parse_html("A text in HTML", markup), lambda part: "skip" if skip(part) else html_layout(part))
 
 
-def _pieces(element: Element, layout: Callable[[Element], Layout]) -> Iterator[str]:
-    yield (element.text or "").replace("\n", " ")
-    for child in element:
-        if child.tag is etree.Entity:
-            yield html5.get(f"{child.name};", child.text)  # a standard name's letter, or else the name as written
+def _pieces(root: Element, layout: Callable[[Element], Layout], dates: Mapping[Element, str]) -> Iterator[str]:
+    def flowed(text: str | None) -> str:
+        return (text or "").replace("\n", "\n" if preformatted else " ")
+
+    preformatted = 0
+    yield flowed(root.text)
+    opened = [(root, iter(root), "")]
+    while opened:
+        child = next(opened[-1][1], None)
+        if child is None:
+            closed, _, edge = opened.pop()
+            preformatted -= local_name(closed) == "pre"
+            yield edge + flowed(closed.tail) if opened else ""
         elif isinstance(child.tag, str) and (around := layout(child)) != "skip":
-            edge = _JOIN if around == "join" else around
-            yield from (edge, *_pieces(child, layout), edge)
-        yield (child.tail or "").replace("\n", " ")
+            edge = _EDGES.get(around, around)
+            opened.append((child, iter(child), edge))
+            preformatted += local_name(child) == "pre"
+            yield edge + (f"{_STAMP}{dates[child]}{_STAMP}" if child in dates else "") + flowed(child.text)
+        elif child.tag is etree.Entity:  # a standard name's letter, or else the name as written
+            yield html5.get(f"{child.name};", child.text) + flowed(child.tail)
+        else:
+            yield flowed(child.tail)
+
+
+def _joined(text: str) -> str:
+    """Close up each broken word. Its hyphen stays before a capital, as in Saxe-Coburg."""
+    pieces = [piece for marked in text.split(_JOIN) if (piece := marked.strip(f" \t\r\n\xa0{_SEAM}"))]
+    for place, following in enumerate(pieces[1:]):
+        if pieces[place].endswith(_HYPHENS) and not following[0].isupper():
+            pieces[place] = pieces[place][:-1]
+    return "".join(pieces)
+
+
+def _closed_seams(text: str) -> str:
+    pieces = list(filter(None, text.split(_SEAM)))
+    for place, following in enumerate(pieces[1:]):
+        last, first = pieces[place][-1], following[0]
+        new_word = (last.islower() or last.isdigit()) and (first.isupper() or first.isdigit())
+        if new_word or (last in ".,;:!?" and first.isalnum()):
+            pieces[place] += " "
+    return "".join(pieces)

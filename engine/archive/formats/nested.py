@@ -4,7 +4,6 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from datetime import date
 from typing import Any
 
@@ -14,6 +13,8 @@ import pyarrow.parquet as pq
 from engine.archive import limits
 from engine.archive.dates.forms import looks_like_date
 from engine.archive.formats.grid import table_from_rows
+from engine.archive.formats.listings import Listing
+from engine.archive.formats.messaging import mended
 from engine.archive.headings import is_clerical, is_usual, suggests_date
 from engine.archive.table import Fault, Record, Table, table_from_records
 from engine.archive.unpacking import File
@@ -26,7 +27,7 @@ _BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")
 _SAMPLE_RECORDS = 50
 
 
-def read_json(name: str, text: str) -> Table:
+def read_json(name: str, text: str) -> Table | Listing:
     try:
         values, faults = _parse(name, text)
         if len(values) == 1 and not faults:
@@ -36,7 +37,7 @@ def read_json(name: str, text: str) -> Table:
         records = [Record(name, row, _flatten(value)) for row, value in values.items() if isinstance(value, dict)]
     except RecursionError:
         raise LimitError(f"{name} is nested more than {limits.JSON_DEPTH} deep. Give a list of records.") from None
-    return replace(table_from_records(name, records), faults=faults)
+    return Listing(name, records, faults)
 
 
 def read_parquet(file: File) -> Table:
@@ -82,8 +83,9 @@ def _require_shallow(value: Any, depth: int) -> None:
         _require_shallow(inner, depth + 1)
 
 
-def _unwrap(name: str, value: Any) -> Table:
+def _unwrap(name: str, value: Any) -> Table | Listing:
     _require_shallow(value, 0)
+    value = mended(name, value)
     if rows := _as_rows(value):
         return table_from_rows(
             name, {row: [_flatten(cell).get("", "") for cell in cells] for row, cells in enumerate(rows, 1)}
@@ -92,12 +94,12 @@ def _unwrap(name: str, value: Any) -> Table:
     for path, record, inherited in _listed_records(value, "", {}):
         lists[path].append((record, inherited))
     if not lists:
-        return table_from_records(name, [Record(name, 1, _flatten(value))] if isinstance(value, dict) and value else [])
+        return Listing(name, [Record(name, 1, _flatten(value))] if isinstance(value, dict) and value else [])
 
     sizes = {path: sum(_size(record) for record, _ in found) for path, found in lists.items()}
     dated = [path for path, found in lists.items() if any(_is_dated(record) for record, _ in found[:_SAMPLE_RECORDS])]
     if not dated and isinstance(value, dict) and _is_dated(value):
-        return table_from_records(name, [Record(name, 1, _flatten(value))])
+        return Listing(name, [Record(name, 1, _flatten(value))])
     path = max(dated or lists, key=sizes.__getitem__)
     # A writer's record may have a date of its own, and hold the letters.
     path = max(
@@ -105,7 +107,7 @@ def _unwrap(name: str, value: Any) -> Table:
     )
     records = [Record(name, row, _with_context(_flatten(r), outer)) for row, (r, outer) in enumerate(lists[path], 1)]
     taken = Remark(f"{name}: the messages were taken from “{path.strip('.') or 'the outer list'}”.", kind="guess")
-    return replace(table_from_records(name, records), remarks=[taken] if len(lists) > 1 else [])
+    return Listing(name, records, remarks=[taken] if len(lists) > 1 else [])
 
 
 def _size(value: Any) -> int:

@@ -1,10 +1,14 @@
 """Read Excel and OpenDocument workbooks, and find the sheets that hold the messages."""
 
 import io
+import math
 import re
 import zipfile
+from bisect import bisect
+from collections.abc import Iterator
 from dataclasses import replace
-from datetime import date, time
+from datetime import date, time, timedelta
+from typing import Any
 
 from python_calamine import CalamineError, CalamineSheet, PasswordError, SheetVisibleEnum, load_workbook
 
@@ -17,7 +21,7 @@ from engine.archive.unpacking import File
 from engine.errors import InputError, LimitError, Remark, Remedy
 from engine.settings import Settings
 
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]+)(\d+)"[^>/]*>')
+_FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]+)(\d+)"[^<>/]*>')
 
 
 def read_workbook(file: File, wanted: str | None) -> list[Table]:
@@ -47,7 +51,9 @@ def _load(file: File) -> tuple[dict[str, Rows], set[str]]:
     try:
         with load_workbook(io.BytesIO(file.content)) as book:
             hidden = {sheet.name for sheet in book.sheets_metadata if sheet.visible != SheetVisibleEnum.Visible}
-            return {name: _rows(book.get_sheet_by_name(name)) for name in book.sheet_names}, hidden
+            early_day = _EarlyDays(file)
+            sheets = {name: _rows(book.get_sheet_by_name(name), early_day) for name in book.sheet_names}
+            return sheets, hidden
     except PasswordError:
         raise InputError(f"{file.name} has a password. Save a copy without one.") from None
     except BaseException as error:
@@ -64,22 +70,78 @@ def _require_compact(file: File) -> None:
             if part.startswith("xl/worksheets/") and (cells := _FILLED_CELL.findall(packed.read(part))):
                 letters = max((column for column, _ in cells), key=lambda column: (len(column), column))
                 columns = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
-                if columns * (rows := max(int(row) for _, row in cells)) > limits.SHEET_CELLS:
+                most = min(limits.SHEET_CELLS, limits.most_cells(len(cells)))
+                if columns * (rows := max(int(row) for _, row in cells)) > most:
                     raise LimitError(
                         f"{file.name} has a sheet that reaches column {letters.decode()} and row {rows:,}, past the "
-                        f"limit of {limits.SHEET_CELLS:,} cells. Delete any stray cells, or save it as CSV."
+                        f"limit of {most:,} cells for what it holds. Delete any stray cells, or save it as CSV."
                     )
 
 
-def _rows(sheet: CalamineSheet) -> Rows:
-    grid = [list(map(_as_text, row)) for row in sheet.to_python(skip_empty_area=False)]
-    filled = [any(cell.strip() for cell in cells) for cells in grid]
+class _EarlyDays:
+    """A day before 1900 is a negative number, of which the library keeps only the time. This finds the number."""
+
+    def __init__(self, file: File) -> None:
+        self._content = file.content
+        self._numbers: dict[str, dict[tuple[int, int], float]] | None = None
+        self._epoch = date(1899, 12, 30)
+
+    def __call__(self, sheet: str, row: int, column: int) -> date | None:
+        if self._numbers is None:
+            self._numbers = self._negative_numbers() if self._content.startswith(b"PK") else {}
+        number = self._numbers.get(sheet, {}).get((row, column))
+        if number is None or -number >= self._epoch.toordinal():
+            return None
+        return self._epoch + timedelta(math.floor(number))
+
+    def _negative_numbers(self) -> dict[str, dict[tuple[int, int], float]]:
+        # Without its styles, a workbook has no dates, but only numbers.
+        unstyled = io.BytesIO()
+        with zipfile.ZipFile(io.BytesIO(self._content)) as packed, zipfile.ZipFile(unstyled, "w") as copy:
+            if "xl/workbook.xml" not in packed.namelist():
+                return {}
+            if re.search(rb'date1904="(?:1|true)"', packed.read("xl/workbook.xml")):
+                self._epoch = date(1904, 1, 1)
+            for part in set(packed.namelist()) - {"xl/styles.xml"}:
+                copy.writestr(part, packed.read(part))
+        with load_workbook(io.BytesIO(unstyled.getvalue())) as book:
+            return {
+                name: {
+                    (row, column): value
+                    for row, values in _filled_rows(book.get_sheet_by_name(name))
+                    for column, value in enumerate(values)
+                    if isinstance(value, int | float) and value < 0
+                }
+                for name in book.sheet_names
+            }
+
+
+def _filled_rows(sheet: CalamineSheet) -> Iterator[tuple[int, list[Any]]]:
+    """Rows count from 1 and columns from 0, wherever the first cell is."""
+    if sheet.start is None:
+        return
+    margin: list[Any] = [""] * sheet.start[1]
+    for row, values in enumerate(sheet.iter_rows(), 1):
+        if values.count("") < len(values):
+            yield row, margin + values
+
+
+def _rows(sheet: CalamineSheet, early_day: _EarlyDays) -> Rows:
+    rows = {}
+    for row, values in _filled_rows(sheet):
+        for column, value in enumerate(values):
+            if isinstance(value, time):
+                values[column] = early_day(sheet.name, row, column) or value
+        cells = list(map(_as_text, values))
+        if any(cell.strip() for cell in cells):
+            rows[row] = cells
     # One date or sender is often merged down beside several letters.
+    numbers = list(rows)
     for (top, column), (bottom, _) in sheet.merged_cell_ranges or []:
-        for cells in grid[top + 1 : bottom + 1]:
-            if column < len(cells):
-                cells[column] = grid[top][column]
-    return {row: cells for row, cells in enumerate(grid, 1) if filled[row - 1]}
+        if top + 1 in rows and column < len(rows[top + 1]):
+            for row in numbers[bisect(numbers, top + 1) : bisect(numbers, bottom + 1)]:
+                rows[row][column] = rows[top + 1][column]
+    return rows
 
 
 def _as_text(value: object) -> str:

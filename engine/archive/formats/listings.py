@@ -1,0 +1,53 @@
+"""The records of JSON files. Files that are alike make one table, since an export may have thousands."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+
+from engine.archive.columns import with_joined_date
+from engine.archive.formats.mail import with_mail_read
+from engine.archive.headings import is_usual, names_of, suggests_date
+from engine.archive.table import Fault, Record, Table, table_from_records
+from engine.errors import Remark
+
+
+@dataclass(frozen=True)
+class Listing:
+    name: str
+    records: list[Record]
+    faults: list[Fault] = field(default_factory=list)
+    remarks: list[Remark] = field(default_factory=list)
+
+
+def tables_of(found: Sequence[Table | Listing]) -> list[Table]:
+    """Join the listings whose fields could play the same roles, at the place of the first. Tables stay as they are."""
+    groups: dict[object, list[Listing]] = defaultdict(list)
+    order: list[Table | list[Listing]] = []
+    for one in found:
+        if isinstance(one, Table):
+            order.append(one)
+            continue
+        group = groups[_kind(one)]
+        if not group:
+            order.append(group)
+        group.append(one)
+    tables = (one if isinstance(one, Table) else _joined(one) for one in order)
+    return [with_mail_read(with_joined_date(table)) for table in tables]
+
+
+def _kind(listing: Listing) -> frozenset[str]:
+    keys = {key for record in listing.records for key in record.fields}
+    telling = frozenset(filter(_is_telling, keys))
+    return telling if len(telling) >= 2 else frozenset(keys)
+
+
+@lru_cache(maxsize=4096)
+def _is_telling(key: str) -> bool:
+    return suggests_date(key) or any(map(is_usual, names_of(key)))
+
+
+def _joined(group: list[Listing]) -> Table:
+    name = group[0].name + (f" and {len(group) - 1:,} more" if len(group) > 1 else "")
+    table = table_from_records(name, [record for listing in group for record in listing.records])
+    return replace(table, faults=[fault for listing in group for fault in listing.faults], remarks=group[0].remarks)

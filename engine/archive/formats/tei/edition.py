@@ -1,0 +1,112 @@
+"""Read the TEI files of an edition. Names and titles are settled last, since one file may explain another."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from engine.archive.formats.documents import Entries
+from engine.archive.formats.entries import faults_of, split_document
+from engine.archive.formats.markup import Element, local_name
+from engine.archive.formats.tei import diaries
+from engine.archive.formats.tei.frus import read_volume
+from engine.archive.formats.tei.letters import POINTER, Fields, name_of, read_letters
+from engine.archive.formats.tei.text import XML_ID, prepare, words
+from engine.archive.table import Fault, Record
+
+ROOTS = ("TEI", "TEI.2", "teiCorpus")
+ROLES = {"id": "id", "date": "date", "author": "from", "recipient": "to", "subject": "heading", "text": "text"}
+# A file that is titled with one day may quote a few others.
+_MOST_QUOTED_DAYS = 10
+_NAME_TAGS = ("{*}persName", "{*}orgName", "{*}name")
+
+
+class Edition:
+    """A record's row is its place in its file."""
+
+    def __init__(self, split_entries: bool) -> None:
+        self.faults: list[Fault] = []
+        self.split: dict[str, Entries] = {}
+        self._split_entries = split_entries
+        self._records: list[Record] = []
+        self._titled: list[tuple[Fields, list[str]]] = []
+        self._names: dict[str, str] = {}
+
+    def add(self, name: str, root: Element) -> None:
+        prepare(root)
+        documents = root.findall(".//{*}div[@type='document']")
+        if documents and root.find(".//{*}correspDesc") is None:
+            for found in read_volume(name, root, documents):
+                if isinstance(found, Fault):
+                    self.faults.append(found)
+                else:
+                    self._records.append(found)
+            return
+        messages = [fields for tei in root.iter("{*}TEI", "{*}TEI.2") for fields in self._messages(name, tei)]
+        self._records += (Record(name, row, fields) for row, fields in enumerate(messages, 1))
+        # An id such as "p1" may mean someone else in the next file.
+        pointing = any(POINTER in fields["from"] + fields.get("to", "") for fields in messages)
+        names = _listed_names(root) if pointing or not any(fields["date"] for fields in messages) else {}
+        for fields in messages:
+            _name_parties(fields, names, last_try=False)
+        self._names.update(names)
+
+    def records(self) -> list[Record]:
+        for record in self._records:
+            _name_parties(record.fields, self._names, last_try=True)
+        # A title that most files share is the edition's, whatever it is marked as.
+        uses = Counter(title for _, titles in self._titled for title in set(titles))
+        for fields, titles in self._titled:
+            fields["heading"] = next((t for t in titles if uses[t] <= max(1, len(self._titled) / 2)), titles[0])
+        return self._records
+
+    def _messages(self, name: str, tei: Element) -> Iterator[Fields]:
+        titles = _titles(tei)
+        letters = list(read_letters(tei, next(iter(titles), "")))
+        if tei.find("{*}teiHeader//{*}correspDesc") is None:
+            authors = "; ".join(filter(None, map(name_of, tei.findall("{*}teiHeader//{*}titleStmt/{*}author"))))
+            document, day = diaries.as_document(name, tei), diaries.titled_day(name, tei)
+            is_one_day = day and len(set(document.stamps.values())) <= _MOST_QUOTED_DAYS
+            if self._split_entries and not is_one_day and (entries := split_document(document)):
+                self.split.setdefault(name, Entries(entries.kind, inferred=entries.inferred)).fields.extend(
+                    entries.fields
+                )
+                self.faults += faults_of(name, entries)
+                yield from ({"from": authors} | fields for fields in entries.fields)
+                return
+            date = letters[0]["date"] if letters[0]["date"][:4].isdecimal() and len(letters[0]["date"]) >= 10 else ""
+            letters[0]["date"] = date or day or diaries.written_day(name, tei, document) or letters[0]["date"]
+            letters[0]["from"] = authors
+        if len(letters) == 1 and titles:
+            self._titled.append((letters[0], titles))
+        yield from letters
+
+
+def _titles(tei: Element) -> list[str]:
+    """The text's own title first, and those of its series or its book last."""
+
+    def rank(title: Element) -> int:
+        if title.get("level") in ("s", "m", "j") or title.get("type") in ("series", "edition", "collection"):
+            return 3
+        return 0 if title.get("level") == "a" else 2 if title.get("type") == "iso-date" else 1
+
+    return list(filter(None, map(words, sorted(tei.findall("{*}teiHeader//{*}titleStmt/{*}title"), key=rank))))
+
+
+def _listed_names(root: Element) -> dict[str, str]:
+    names = {}
+    for party in root.iter("{*}person", "{*}org", "{*}personGrp", "{*}persName", "{*}orgName"):
+        named = party if local_name(party).endswith("Name") else next(party.iterchildren(*_NAME_TAGS), None)
+        if party.get(XML_ID) and named is not None and not (name := name_of(named)).startswith(POINTER):
+            names[party.get(XML_ID)] = name
+    return names
+
+
+def _name_parties(fields: Fields, names: dict[str, str], *, last_try: bool) -> None:
+    """Put names in place of pointers. In the end, a pointer that leads nowhere still tells one sender from another."""
+
+    def named(party: str) -> str:
+        target = party.removeprefix(POINTER).rpartition("#")[2]
+        return names.get(target) or (target if last_try else party) if party.startswith(POINTER) else party
+
+    for role in ("from", "to"):
+        if POINTER in fields.get(role, ""):
+            fields[role] = "; ".join(map(named, fields[role].split("; ")))
