@@ -8,6 +8,7 @@ from engine.archive.dates.names import fold, heading_month, is_weekday
 
 _LONGEST = 80
 _DECORATION = " \t#*_=[]~\ufeff\u200e"
+_QUOTATION_MARKS = ('"', "“", "„", "«", "‘", ">")
 _INVISIBLE = re.compile("[\u2060\u200b]")
 _LABEL = re.compile(r"(?:date|datum|fecha): *", re.IGNORECASE)
 _TOKEN = re.compile(r"\d{4} ?[-–/] ?\d{1,4}|\d+[^\W\d_]*|[^\W\d_]+")
@@ -19,9 +20,11 @@ _FILLERS = {"the", "of", "le", "de", "del", "den", "der", "am", "el", "il", "г"
 _TIMES_OF_DAY = {"morning", "afternoon", "evening", "night"}
 _SHAPES = {"dmy", "mdy", "ymd", "dm", "md", "my", "ym", "d", "m", "y"}
 # What parts a date from the entry that follows it on the same line.
-_STOP = re.compile(r"[.:\]][_*]*(?=[\s—–(-])|[—–|\t]|--| - |,? ?(?=[(\[])|(?<=\d{4}) (?=[A-Z])|(?<=日)")
+_STOP = re.compile(
+    r"[.:\]][_*]*(?=[\s—–(-])|[—–|\t]|--| - |,? ?(?=[(\[])|(?<=\d{4}) (?=[A-Z])|(?<=\d[a-z]{2}), (?=[A-Z])|(?<=日)"
+)
 _AFTER_STOP = " \t.:—–-_*|"
-_NAMES = r"[^\W\d_][^\d,]{1,30}(?:,[^\d,]{2,30})?"
+_NAMES = r"[^\W\d_][^\d,]{1,30}(?:, [A-Z][^\d,]{1,30})?"
 _NAMED_FIRST = re.compile(rf"(?P<name>{_NAMES}), (?P<date>.*\d.*)")
 _NAMED_LAST = re.compile(rf"(?P<date>.*\d\w{{0,2}})(?:,| [-–—]) (?P<name>{_NAMES})")
 _NOT_A_NAME = re.compile(r"\b(?:[Rr]eceived|[Rr]ec'?d|[Aa]nswered|[Bb]orn|[Dd]ied|[Cc]opyright|and|was|is|to)\b")
@@ -47,6 +50,8 @@ class Opening(NamedTuple):
 def opening_of(line: str) -> Opening | None:
     """Read a line that is a date, or that starts with one and then makes a stop."""
     line = line.strip(_DECORATION)
+    if line.startswith(_QUOTATION_MARKS):
+        return None
     if len(line) > 20 and not re.search(r"\d", line[:_LONGEST]):
         return None
     line = _INVISIBLE.sub("", line)

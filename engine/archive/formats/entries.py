@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from engine.archive.dates.carrying import Carried, carry_dates
+from engine.archive.dates.carrying import Carried, Reading, carry_dates
 from engine.archive.dates.forms import find_date
 from engine.archive.dates.openings import Opening, opening_of
 from engine.archive.formats.chats import split_chat
@@ -15,6 +15,7 @@ from engine.errors import Remark, Remedy
 _FEWEST_ENTRIES = 3
 # With this many dates, a document is a series whatever else it looks like.
 _MANY_ENTRIES = 20
+_FRONT_DATES = 8
 _HEAD_LINES = 12
 _SALUTATION = re.compile(
     r"(?:(?:my |meine? |mon |ma )?(?:dear(?:est)?|liebe[rs]?|cher|chère|querid[oa]|car[oa]|beste|sehr geehrte[rs]?)\b"
@@ -22,7 +23,7 @@ _SALUTATION = re.compile(
     re.IGNORECASE,
 )
 _TITLE = re.compile(r"diary|journal|log ?book|tagebuch|diario|dagboek|дневник", re.IGNORECASE)
-_YEAR = re.compile(r"(?<!\d)(?:1\d{3}|20\d\d)(?!\d)")
+_YEAR = re.compile(r"(?<!\d)(?:1[4-9]\d\d|20\d\d)(?!\d)")
 _BACK_MATTER = re.compile(r"(?:(?:end|foot)?notes|index|appendix|bibliography|anmerkungen)\W?", re.IGNORECASE)
 _GUTENBERG_START = re.compile(r"\*\*\* ?START OF TH")
 _GUTENBERG_END = re.compile(r"\*\*\* ?END OF TH|End of (?:the |this )?Project Gutenberg", re.IGNORECASE)
@@ -59,19 +60,22 @@ def _split_diary(document: Document, lines: list[str]) -> Entries | None:
     openings = _with_stamps(written, document, lines) if stamped else written
     if len(openings) < 2:
         return None
-    first = min(openings)
-    dates = carry_dates(list(openings.values()), _first_year(document.path, lines[start:first]))
-    opened = {n: date for n, date in zip(openings, dates, strict=True) if date or (stamped and n in document.stamps)}
+    first_year = _first_year(document.path, lines[start : min(openings)])
+    readings = dict(zip(openings, carry_dates(list(openings.values()), first_year), strict=True))
+    opened = _entry_dates(openings, readings)
+    if stamped:
+        opened.update({n: _stamped_date(openings[n], stamp, opened.get(n)) for n, stamp in document.stamps.items()})
+        opened = dict(sorted(opened.items()))
     if not opened:
         return None
     first, last = min(opened), max(opened)
     end = next((n for n in range(last + 1, end) if _BACK_MATTER.fullmatch(lines[n].strip())), end)
 
+    running_heads = {n for n, reading in readings.items() if reading == (None, False)}
     entries = Entries("dated entries")
     for (n, date), until in zip(opened.items(), [*list(opened)[1:], end], strict=True):
         opening = openings[n]
-        # A heading that opens nothing, such as a page's running head, is no text either.
-        body = (lines[m] for m in range(n + 1, until) if m not in openings or openings[m].is_day)
+        body = (lines[m] for m in range(n + 1, until) if m not in running_heads)
         if text := "\n".join([opening.rest, *body]).strip():
             known = opening.figures or (date.iso if date and date.year else opening.heading)
             entries.fields.append({"date": known, "text": text, "heading": opening.heading, "named": opening.name})
@@ -82,13 +86,42 @@ def _split_diary(document: Document, lines: list[str]) -> Entries | None:
         if words := sum(len(line.split()) for line in outside):
             entries.set_aside.append(f"its text {where} entry is not an entry (words: {words:,})")
     entries.inferred.update(_inferred(openings, written, days))
+    if first_year and days and not any(opening.year or opening.figures for opening in openings.values()):
+        entries.inferred["year"] = f"No heading has a year, so {first_year} was taken from the title or the name."
+    if passed := [n for n in readings if first < n and n not in opened and readings[n].date]:
+        example = openings[passed[0]].heading
+        entries.inferred["passed"] = f"Dates that are out of turn, such as “{example}”, were kept as text."
     if not "".join([openings[last].rest, *lines[last + 1 : end]]).strip() and any(lines[start:first]):
         entries.inferred["foot"] = "The last date has no text after it. Check that each date stands above its entry."
     return entries
 
 
+def _entry_dates(openings: dict[int, Opening], readings: dict[int, Reading]) -> dict[int, Carried | None]:
+    """The lines that open entries. Among entries in order, a date out of turn must be a heading like theirs."""
+    dated = {n: date for n, (date, _) in readings.items() if date}
+    in_turn = [n for n in dated if not readings[n].aside]
+    if len(in_turn) < _MANY_ENTRIES or len(in_turn) < 0.8 * len(dated):
+        return dict(dated)
+    headed = sum(not openings[n].rest for n in in_turn) > len(in_turn) / 2
+    kept = [n for n in dated if not readings[n].aside or (headed and n > in_turn[0] and not openings[n].rest)]
+    # A title page and a preface are dated after the diary's end.
+    years = sorted(dated[n].year for n in kept)
+    late = [place for place, n in enumerate(kept[:_FRONT_DATES]) if dated[n].year > years[-_FRONT_DATES] + 1]
+    is_front = late and dated[kept[-_FRONT_DATES]] > dated[kept[_FRONT_DATES]]
+    return {n: dated[n] for n in kept[late[-1] + 1 if is_front else 0 :]}
+
+
+def _stamped_date(opening: Opening, stamp: str, carried: Carried | None) -> Carried | None:
+    return Carried(opening.year, opening.month, opening.day) if stamp else carried
+
+
 def _written_openings(lines: list[str], within: range) -> dict[int, Opening]:
     found = {n: opening for n in within if (opening := opening_of(lines[n]))}
+    # An editor's heading may stand above the writer's own.
+    repeated = {
+        n + 1 for n, above in found.items() if n + 1 in found and not above.rest and above.day == found[n + 1].day > 0
+    }
+    found = {n: opening for n, opening in found.items() if n not in repeated}
     spaced = {n for n in found if n == within.start or not lines[n - 1].strip()}
     # Where a blank line precedes the entries, a date elsewhere only happens to start a line.
     usually_spaced = len(spaced) > max(1, 0.6 * len(found))
@@ -98,10 +131,10 @@ def _written_openings(lines: list[str], within: range) -> dict[int, Opening]:
             return True
         if n - 1 in found:
             return bool(found[n - 1].rest) or not usually_spaced
-        before = lines[n - 1].rstrip()
+        before = lines[n - 1].strip()
         wrapped = 50 < len(before) < 130 and (before[-1].isalpha() or before[-1] == ",")
-        if usually_spaced:
-            return not wrapped and not found[n].rest and bool(found[n].year or found[n].figures) and found[n].is_day
+        if usually_spaced:  # it may stand under the name of a place
+            return len(before) <= 50 and not found[n].rest and bool(found[n].figures or found[n].day * found[n].month)
         return not wrapped or not (found[n].rest or lines[n].rstrip().endswith("."))
 
     found = {n: opening for n, opening in found.items() if starts_paragraph(n)}

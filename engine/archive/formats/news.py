@@ -10,9 +10,11 @@ Fields = dict[str, str]
 _NEXIS_END = re.compile(r"End of Document|Ende des Dokuments|Fin du document")
 _NEXIS_BODY = {"Body", "Text", "Corps", "Texte"}
 _NEXIS_NUMBER = re.compile(r"\d+ of \d+ DOCUMENTS?|(?:Dokument|Document) \d+ (?:von|de|of) \d+")
-_NEXIS_FIELD = re.compile(r"(byline|section|length|dateline|highlight|autor|rubrik|länge): ?(.*)", re.IGNORECASE)
+_NEXIS_FIELD = re.compile(
+    r"(byline|section|length|dateline|highlight|autor|rubrik|länge|auteur|rubrique|longueur): ?(.*)", re.IGNORECASE
+)
 _NEXIS_FOOT = re.compile(
-    r"(?:Load-Date|LOAD-DATE|LANGUAGE|PUBLICATION-TYPE|GRAPHIC|SUBJECT|UPDATE|SPRACHE):|(?:Classification|Graphic)$"
+    r"(?:Load-Date|LOAD-DATE|LANGUAGE|PUBLICATION-TYPE|GRAPHIC|SUBJECT|UPDATE|SPRACHE|LANGUE|DATE-CHARGEMENT):|(?:Classification|Graphic)$"
 )
 _FACTIVA_END = re.compile(r"(?:AN )?(?:Document|Dokument|Documento) (?=\w*\d)\w{6,40}")
 _FACTIVA_LENGTH = re.compile(r"(?:WC )?[\d,. ]{1,8} (?:words|mots|Wörter|palabras|parole|palavras|woorden)")
@@ -72,7 +74,8 @@ def _older_nexis(lines: list[str]) -> Fields:
 
 def _nexis_fields(head: list[str]) -> Fields:
     fields = {match[1].lower(): match[2] for line in head if (match := _NEXIS_FIELD.match(line))}
-    return {"byline": fields.get("byline") or fields.get("autor", ""), "section": fields.get("section", "")}
+    byline = fields.get("byline") or fields.get("autor") or fields.get("auteur", "")
+    return {"byline": byline, "section": fields.get("section", "")}
 
 
 def _above_foot(lines: list[str]) -> str:
