@@ -22,6 +22,11 @@ DECAYS: tuple[Decay, ...] = get_args(Decay)
 PRESET_NAMES: tuple[PresetName, ...] = get_args(PresetName)
 SPRITE_MODELS: tuple[SpriteModel, ...] = get_args(SpriteModel)
 DATE_ORDERS = ("day-first", "month-first")
+READING_SETTINGS = (
+    *("date_column", "text_column", "author_column", "recipient_column", "subject_column", "id_column"),
+    *("day_first", "date_orders", "century", "encoding", "sheet", "split_entries"),
+    *("date_corrections", "placeholders", "first_date", "last_date", "merged_senders"),
+)
 MAX_TOPICS = 1000
 # The named choices of decay and τ. The first is the default.
 TIME_SCALES: dict[str, tuple[Decay, int]] = {

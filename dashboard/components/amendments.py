@@ -25,10 +25,12 @@ def ask_amendments(archive: Archive, doubts: Doubts, settings: Settings, upload:
     placeholders = _ask_placeholders(*doubts.placeholders, upload) if doubts.placeholders else None
     answers = [(doubt.date, _ask_date(archive, doubt, upload)) for doubt in doubts.dates]
     with st.container(horizontal=True):
-        with st.popover("Choose a period"):
-            first = st.text_input("From", key=f"first-{upload}", placeholder="1958, or 1958-07-14")
-            last = st.text_input("To", key=f"last-{upload}", placeholder="1960, or 1960-12")
-        with st.popover("Merge senders"):
+        with st.popover("Choose a period", key="period"):
+            first = st.text_input(
+                "From", key=f"first-{upload}", persist_state="session", placeholder="1958, or 1958-07-14"
+            )
+            last = st.text_input("To", key=f"last-{upload}", persist_state="session", placeholder="1960, or 1960-12")
+        with st.popover("Merge senders", key="merging"):
             merges = _ask_merges(archive.messages["author"], upload)
     return replace(
         settings,
@@ -47,7 +49,11 @@ def _ask_placeholders(unit: Placeholders, count: int, upload: str) -> Placeholde
         widgets.notice(
             f"{count:,} messages are dated {day}. If that stands for an unknown day, it makes false events.", "warning"
         )
-    return unit if answer.checkbox(f"Only the {unit} of these is known", key=f"placeholders-{upload}") else None
+    return (
+        unit
+        if answer.checkbox(f"Only the {unit} of these is known", key=f"placeholders-{upload}", persist_state="session")
+        else None
+    )
 
 
 def _ask_date(archive: Archive, doubt: Doubt, upload: str) -> str | None:
@@ -58,10 +64,13 @@ def _ask_date(archive: Archive, doubt: Doubt, upload: str) -> str | None:
         where = f"{plural(doubt.messages, 'message')}; see {place_of(first['file'], first['row'])}"
         widgets.notice(f"The date {doubt.date} {doubt.why} ({where}).", "warning")
     # A far-off date would squeeze the whole timeline into a corner, so it starts as left out.
-    leave = leaving.checkbox("Else leave out", doubt.far_off, key=f"leave-{doubt.date}-{upload}")
+    leave = leaving.checkbox(
+        "Else leave out", doubt.far_off, key=f"leave-{doubt.date}-{upload}", persist_state="session"
+    )
     right = correction.text_input(
         f"The right date for {doubt.date}",
         key=f"right-{doubt.date}-{upload}",
+        persist_state="session",
         placeholder="The right date",
         label_visibility="collapsed",
     )
@@ -80,9 +89,9 @@ def _ask_merges(authors: pd.Series, upload: str) -> Pairs:
 
     options = sorted(present - merges.keys(), key=str.casefold)
     same = st.multiselect("Names of one sender. The first is kept.", options, key=key, width=420)
-    st.button("Merge", on_click=merge, disabled=len(same) < 2)
+    st.button("Merge", key="merge", on_click=merge, disabled=len(same) < 2)
     for old, new in merges.items():
         widgets.text(f"{old} → {new}")
     if merges:
-        st.button("Undo all", on_click=merges.clear)
+        st.button("Undo all", key="undo-merges", on_click=merges.clear)
     return tuple((old, new) for old, new in merges.items() if old in present)

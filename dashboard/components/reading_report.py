@@ -6,6 +6,7 @@ from markupsafe import Markup
 
 from dashboard.charts.timeline import volume_figure
 from dashboard.components import widgets
+from dashboard.components.visit import follow
 from dashboard.markup import joined, row, table, tag
 from dashboard.wording import plural
 from engine.jobs import RunFolder
@@ -19,6 +20,8 @@ def show_saved_reading(run: RunFolder) -> None:
     preview = Preview.of_run(run)
     columns = joined(", ", (f"{role}: “{name}”" for role, name in preview.columns.items()))
     widgets.text(tag("h2", "What was read from ", run.name), tag("p", columns, css="faint"))
+    if preview.columns:
+        st.button("Correct the columns", key="correct-columns", on_click=follow, args=({"correct": "columns"},))
     show_reading(preview)
 
 
@@ -28,7 +31,8 @@ def show_reading(preview: Preview) -> None:
         tag("strong", plural(len(preview.dated), "message")),
         f" from {plural(len(senders), 'sender')}" if senders else "",
         f", {first} to {last}. ",
-        "" if len(preview.left_out) else "No row was left out.",
+        "" if len(preview.left_out) else "Every row was read. " if preview.unfitted else "No row was left out.",
+        f"The fit could not use {preview.unfitted:,} of these, and its page says why." if preview.unfitted else "",
     )
     if preview.remarks:
         widgets.notice(joined(Markup("<br>"), (remark.plain for remark in preview.remarks)))

@@ -3,14 +3,16 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar
 
 import streamlit as st
 
-from dashboard.components import frus, widgets
+from dashboard.components import widgets
 from dashboard.components.amendments import ask_amendments, find_doubts
 from dashboard.components.reading_report import show_reading
-from dashboard.components.visit import Visit
+from dashboard.components.visit import Visit, follow
+from dashboard.markup import tag
 from dashboard.wording import language_name
 from engine.archive import (
     CODE_PAGES,
@@ -25,8 +27,9 @@ from engine.archive import (
     with_warnings,
 )
 from engine.errors import CenturyError, DateOrderError, InputError
+from engine.jobs import RunFolder
 from engine.settings import Settings
-from engine.workbench import Preview
+from engine.workbench import Preview, saved_table
 
 T = TypeVar("T")
 _LABELS = {
@@ -37,6 +40,7 @@ _LABELS = {
     "subject": "Subject",
     "id": "Id",
 }
+_ORDERS = {True: "Day first", False: "Month first"}
 _SENDER_HELP = (
     "Each sender's habits are learned and set aside. If one person wrote most of the archive, "
     "the recipient or any other column can stand in."
@@ -46,49 +50,70 @@ _SENDER_HELP = (
 def show(visit: Visit, upload: str, files: Callable[[], Iterable[File]]) -> None:
     """`upload` tells one set of files from another, so that answers about the last set are not carried over."""
     state = st.session_state
-    settings = Settings(encoding=state.get(f"encoding-{upload}"), sheet=state.get(f"sheet-{upload}"))
+    keys = {name: f"{name}-{upload}" for name in ("encoding", "sheet", "split_entries")}
+    settings = Settings(**{name: state[key] for name, key in keys.items() if key in state})
     st.header("Check what was read")
     try:
         with st.spinner("Reading"):
-            delivery = _kept(
-                "delivery", (upload, settings), lambda: sort_files(files(), settings, visit.store.unpacked_bytes)
+            parsed = _kept(
+                "parsed", (upload, settings), lambda: sort_files(files(), settings, visit.store.unpacked_bytes)
             )
     except InputError:
-        state.pop(f"encoding-{upload}", None)  # or there would be no way back from a wrong choice
-        state.pop(f"sheet-{upload}", None)
+        for key in keys.values():  # or there would be no way back from a wrong choice
+            state.pop(key, None)
         raise
-    table = max(delivery.tables, key=lambda table: (table.roles is not None, len(table.cells)))
-    _ask_source(delivery, table, upload)
-    upload = f"{upload}-{settings.sheet}-{settings.encoding}"
-    understood = _read(delivery, _ask_columns(table, settings, upload), upload)
+    _ask_source(parsed, settings, upload)
+    _check(visit, parsed, settings, f"{upload}-{settings.sheet}-{settings.encoding}-{settings.split_entries}")
+
+
+def show_saved(visit: Visit, run: RunFolder) -> None:
+    """The same questions about a saved run's messages. The answers make a new run."""
+    widgets.text(tag("h2", "Correct the columns of ", run.name))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption("This run is kept. Continuing makes a new one, with your notes.", width="content")
+        st.button("Cancel", key="cancel-correction", on_click=follow, args=({"correct": None},))
+    with st.spinner("Reading"):
+        parsed, settings = _kept("parsed", run.path.name, lambda: saved_table(run))
+    _check(visit, parsed, settings, run.path.name, run)
+
+
+def _check(
+    visit: Visit, parsed: ParsedFiles, settings: Settings, upload: str, earlier: RunFolder | None = None
+) -> None:
+    settings = _ask_columns(_main_table(parsed), settings, upload)
+    # Answers about dates belong to the column that raised the question.
+    understood = _read(parsed, settings, f"{upload}-{st.session_state[f'date-{upload}']}")
     if understood is None:
         return
     archive, settings = understood
     doubts = _kept("doubts", (upload, settings), lambda: find_doubts(archive.messages))
     settings = ask_amendments(archive, doubts, settings, upload)
     amended = _kept("amended", (upload, settings), lambda: with_warnings(amend(archive, settings)))
-    if st.button("Continue to the fit", type="primary"):
-        frus.forget()
-        visit.go("fit", run=visit.store.add(amended, settings).path.name)
+    if st.button("Continue to the fit", key="continue", type="primary"):
+        # Back and Continue again lead to the same run, unless something has changed.
+        made = _kept("made", (upload, settings), list[Path])
+        if not made or not made[-1].exists():
+            made.append(visit.store.add(amended, settings, earlier).path)
+        visit.go("fit", run=made[-1].name)
     # The warnings about dates are above, beside their remedies.
     remarks = [remark for remark in amended.remarks if remark.kind != "doubt"]
     show_reading(Preview.of_archive(amended)._replace(remarks=remarks))
 
 
-def _ask_source(delivery: ParsedFiles, table: Table, upload: str) -> None:
-    with st.container(horizontal=True):
-        if len(table.sheets) > 1:
-            st.selectbox("Sheet", table.sheets, None, key=f"sheet-{upload}", placeholder="As guessed", width=240)
-        if delivery.guessed_encodings or st.session_state.get(f"encoding-{upload}"):
-            st.selectbox(
-                "Encoding",
-                CODE_PAGES,
-                None,
-                format_func=_name_code_page,
-                key=f"encoding-{upload}",
-                placeholder="As guessed",
-                width=340,
-            )
+def _main_table(parsed: ParsedFiles) -> Table:
+    return max(parsed.tables, key=lambda table: (table.roles is not None, len(table.cells)))
+
+
+def _ask_source(parsed: ParsedFiles, settings: Settings, upload: str) -> None:
+    kept: dict[str, Any] = {"placeholder": "As guessed", "persist_state": "session"}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if len(sheets := _main_table(parsed).sheets) > 1:
+            st.selectbox("Sheet", sheets, None, key=f"sheet-{upload}", width=240, **kept)
+        if parsed.guessed_encodings or settings.encoding:
+            st.selectbox("Encoding", CODE_PAGES, None, _name_code_page, key=f"encoding-{upload}", width=340, **kept)
+        was_split = any(remedy.setting == "split_entries" for remark in parsed.remarks for remedy in remark.remedies)
+        if was_split or not settings.split_entries:
+            st.toggle("Split into dated entries", True, key=f"split_entries-{upload}", persist_state="session")
 
 
 def _name_code_page(page: str) -> str:
@@ -106,6 +131,7 @@ def _ask_columns(table: Table, settings: Settings, upload: str) -> Settings:
             format_func=lambda name: name or "(none)",
             key=f"{role}-{upload}",
             help=_SENDER_HELP if role == "author" else None,
+            persist_state="session",
         )
         for place, (role, label) in zip(st.columns(len(_LABELS)), _LABELS.items(), strict=True)
     }
@@ -115,23 +141,55 @@ def _ask_columns(table: Table, settings: Settings, upload: str) -> Settings:
     return replace(settings, **columns)
 
 
-def _read(delivery: ParsedFiles, settings: Settings, upload: str) -> tuple[Archive, Settings] | None:
-    """The archive, once the reader has answered whatever its dates leave open."""
-    while True:
+def _read(parsed: ParsedFiles, settings: Settings, upload: str) -> tuple[Archive, Settings] | None:
+    """The archive, once the reader has answered whatever its dates leave open. An inferred order can be changed."""
+    state = st.session_state
+    century_key, order_key = f"century-{upload}", f"order-{upload}"
+    file_orders: dict[str, str] = state.setdefault(f"file-orders-{upload}", {})
+    day_first = state.get(order_key)
+    settings = replace(
+        settings, century=state.get(century_key), day_first=day_first, date_orders=tuple(file_orders.items())
+    )
+    archive, question = None, None
+    with st.container():  # so that the controls below keep their place
         try:
-            return _kept("archive", (upload, settings), partial(assemble, delivery, settings)), settings
-        except CenturyError as error:
+            archive = _kept("archive", (upload, settings), partial(assemble, parsed, settings))
+        except (CenturyError, DateOrderError) as error:
+            question = error
             widgets.notice(error.remark.plain, "warning")
-            century = st.selectbox("Century", range(2000, 900, -100), None, format_func="{}s".format, width=240)
-            if century is None:
-                return None
-            settings = replace(settings, century=century)
-        except DateOrderError as error:
-            widgets.notice(error.remark.plain, "warning")
-            order = st.radio("Order of the dates", ["Day first", "Month first"], None, horizontal=True)
-            if order is None:
-                return None
-            settings = replace(settings, day_first=order == "Day first")
+    orders = archive.day_first if archive else {}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if orders or day_first is not None or isinstance(question, DateOrderError):
+            st.radio(
+                "Order of the dates",
+                _ORDERS,
+                None,
+                _ORDERS.__getitem__,
+                key=order_key,
+                horizontal=True,
+                persist_state="session",
+            )
+        if settings.century is not None or isinstance(question, CenturyError):
+            st.selectbox(
+                "Century",
+                range(2000, 900, -100),
+                None,
+                "{}s".format,
+                key=century_key,
+                width=240,
+                persist_state="session",
+            )
+        if len(orders) > 1:
+            _ask_file_order(orders, file_orders, upload)
+    return None if archive is None else (archive, settings)
+
+
+def _ask_file_order(orders: dict[str, bool], chosen: dict[str, str], upload: str) -> None:
+    with st.popover("The order in one file", key="file-order"):
+        name = st.selectbox("File", orders, key=f"ordered-file-{upload}", width=420)
+        other = "month-first" if orders[name] else "day-first"
+        widgets.text(f"Its dates are read with the {_ORDERS[orders[name]].lower()}.")
+        st.button("Read it the other way", key="other-order", on_click=chosen.update, args=({name: other},))
 
 
 def _kept(name: str, version: object, make: Callable[[], T]) -> T:

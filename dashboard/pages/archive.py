@@ -2,11 +2,10 @@
 
 import streamlit as st
 
-from dashboard.components import frus, upload, widgets
+from dashboard.components import frus, held_files, upload, widgets
 from dashboard.components.reading_report import show_saved_reading
 from dashboard.components.run_list import list_runs
 from dashboard.components.visit import Visit
-from engine.archive import File, load_paths
 from engine.errors import InputError
 from engine.jobs import KEPT_HOURS, VISITOR_UPLOAD_BYTES
 
@@ -24,39 +23,50 @@ def show(visit: Visit) -> None:
     own, sample = st.columns([3, 2], gap="large")
     with own:
         whole_folder = st.session_state.get("whole-folder", False)
-        files = st.file_uploader(
-            "Your messages: a spreadsheet with a date and a text a row, a zip of letters, a mailbox or a TEI edition.",
+        uploader = "folder-uploader" if whole_folder else "files-uploader"
+        uploaded = st.file_uploader(
+            "Your messages: a spreadsheet with a date and a text a row, a zip of letters, a diary, a mailbox, "
+            "a chat or a TEI edition.",
             accept_multiple_files="directory" if whole_folder else True,
-            on_change=frus.forget,
+            key=uploader,
+            on_change=held_files.hold_upload,
+            args=(uploader, whole_folder),
         )
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption(
-                "CSV, Excel, JSON, Word, PDF, text, mbox, Zotero, Tropy."
+                "CSV, Excel, JSON, Word, PDF, text, HTML, EPUB, mbox, Zotero, Tropy."
                 + " Files stay on the computer that runs this." * (not public)
             )
             st.toggle("A whole folder", key="whole-folder")
     with sample:
         st.write("Or look around first: three years of despatches from fifteen offices of an invented island state.")
         with st.container(horizontal=True):
-            if st.button("Open the sample", type="secondary" if files else "primary"):
+            if st.button("Open the sample", key="open-sample", type="secondary" if held_files.held() else "primary"):
                 run = visit.sample()
                 visit.go("events" if run.has("tables") else "fit", run=run.path.name)
             wanted = None if public else frus.ask()
-    if volumes := frus.download(visit.store, wanted):
-        upload.show(visit, " ".join(path.stem for path in volumes), lambda: load_paths(volumes))
-        return
-    if public and sum(file.size for file in files) > VISITOR_UPLOAD_BYTES:
-        raise InputError(f"The demo takes up to {VISITOR_UPLOAD_BYTES // 1024**2} MB in all. Remove some files.")
-    if files:
-        given = (File(file.name, file.getvalue(), inside=whole_folder) for file in files)
-        upload.show(visit, str(hash(tuple(file.file_id for file in files))), lambda: given)
-        return
-
+    if uploaded or wanted:
+        st.query_params.pop("correct", None)
+    if wanted and (volumes := frus.download(visit.store, wanted)):
+        held_files.hold_paths(volumes)
     try:
         chosen = visit.chosen_run()
     except InputError as error:
         chosen = None
-        widgets.notice(error.remark.plain, "warning")
+        if not held_files.held():
+            widgets.notice(error.remark.plain, "warning")
+    if chosen and st.query_params.get("correct"):
+        upload.show_saved(visit, chosen)
+        return
+    if held := held_files.held():
+        in_view = bool(uploaded) or held.comes_before(chosen)
+        if held.names != [file.name for file in uploaded]:
+            held_files.show_held(held, in_view)
+        if public and held.size > VISITOR_UPLOAD_BYTES:
+            raise InputError(f"The demo takes up to {VISITOR_UPLOAD_BYTES // 1024**2} MB in all. Remove some files.")
+        if in_view:
+            upload.show(visit, held.key, held.files)
+            return
     if runs := visit.store.runs():
         st.header("Earlier runs")
         list_runs(runs, chosen, _LISTED_RUNS)

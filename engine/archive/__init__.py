@@ -12,5 +12,6 @@ from engine.archive.frus import SETS, OnDownload, download_volumes, volume_ids
 from engine.archive.limits import UPLOAD_BYTES
 from engine.archive.messages import ORIGINAL_TEXT, Archive, place_of
 from engine.archive.reading import assemble, read_archive
+from engine.archive.rereading import as_parsed
 from engine.archive.table import Table
 from engine.archive.unpacking import File, load_paths

@@ -24,7 +24,7 @@ from engine.archive.dates.order import Evidence, settle_orders
 from engine.archive.formats.count_folder import is_count_folder, read_count_folder
 from engine.archive.formats.mail import with_mail_read
 from engine.archive.formats.sorting import ParsedFiles, sort_files
-from engine.archive.messages import FIELDS, LEFT_OUT_FIELDS, Archive, leave_out, summarise_reasons
+from engine.archive.messages import FIELDS, LEFT_OUT_FIELDS, ORIGINAL_TEXT, Archive, leave_out, summarise_reasons
 from engine.archive.senders import unify_spellings
 from engine.archive.table import WHOLE_FILE, Fault, Table, table_from_frame
 from engine.archive.unpacking import load_paths
@@ -108,7 +108,17 @@ def assemble(parsed: ParsedFiles, settings: Settings) -> Archive:
         messages[role] = unify_spellings(messages[role])
     metadata = pd.concat([part.metadata for part in parts], ignore_index=True).fillna("")
     columns = max(parts, key=lambda part: len(part.messages)).columns
-    return Archive(parsed.name, messages, metadata, left_out, columns, remarks, parsed.checksums, day_first=orders)
+    return Archive(
+        parsed.name,
+        messages,
+        metadata,
+        left_out,
+        columns,
+        remarks,
+        parsed.checksums,
+        parts=parsed.parts,
+        day_first=orders,
+    )
 
 
 def _map_columns(table: Table, settings: Settings) -> _MappedTable:
@@ -119,7 +129,7 @@ def _map_columns(table: Table, settings: Settings) -> _MappedTable:
     require_columns(table, columns)
     written = table.cells[columns["date"]].str.strip()
     dates = DateColumn(written.unique())
-    if not dates and table.roles is None:
+    if not dates and (table.roles is None or columns["date"] != table.roles.get("date")):
         raise InputError(
             f"{table.name} has no usable dates in column “{columns['date']}” (row {written.index[0]} holds "
             f"“{written.iloc[0][:40]}”).",
@@ -182,6 +192,8 @@ def _read_table(mapped: _MappedTable, settings: Settings, orders: dict[str, bool
     metadata = cells.drop(columns=list(set(columns.values())))[usable]
     if table.roles is not None:  # a fixed format has columns that this archive does not use
         metadata = metadata[[name for name in metadata if (metadata[name] != "").any()]]
+        if columns["text"] != table.roles.get("text"):
+            metadata = metadata.drop(columns=ORIGINAL_TEXT, errors="ignore")
     remarks = table.remarks + [
         Remark(f"{table.name}: {remark}", kind="guess") for remark in dict.fromkeys(date_column.remarks)
     ]
@@ -205,7 +217,7 @@ def _tidy(cells: pd.Series) -> pd.Series:
 
 
 def _report(faults: list[Fault]) -> pd.DataFrame:
-    report = pd.DataFrame(faults, columns=Fault._fields).assign(id="")
+    report = pd.DataFrame(faults, columns=Fault._fields)
     return report.astype({"file": "str", "row": int, "id": "str", "reason": "str"})[LEFT_OUT_FIELDS]
 
 

@@ -19,6 +19,7 @@ class Fault(NamedTuple):
     file: str
     row: int
     reason: str
+    id: str = ""
 
 
 class Record(NamedTuple):

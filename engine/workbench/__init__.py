@@ -17,6 +17,6 @@ from engine.corpus.tokens import same_word
 from engine.sprite.hierarchy import default_sizes
 from engine.workbench.bench import Tree, Workbench
 from engine.workbench.narrowing import Narrowing
-from engine.workbench.preview import Preview
+from engine.workbench.preview import Preview, saved_table
 from engine.workbench.rankings import Ranking
 from engine.workbench.search import Query

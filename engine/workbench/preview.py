@@ -1,19 +1,24 @@
 """An archive before it is fitted: what was read, and the settings that would suit it."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from engine.analysis.messages.volume import messages_over_time
 from engine.archive.dates.days import format_date, with_dates
+from engine.archive.formats.sorting import ParsedFiles
 from engine.archive.messages import NUMBERED, Archive
+from engine.archive.rereading import as_parsed
 from engine.corpus.building import default_interval
 from engine.errors import Remark
 from engine.runs.folder import RunFolder
-from engine.runs.formats import load_remarks
+from engine.runs.formats import load_archive, load_remarks
 from engine.runs.saved_messages import SavedMessages
 from engine.runs.schema import Message, rows_of
-from engine.settings import Interval, Settings
+from engine.settings import READING_SETTINGS, Interval, Settings
 
 _SHOWN_MESSAGES = 5
 
@@ -24,6 +29,7 @@ class Preview(NamedTuple):
     left_out: pd.DataFrame
     columns: dict[str, str]
     remarks: list[Remark]
+    unfitted: int = 0  # messages that were read, and that the fit then left out
 
     @classmethod
     def of_archive(cls, archive: Archive) -> "Preview":
@@ -36,7 +42,10 @@ class Preview(NamedTuple):
         saved = SavedMessages(run)
         dated = saved.columns("day", "precision", "author")
         messages = saved.rows_at(range(min(_SHOWN_MESSAGES, len(dated))))
-        return cls(dated, messages, saved.left_out(), saved.about["columns"], load_remarks(saved.about))
+        left_out = saved.left_out()
+        unfitted = _among_messages(left_out, saved)
+        remarks = load_remarks(saved.about)
+        return cls(dated, messages, left_out[~unfitted], saved.about["columns"], remarks, int(unfitted.sum()))
 
     def date_range(self) -> list[str]:
         ends = self.dated["day"].idxmin(), self.dated["day"].idxmax()
@@ -52,3 +61,21 @@ class Preview(NamedTuple):
 
     def volume(self, interval: Interval) -> pd.DataFrame:
         return messages_over_time(self.dated, interval)
+
+
+def saved_table(run: RunFolder) -> tuple[ParsedFiles, Settings]:
+    """A run's messages as a table whose columns are open again, and those of its settings that will still apply."""
+    with run.reading():
+        parsed = as_parsed(load_archive(run.stage("read")))
+    # The saved messages have had their amendments, and a side or a perspective may name what is about to change.
+    spent = {name: getattr(Settings(), name) for name in (*READING_SETTINGS, "perspective", "sides", "sprite_model")}
+    return parsed, replace(run.settings, **spent)
+
+
+def _among_messages(left_out: pd.DataFrame, saved: SavedMessages) -> NDArray[np.bool_]:
+    if left_out.empty or not saved.run.has("corpus"):
+        return np.zeros(len(left_out), bool)
+    place = ["file", "row", "id"]
+    messages = saved.columns(*place)
+    alike = messages[messages["id"].isin(left_out["id"])]
+    return pd.MultiIndex.from_frame(left_out[place]).isin(pd.MultiIndex.from_frame(alike))

@@ -54,6 +54,7 @@ class ParsedFiles:
     checksums: dict[str, str] = field(default_factory=dict)
     named: set[str] = field(default_factory=set)
     guessed_encodings: dict[str, str] = field(default_factory=dict)
+    parts: list[str] = field(default_factory=list)
 
 
 def sort_files(files: Iterable[File], settings: Settings, unpacked_bytes: int = UNPACKED_BYTES) -> ParsedFiles:
