@@ -71,11 +71,11 @@ def test_a_letter_that_mentions_dates_stays_whole(read, shown, text):
 def test_a_footnote_a_list_or_a_running_head_misdates_nothing(read):
     days = [f"{day}th. Rain." for day in range(4, 29)]
     days[5] += "\n\nJuly 6th, 1665. So says a note.\n\n1st. A reason.\n\n2nd. Another.\n\nMARCH 1660\n\nAnd so on."
-    text = "\n\n".join(["1893", "A preface.", "MARCH 1659-60", *days, "APRIL 1660", "1st. Sun.", "NOTES", "1. A note."])
+    text = "\n\n".join(["1893", "A preface.", "MARCH 1659-60", *days, "APRIL 1660", "1st. Fog.", "NOTES", "1. A note."])
     archive = read(text, "diary.txt")
     assert archive.messages["day"].diff().dropna().tolist() == [1] * 24 + [4]
     assert archive.messages["text"][5].split("\n")[-1] == "And so on."
-    assert archive.messages["text"].iloc[-1] == "Sun."
+    assert archive.messages["text"].iloc[-1] == "Fog."
     assert "July 6th, 1665" in archive.remarks[0]
     assert [reason.split()[2] for reason in archive.left_out["reason"]] == ["before", "after"]
 

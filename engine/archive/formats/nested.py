@@ -16,7 +16,7 @@ from engine.archive.formats.grid import table_from_rows
 from engine.archive.formats.listings import Listing
 from engine.archive.formats.messaging import mended
 from engine.archive.headings import is_clerical, is_usual, suggests_date
-from engine.archive.table import Fault, Record, Table, table_from_records
+from engine.archive.table import Fault, Record, Table, require_filled, table_from_records
 from engine.archive.unpacking import File
 from engine.errors import InputError, LimitError, Remark
 
@@ -105,6 +105,8 @@ def _unwrap(name: str, value: Any) -> Table | Listing:
     path = max(
         [path, *(inner for inner in dated if inner.startswith(path) and 2 * sizes[inner] > sizes[path])], key=len
     )
+    own, inherited_most = sum(len(record) for record, _ in lists[path]), max(len(outer) for _, outer in lists[path])
+    require_filled(name, len(lists[path]), inherited_most, own)
     records = [Record(name, row, _with_context(_flatten(r), outer)) for row, (r, outer) in enumerate(lists[path], 1)]
     taken = Remark(f"{name}: the messages were taken from “{path.strip('.') or 'the outer list'}”.", kind="guess")
     return Listing(name, records, remarks=[taken] if len(lists) > 1 else [])

@@ -20,7 +20,7 @@ def test_an_upload_and_its_corrections_outlast_back_and_the_folder_switch(page):
         expect(first_row(page)).to_have_text(re.compile("1945-01-02.*Tom.*Tom"))
 
     upload(page, LETTERS)
-    page.get_by_text("Month first").click()
+    page.get_by_text("Month first", exact=True).click()
     choose(page, "Sender", "to")
     press(page, "Choose a period")
     write(page, "To", "1945")

@@ -92,9 +92,9 @@ def date_of(element: Element) -> str:
 
 def _is_chosen(reading: Element) -> bool:
     """One of several readings counts: the first that is corrected, or else the first."""
-    before = next(reading.itersiblings("{*}*", preceding=True), None)
     if local_name(reading) in _UNCORRECTED:
-        return before is None and not any(map(_is_corrected, reading.itersiblings("{*}*")))
+        is_first = next(reading.itersiblings("{*}*", preceding=True), None) is None
+        return is_first and not any(map(_is_corrected, reading.itersiblings("{*}*")))
     return not any(map(_is_corrected, reading.itersiblings("{*}*", preceding=True)))
 
 
