@@ -184,6 +184,14 @@ def test_a_workbook_with_a_margin_an_early_day_and_a_stray_cell(read, shown):
         read(file.getvalue(), "in.xlsx")
 
 
+def test_a_stray_cell_in_an_ods_sheet_is_refused(read, zipped):
+    gap = '<table:table-row table:number-rows-repeated="1048575"/>'
+    cells = '<table:table-cell table:number-columns-repeated="60"/><table:table-cell office:value-type="string"/>'
+    content = f"<table:table>{gap}<table:table-row>{cells}</table:table-row></table:table>"
+    with pytest.raises(LimitError, match="column BI and row 1,048,576"):
+        read(zipped({"content.xml": content}), "in.ods")
+
+
 def test_records_that_share_no_fields_are_refused(read):
     with pytest.raises(LimitError, match="nearly empty"):
         read("\n".join(json.dumps({f"k{n}": 1}) for n in range(3000)), "in.jsonl")

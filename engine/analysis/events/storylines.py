@@ -6,7 +6,7 @@ from scipy import sparse
 
 from engine.analysis.terms import damped
 from engine.corpus.corpus import Corpus
-from engine.corpus.matrices import Doubles, Integers, cell_rows, combine_rows, largest_in_row, with_values
+from engine.corpus.matrices import Integers, cell_rows, combine_rows, largest_in_row, with_values
 
 _PROFILE_TERMS = 40
 _SAME_MATTER = 0.27

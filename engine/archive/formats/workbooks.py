@@ -12,16 +12,14 @@ from typing import Any
 
 from python_calamine import CalamineError, CalamineSheet, PasswordError, SheetVisibleEnum, load_workbook
 
-from engine.archive import limits
 from engine.archive.columns import guess_columns, with_joined_date
+from engine.archive.formats.extents import require_compact
 from engine.archive.formats.grid import Rows, table_from_rows
 from engine.archive.headings import plain
 from engine.archive.table import Table
 from engine.archive.unpacking import File
-from engine.errors import InputError, LimitError, Remark, Remedy
+from engine.errors import InputError, Remark, Remedy
 from engine.settings import Settings
-
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]+)(\d+)"[^<>/]*>')
 
 
 def read_workbook(file: File, wanted: str | None) -> list[Table]:
@@ -47,7 +45,7 @@ def read_workbook(file: File, wanted: str | None) -> list[Table]:
 
 def _load(file: File) -> tuple[dict[str, Rows], set[str]]:
     if file.content.startswith(b"PK"):
-        _require_compact(file)
+        require_compact(file)
     try:
         with load_workbook(io.BytesIO(file.content)) as book:
             hidden = {sheet.name for sheet in book.sheets_metadata if sheet.visible != SheetVisibleEnum.Visible}
@@ -61,21 +59,6 @@ def _load(file: File) -> tuple[dict[str, Rows], set[str]]:
         if not isinstance(error, CalamineError | ValueError | OverflowError) and "Panic" not in type(error).__name__:
             raise
         raise InputError(f"{file.name} is damaged, or is not a workbook. Save it again as .xlsx or .docx.") from None
-
-
-def _require_compact(file: File) -> None:
-    """A sheet is loaded as a full rectangle, so one stray cell far away could take all the memory."""
-    with zipfile.ZipFile(io.BytesIO(file.content)) as packed:
-        for part in packed.namelist():
-            if part.startswith("xl/worksheets/") and (cells := _FILLED_CELL.findall(packed.read(part))):
-                letters = max((column for column, _ in cells), key=lambda column: (len(column), column))
-                columns = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
-                most = min(limits.SHEET_CELLS, limits.most_cells(len(cells)))
-                if columns * (rows := max(int(row) for _, row in cells)) > most:
-                    raise LimitError(
-                        f"{file.name} has a sheet that reaches column {letters.decode()} and row {rows:,}, past the "
-                        f"limit of {most:,} cells for what it holds. Delete any stray cells, or save it as CSV."
-                    )
 
 
 class _EarlyDays:
