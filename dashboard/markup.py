@@ -9,6 +9,7 @@ from importlib.resources import files
 from markupsafe import Markup, escape
 
 from engine.workbench import Piece
+from engine.workbench.headlines import Headline
 
 # The URL's parameters to set, None for those to clear, and "page" to go to another page.
 Target = Mapping[str, object]
@@ -60,6 +61,11 @@ def with_share(value: object, share: float) -> Markup:
 def bar(share: float) -> dict[str, str]:
     """The attributes of an element that is shaded this far across."""
     return {"css": "bar", "style": f"--share: {share:.1%}"}
+
+
+def quoted(headline: Headline) -> str:
+    """Put a headline in quotation marks, with an ellipsis where its sentence was cut."""
+    return f"“{'' if headline.begins else '…'}{headline.text}{'' if headline.ends else '…'}”"
 
 
 def note(text: str) -> Markup | None:

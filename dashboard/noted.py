@@ -6,12 +6,14 @@ from typing import NamedTuple
 from dashboard.markup import Target
 from engine.workbench import Workbench
 from engine.workbench.placing import Place
+from engine.workbench.storylines import numbers_of
 
 _KINDS = {
     "message": "Message",
     "interval": "Spike",
     "story": "Story",
     "episode": "Episode",
+    "storyline": "Storyline",
     "quiet": "Quiet episode",
     "topic": "Topic",
     "sender": "Sender",
@@ -44,6 +46,9 @@ def _target(bench: Workbench, place: Place) -> Target | None:
             return {"page": "events", "story": bench.episodes[int(place.key)].story}
         case "interval" | "story" | "quiet":
             return {"page": "events", place.kind: place.key}
+        case "storyline":
+            joined = (whole for whole, parts in numbers_of(bench)[1].items() if place.key in parts)
+            return {"page": "events", "storyline": next(joined)}
         case "sender":
             return {"page": "entities", "sender": place.key}
         case "general":

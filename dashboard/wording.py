@@ -111,7 +111,7 @@ def headline(terms: Iterable[str], count: int) -> str:
     """The first few terms, without second forms of a word: "hungarian, legation", not "hungarian, hungary"."""
     chosen: list[str] = []
     for term in terms:
-        if len(chosen) < count and not any(same_word(term, other) for other in chosen):
+        if len(chosen) < count and not any(same_word(term.lower(), other.lower()) for other in chosen):
             chosen.append(term)
     return ", ".join(chosen)
 

@@ -14,7 +14,7 @@ def on_message(message_id):
 
 
 def episode_about(bench, term):
-    return next(episode for episode in bench.episodes.values() if term in episode.terms)
+    return next(episode for episode in bench.episodes.values() if term in map(str.lower, episode.terms))
 
 
 def on_episode(term):

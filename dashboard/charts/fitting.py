@@ -39,7 +39,18 @@ def elbo_figure(progress: pd.DataFrame) -> go.Figure:
     figure.update_annotations(font_size=14)
     figure.update_xaxes(title="Iteration", rangemode="tozero")
     figure.update_yaxes(title="Fit quality (ELBO)", col=1)
+    for column, stage in enumerate(stages, 1):
+        if not (progress["stage"] == stage).any():
+            _wait_for(figure, "the first iteration" if column == 1 else "the warm-up to end", column)
     return finish(figure, 300)
+
+
+def _wait_for(figure: go.Figure, awaited: str, column: int) -> None:
+    """An empty panel would have axes from −1 to 4."""
+    cell = {"row": 1, "col": column}
+    figure.update_xaxes(visible=False, **cell).update_yaxes(visible=False, **cell)
+    middle = {"xref": "x domain", "yref": "y domain", "x": 0.5, "y": 0.5, "showarrow": False}
+    figure.add_annotation(text=f"Waiting for {awaited}", font={"size": 14, "color": GREY}, **middle, **cell)
 
 
 def likelihood_figure(progress: pd.DataFrame) -> go.Figure:

@@ -1,29 +1,30 @@
 """Event strength and message volume over time."""
 
 from collections.abc import Mapping, Sequence
+from datetime import date, datetime, timedelta
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from dashboard.charts.style import BLUE, GREY, ORANGE, PALE, SERIES, finish
+from dashboard.charts.labels import LINE_HEIGHT, label_annotations
+from dashboard.charts.lanes import lane_traces
+from dashboard.charts.style import BLUE, GREY, ORANGE, PALE, SERIES, STEADY, finish
 from dashboard.markup import chart_text
 from dashboard.wording import period_title, plural, title_of
 from engine.runs.schema import Event
 from engine.settings import Interval
 from engine.workbench import Workbench
 from engine.workbench.chronology import KnownEvent
+from engine.workbench.storylines import Storyline
 from engine.workbench.timeline import Measure, height
 
 _HEADROOM = 1.25
-_LONGEST_LABEL = 60
+_LONGEST_LABEL = 40
 # Hidden, below chance, above it, chosen. Numbers on a colour scale make Plotly log a warning for every bar.
 _SHADES = np.array(["rgba(154, 163, 173, 0.25)", PALE, BLUE, ORANGE])
-# Labels are placed for a plot of about this many pixels.
-_WIDTH, _HEIGHT, _LETTER_WIDTH, _LINE_HEIGHT = 1200, 165, 6.3, 16
-_STEADY = {"hoverinfo": "text", "unselected_marker_opacity": 1}
-_LABEL = {"font_size": 12, "borderpad": 0, "arrowcolor": GREY, "arrowwidth": 1, "arrowhead": 0}
-_BAND = {"yref": "paper", "y0": 0, "y1": 1, "fillcolor": ORANGE, "line_color": ORANGE, "opacity": 0.2, "layer": "below"}
+_PLOT_HEIGHT, _VOLUME_HEIGHT = 200, 18
+_BAND = {"yref": "paper", "fillcolor": ORANGE, "line_color": ORANGE, "opacity": 0.35, "layer": "below"}
 
 
 def timeline_figure(
@@ -32,6 +33,8 @@ def timeline_figure(
     interval: Interval | None,
     *,
     labelled: Sequence[Event],
+    lanes: Sequence[Storyline],
+    open_lane: int | None,
     chosen: Sequence[int],
     shaded: tuple[int, int] | None = None,
     chance: float | None = None,
@@ -39,7 +42,7 @@ def timeline_figure(
 ) -> go.Figure:
     """Draw any run of intervals. `labelled` are those to name, most important first.
 
-    Every mark's customdata is its interval. A hidden one is grey, and does not set the scale.
+    A mark's customdata is its interval or, in a lane, minus its storyline. A hidden one is grey, and sets no scale.
     """
     times, first = _times(events, interval), events[0].interval
     values = np.array([height(event, measure) for event in events])
@@ -51,11 +54,11 @@ def timeline_figure(
     shades = np.where(hidden, 0, 1 + (values > (chance or 0)))
     shades[chosen] = 3
     notes = [
-        f"<b>{period_title(event.start, interval)}</b>, {plural(event.messages, 'message')}<br>"
+        f"<b>{period_title(event.start, interval)}</b>, {plural(event.messages, 'message')} written<br>"
         + chart_text(title_of(event, 5))
         for event in events
     ]
-    marks = {"x": times, "customdata": [event.interval for event in events], "hovertext": notes, **_STEADY}
+    marks = {"x": times, "customdata": [event.interval for event in events], "hovertext": notes, **STEADY}
     # Bars and not a line: only marks can be clicked, and with hovermode "x" a near miss counts.
     traces = [
         go.Bar(y=values.tolist(), marker_color=_SHADES[shades].tolist(), name=measure, **marks),
@@ -67,24 +70,55 @@ def timeline_figure(
     if chance:
         dotted = {"dash": "dot", "width": 1, "color": GREY}
         shapes.append({"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": chance, "y1": chance, "line": dotted})
-    if band := shaded or (chosen and (chosen[0], chosen[0])):
-        shapes.append({"x0": times[band[0]], "x1": times[band[1]], **_BAND})
-    labels = {event.interval - first: title_of(event, 3)[:_LONGEST_LABEL] for event in labelled}
-    annotations = [
-        {"x": times[at], "y": values[at], "text": chart_text(labels[at]), "ax": across, "ay": -up, **_LABEL}
-        for at, (across, up) in _place_labels(labels, values / top).items()
-    ]
+    rows = lane_traces(lanes, times, first, open_lane)
+    lane_height = LINE_HEIGHT * len({trace.y[0] for trace in rows})
+    floor = lane_height + _VOLUME_HEIGHT + 6
+    if band := shaded or (chosen and (chosen[0], chosen[0])):  # it stops short of the labels, unless it is all there is
+        reach = {"y0": lane_height / _PLOT_HEIGHT, "y1": 1 if shaded else floor / _PLOT_HEIGHT}
+        shapes.append({"x0": times[band[0]], "x1": times[band[1]], **reach, **_BAND})
+    labels = {event.interval - first: title_of(event, 2)[:_LONGEST_LABEL] for event in labelled}
     layout = {
-        "xaxis": {"anchor": "y2", "type": "date" if interval else "linear"},
-        "yaxis": {"title": measure.title(), "domain": [0.24, 1], "range": [0, top], "showgrid": False},
-        "yaxis2": {"title": "Messages", "domain": [0, 0.19], "nticks": 3},
+        "xaxis": {
+            "anchor": "free",
+            "position": 0,
+            "type": "date" if interval else "linear",
+            "range": _reach(events, interval),
+        },
+        "yaxis": {"title": measure.title(), "domain": [floor / _PLOT_HEIGHT, 1], "range": [0, top], "nticks": 4},
+        "yaxis2": {
+            "domain": [lane_height / _PLOT_HEIGHT, (lane_height + _VOLUME_HEIGHT) / _PLOT_HEIGHT],
+            "visible": False,
+        },
+        "yaxis3": {
+            "domain": [0, max(lane_height, 1) / _PLOT_HEIGHT],
+            "range": [lane_height / LINE_HEIGHT - 0.5, -0.6],
+            "visible": False,
+        },
         "hovermode": "x",
         "dragmode": "zoom",
         "bargap": 0.1 if len(events) < 400 else 0,
         "shapes": shapes,
-        "annotations": annotations,
+        "annotations": label_annotations(labels, times, values, top, _PLOT_HEIGHT - floor),
     }
-    return finish(go.Figure(traces, layout).update_yaxes(fixedrange=True), 265)
+    figure = finish(
+        go.Figure([*traces, *rows], layout).update_yaxes(fixedrange=True, showgrid=False), _PLOT_HEIGHT + 30
+    )
+    for name, axis, height_on_it in (("Messages", "y2 domain", 0.5), ("Storylines", "y3 domain", 0.5))[
+        : 2 if rows else 1
+    ]:
+        figure.add_annotation(
+            text=name, xref="paper", x=0, xanchor="right", yref=axis, y=height_on_it, showarrow=False, font_size=12
+        )
+    return figure.update_layout(margin={"l": 60, "r": 8, "t": 4, "b": 26})
+
+
+def _reach(events: Sequence[Event], interval: Interval | None) -> list[str] | list[float]:
+    """Without it, the lanes' marks would widen the axis, and the labels' places would be off."""
+    if not interval:
+        return [events[0].interval - 0.5, events[-1].interval + 0.5]
+    half = (events[0].last_day - events[0].first_day + 1) / 2
+    days = (max(events[0].first_day - half, 1), min(events[-1].first_day + half, date.max.toordinal()))
+    return [(datetime.min + timedelta(day - 1)).isoformat() for day in days]
 
 
 def _known_marks(known: Sequence[KnownEvent], times: Sequence[object], top: float) -> go.Scatter:
@@ -96,8 +130,18 @@ def _known_marks(known: Sequence[KnownEvent], times: Sequence[object], top: floa
         name="known events",
         mode="markers",
         marker={"symbol": "triangle-down", "size": 9, "color": SERIES[2]},
-        **_STEADY,
+        **STEADY,
     )
+
+
+def sample_figure(timeline: pd.DataFrame) -> go.Figure:
+    """Draw a timeline to look at and not to click, from `start`, `strength` and a `label` for its peaks."""
+    heights = timeline["strength"].to_numpy() / timeline["strength"].max() / _HEADROOM
+    labels = timeline.sort_values("strength", ascending=False).query("label != ''")["label"].to_dict()
+    bars = go.Bar(x=timeline["start"].tolist(), y=heights.tolist(), marker_color=BLUE, hoverinfo="skip")
+    figure = go.Figure(bars, {"annotations": label_annotations(labels, timeline["start"].tolist(), heights, 1, 140)})
+    figure.update_yaxes(visible=False, range=[0, 1], fixedrange=True).update_xaxes(fixedrange=True)
+    return finish(figure, 175).update_layout(margin={"t": 4}, modebar_remove=["zoom", "pan"])
 
 
 def volume_figure(volume: pd.DataFrame, interval: Interval | None, colour: str = GREY) -> go.Figure:
@@ -137,22 +181,3 @@ def overlay_figure(runs: Mapping[str, Workbench]) -> go.Figure:
 
 def _times(events: Sequence[Event], interval: Interval | None) -> list[str | int]:
     return [event.start if interval else event.interval for event in events]
-
-
-def _place_labels(labels: Mapping[int, str], heights: np.ndarray) -> dict[int, tuple[float, float]]:
-    """Each label's offset in pixels from its spike: the nearest spot clear of bars and of other labels."""
-    xs, ys = (np.arange(len(heights)) + 0.5) / len(heights) * _WIDTH, heights * _HEIGHT
-    taken: list[tuple[float, float, float]] = []
-    offsets: dict[int, tuple[float, float]] = {}
-    for at, label in labels.items():
-        half = len(label) * _LETTER_WIDTH / 2 + 5
-        spots = [(side * half, 12 + line * _LINE_HEIGHT) for line in range(6) for side in (0, 1, -1, 1.5, -1.5)]
-        for across, up in sorted(spots, key=lambda spot: abs(spot[0]) / 2 + spot[1]):
-            x, y = float(np.clip(xs[at] + across, half, _WIDTH - half)), ys[at] + up
-            on_bar = ys[np.abs(xs - x) < half].max(initial=0) > y - _LINE_HEIGHT / 2
-            on_label = any(abs(x - x2) < half + half2 and abs(y - y2) < _LINE_HEIGHT for x2, y2, half2 in taken)
-            if not on_bar and not on_label and y < _HEIGHT - 8:
-                taken.append((x, y, half))
-                offsets[at] = (x - xs[at], up)
-                break
-    return offsets

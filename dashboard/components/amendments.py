@@ -88,8 +88,9 @@ def _ask_merges(authors: pd.Series, upload: str) -> Pairs:
         st.session_state[key] = []
 
     options = sorted(present - merges.keys(), key=str.casefold)
-    same = st.multiselect("Names of one sender. The first is kept.", options, key=key, width=420)
-    st.button("Merge", key="merge", on_click=merge, disabled=len(same) < 2)
+    # The box changes height as it is left, so the button is above it, where it stays under the mouse.
+    st.button("Merge", key="merge", on_click=merge, disabled=len(st.session_state.get(key, [])) < 2)
+    st.multiselect("Names of one sender. The first is kept.", options, key=key, width=420)
     for old, new in merges.items():
         widgets.text(f"{old} → {new}")
     if merges:

@@ -1,82 +1,105 @@
 """The open event, story or quiet episode: its terms, senders and messages."""
 
+from collections.abc import Mapping
+from datetime import date
+
 import streamlit as st
 from markupsafe import Markup
 
 from dashboard.components import event_sources, widgets
 from dashboard.components.event_lists import chance_badge, grade_badge, rests_on_badge, trust_badge
-from dashboard.components.links import sender_link, sender_links, topic_links
+from dashboard.components.links import sender_link, topic_links
 from dashboard.components.messages import show_filterable
 from dashboard.components.noting import titled
 from dashboard.components.selection import Selection, select
-from dashboard.markup import badge, fact, joined, link, tag, term_chips
+from dashboard.components.storyline_panel import dates_of
+from dashboard.markup import Target, badge, fact, joined, link, quoted, tag, term_chips, with_share
 from dashboard.wording import period, period_title, plural, span, title_of
 from engine.runs.schema import Described, Story
 from engine.workbench import SHOWN_TERMS, Narrowing, Workbench, rankings, tallies
+from engine.workbench.headlines import headlines_of
 from engine.workbench.reading import marks_of
+from engine.workbench.storylines import Storyline
 from engine.workbench.timeline import course_of
 
 _VIEWS = {"messages": "Messages", "days": "Senders by day", "breakdown": "Breakdown"}
 _ZOOM_INTERVALS = 12
-_LISTED_STEPS = 6
+_LISTED_STEPS = 2
 
 
-def show(bench: Workbench, selection: Selection, part: Narrowing) -> None:
+def show(bench: Workbench, selection: Selection, storylines: Mapping[int, Storyline], part: Narrowing) -> None:
     view = st.query_params["view"] if st.query_params.get("view") in _VIEWS else "messages"
-    shown, lines = _quiet(bench, selection.quiet) if selection.quiet else _event(bench, selection)
+    shown: Described = bench.events[selection.intervals[0]]
+    if selection.quiet:
+        shown = bench.quiet_episodes[selection.quiet]
+    elif selection.story is not None:
+        shown = bench.stories[selection.story]
     ranking = rankings.messages_of(bench, shown)
-    if part.values:
-        ranking = ranking[part.of_column(bench)[ranking.positions]]
+    lines = _quiet(bench, selection.quiet) if selection.quiet else _event(bench, selection, storylines, len(ranking))
     views = (link({"view": name}, label, css="", current=name == view) for name, label in _VIEWS.items())
-    widgets.linked("event", *lines, fact("General topics", *topic_links(tallies.topics_of_messages(bench, ranking))))
+    widgets.linked("event", *lines)
     with (line := st.container(horizontal=True, vertical_alignment="center")):
         widgets.linked("views", tag("div", *views, _zoom_link(bench, selection), css="views"))
-    if view == "messages" or not ranking:
-        show_filterable(bench, ranking, marks_of(bench, shown), line)
-    elif view == "days":
+    if view == "breakdown":
+        event_sources.show_breakdown(bench, shown, part, _here(selection))
+    elif view == "days" and ranking:
         event_sources.show_days(bench, ranking)
     else:
-        event_sources.show_breakdown(bench, ranking)
+        show_filterable(bench, ranking, marks_of(bench, shown), line)
+    senders = (with_share(sender_link(sender), share) for sender, share in tallies.senders_of_messages(bench, ranking))
+    topics = topic_links(tallies.topics_of_messages(bench, ranking))
+    widgets.linked("related", fact("Senders", *senders), fact("General topics", *topics))
 
 
-def _event(bench: Workbench, selection: Selection) -> tuple[Described, list[Markup | None]]:
-    event = bench.events[selection.intervals[0]]
+def _here(selection: Selection) -> Target:
+    """What is open by default changes with the narrowing and with what is hidden, so those pin it."""
+    if selection.quiet or selection.story is not None:
+        return select(story=selection.story, quiet=selection.quiet)
+    return select(interval=selection.intervals[0])
+
+
+def _event(
+    bench: Workbench, selection: Selection, storylines: Mapping[int, Storyline], messages: int
+) -> list[Markup | None]:
+    event, unit = bench.events[selection.intervals[0]], bench.interval or "interval"
     story = None if selection.story is None else bench.stories[selection.story]
     shown, when = story or event, period_title(event.start, bench.interval)
-    facts = [shown.name and when, plural(shown.messages, "message")]
+    facts = [shown.name and when, plural(messages, "message")]
     if story and story.last_interval > story.interval:
         facts.append(span(event.start, bench.events[story.last_interval].start, bench.interval))
+    if not story and messages > event.messages:
+        facts[-1] += f" ({event.messages:,} of this {unit}, and later ones that it touches)"
     facts += [f"strength {shown.strength:,.0f}", "" if story else f"eventness {event.eventness:.2f}"]
     grade = (story and story.grade) or ("" if shown.stands_out else bench.levels.grade_below(shown.strength))
     badges = [grade_badge(grade), rests_on_badge(shown.rests_on), badge("hidden") if shown.hidden else None]
-    slot, unit = bench.notebook.event(event.interval, selection.story), bench.interval or "interval"
+    slot = bench.notebook.event(event.interval, selection.story)
     labels = {
         "episode": "Hide the whole episode",
         "story": "Hide this story alone",
         "interval": f"Hide this whole {unit}",
     }
     hidings = {labels[kind]: hiding for kind, hiding in bench.notebook.hidings(event.interval, selection.story).items()}
-    here = {"story": story.story} if story else {"interval": event.interval}
     scope = f"The name and the note belong to the whole {'episode' if slot.kind == 'episode' else unit}."
-    titled(bench, slot, shown.name or when, joined(" ", [joined(" · ", facts), *badges]), hidings, here, scope)
-    tabs = _story_tabs(bench, event.interval, selection.story)
-    return shown, [
-        tabs,
+    titled(
+        bench, slot, shown.name or when, joined(" ", [joined(" · ", facts), *badges]), hidings, _here(selection), scope
+    )
+    (headline,) = headlines_of(bench, [story]) if story else [None]
+    return [
+        link({"message": headline.message}, tag("bdi", quoted(headline)), css="headline leading") if headline else None,
         term_chips(shown.terms[:SHOWN_TERMS]),
-        sender_links(shown),
-        _course(bench, story) if story else None,
+        _story_tabs(bench, event.interval, selection.story),
+        _course(bench, story, storylines) if story and story.messages else None,
     ]
 
 
-def _quiet(bench: Workbench, number: int) -> tuple[Described, list[Markup | None]]:
+def _quiet(bench: Workbench, number: int) -> list[Markup | None]:
     quiet = bench.quiet_episodes[number]
     title = f"A quiet episode: {quiet.sender}" if bench.senders else "A quiet episode"
     facts = [quiet.name and title, span(quiet.start, quiet.end, bench.interval), plural(quiet.messages, "message")]
     details = joined(" ", [joined(" · ", facts), chance_badge(quiet), badge("hidden") if quiet.hidden else None])
     slot = bench.notebook.quiet_episode(number)
     titled(bench, slot, quiet.name or title, details, {"Hide it from the list": slot})
-    sender = fact("Sender", sender_link(quiet.sender)) if bench.senders else None
-    return quiet, [term_chips(quiet.terms[:SHOWN_TERMS]), sender]
+    return [term_chips(quiet.terms[:SHOWN_TERMS])]
 
 
 def _story_tabs(bench: Workbench, interval: int, chosen: int | None) -> Markup | None:
@@ -92,12 +115,11 @@ def _story_tabs(bench: Workbench, interval: int, chosen: int | None) -> Markup |
 def _zoom_link(bench: Workbench, selection: Selection) -> Markup:
     first = max(min(selection.intervals) - _ZOOM_INTERVALS, 0)
     shown = bench.events[first : max(selection.intervals) + _ZOOM_INTERVALS + 1]
-    # The zoomed timeline may have another top event, so the open one is pinned.
-    pinned = {} if selection.quiet or selection.story is not None else {"interval": selection.intervals[0]}
-    return link({"from": shown[0].start, "to": shown[-1].start, **pinned}, "Zoom to this period")
+    until = date.fromordinal(shown[-1].last_day).isoformat() if bench.interval else shown[-1].start
+    return link({"from": shown[0].start, "to": until, **_here(selection)}, "Zoom to this period")
 
 
-def _course(bench: Workbench, story: Story) -> Markup:
+def _course(bench: Workbench, story: Story, storylines: Mapping[int, Storyline]) -> Markup:
     """The story's episode from start to end."""
     episode, course = bench.episodes[story.episode], course_of(bench, story.episode)
     strongest = sorted(course, key=lambda step: -step.strength)[:_LISTED_STEPS]
@@ -113,6 +135,10 @@ def _course(bench: Workbench, story: Story) -> Markup:
         if step.interval in listed
     ]
     unlisted = len(course) - len(steps)
-    more = tag("span", f"and {unlisted} weaker on the timeline", css="faint") if unlisted else None
+    more = tag("span", f"and {unlisted} more", css="faint") if unlisted else None
+    line = next((line for line in storylines.values() if any(own is episode for own in line.episodes)), None)
+    whole = line and link(
+        select(storyline=line.storyline), f"Its storyline, {dates_of(bench, line)} ›", css="link whole"
+    )
     label = tag("span", f"Episode {episode.episode}: ", css="faint")
-    return tag("p", label, joined(" ", [joined(" → ", steps), more, trust_badge(episode)]))
+    return tag("p", label, joined(" · ", [joined(" ", [joined(" → ", steps), more, trust_badge(episode)]), whole]))

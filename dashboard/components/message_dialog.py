@@ -45,7 +45,7 @@ def _dialog(run: RunFolder, listed: Ranking) -> None:
     letter, margin = st.columns([5, 3], gap="large")
     with margin:
         _show_controls(bench, message, listed)
-        coloured = st.toggle("Mark where the words come from", True, key="coloured", persist_state="session")
+        coloured = st.toggle("Mark habits and general topics too", key="coloured", persist_state="session")
         widgets.linked(
             "margin",
             *(_sources(bench, credits) if credits else [tag("p", "This message was left out of the fit.")]),
@@ -56,7 +56,8 @@ def _dialog(run: RunFolder, listed: Ranking) -> None:
         _ask_citing(bench)
     with letter:
         parties = [_sender(bench, message.author), message.recipient and f"to {message.recipient}"]
-        families = credits.families if credits and coloured else {}
+        families = credits.families if credits else {}
+        families = {term: family for term, family in families.items() if coloured or family == "event"}
         widgets.linked(
             "letter",
             tag("h2", message.subject, dir="auto") if message.subject else None,

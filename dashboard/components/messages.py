@@ -28,11 +28,11 @@ def show_filterable(
             st.segmented_control, "Order", "order", ["Best first", "By date"], required=True, **hidden
         )
         words = searchable and widgets.url_text(
-            "Filter", "within", placeholder="Only those with these words", width=220, **hidden
+            "Filter", "within", placeholder="Only those with these words", width=220, max_chars=200, **hidden
         )
     if words and ranking:
-        query = Query(words)
-        ranking, marks = rankings.filtered(bench, ranking, query), Marks(query.hits_in, {})
+        query = Query(words, filtering=True)
+        ranking, marks = rankings.filtered(bench, ranking, query), Marks(query.hits_in, {}) if query.words else marks
     show_messages(bench, rankings.by_date(bench, ranking) if order == "By date" else ranking, marks)
 
 

@@ -93,7 +93,7 @@ def _check(
         # Back and Continue again lead to the same run, unless something has changed.
         made = _kept("made", (upload, settings), list[Path])
         if not made or not made[-1].exists():
-            made.append(visit.store.add(amended, settings, earlier).path)
+            made.append(visit.store.add(amended, settings, earlier.notebook if earlier else None).path)
         visit.go("fit", run=made[-1].name)
     # The warnings about dates are above, beside their remedies.
     remarks = [remark for remark in amended.remarks if remark.kind != "doubt"]

@@ -1,15 +1,23 @@
 """The Archive page: upload or sample, and earlier runs."""
 
+import pandas as pd
 import streamlit as st
 
+import sample_data
+from dashboard.charts.timeline import sample_figure
 from dashboard.components import frus, held_files, upload, widgets
 from dashboard.components.reading_report import show_saved_reading
 from dashboard.components.run_list import list_runs
 from dashboard.components.visit import Visit
+from dashboard.markup import tag
 from engine.errors import InputError
 from engine.jobs import KEPT_HOURS, VISITOR_UPLOAD_BYTES
 
 _LISTED_RUNS = 4
+_WHAT_IT_IS = (
+    "Give Capsule Explorer your dated letters, diaries or telegrams. It shows when something out of the ordinary was "
+    "written about, and takes you to the messages, with your notes and footnotes. Here is what it finds in the sample."
+)
 _PUBLIC = (
     "This is a public demo. What you upload leaves your computer and is kept on this server, so upload nothing "
     f"confidential. Others cannot see it or your notes, and both are deleted {KEPT_HOURS} hours after you leave."
@@ -18,6 +26,9 @@ _PUBLIC = (
 
 def show(visit: Visit) -> None:
     st.title("Find the events in an archive")
+    widgets.text(tag("p", _WHAT_IT_IS, css="lead"))
+    if not (held_files.held() or st.query_params.get("correct")):
+        widgets.chart(sample_figure(pd.read_csv(sample_data.TIMELINE, keep_default_na=False)), "example")
     if public := visit.store.public:
         widgets.notice(_PUBLIC, "warning")
     own, sample = st.columns([3, 2], gap="large")

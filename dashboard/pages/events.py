@@ -6,67 +6,80 @@ import pandas as pd
 import streamlit as st
 
 from dashboard.charts.timeline import timeline_figure
-from dashboard.components import event_lists, event_panel, known_events, narrowing, widgets
-from dashboard.components.selection import Selection, select, selection_in_url, spike_selection
+from dashboard.components import event_lists, event_panel, known_events, narrowing, storyline_panel, widgets
+from dashboard.components.selection import Selection, select, selection_in_url, spike_selection, story_selection
 from dashboard.components.visit import Visit, follow
-from dashboard.wording import EARLIER_MEASURE, STRENGTH, nothing_stands_out
-from engine.runs.schema import Episode, Event
+from dashboard.markup import link, tag
+from dashboard.wording import EARLIER_MEASURE, nothing_stands_out
 from engine.workbench import Workbench, timeline
 from engine.workbench.chronology import KnownEvent, matched_chronology
+from engine.workbench.storylines import Storyline, main_storylines, storylines_of
 from engine.workbench.timeline import Measure
 
 _LABELS = 10
 _MEASURES: dict[Measure, str] = {"strength": "Strength", "eventness": "The paper's eventness"}
-_CLICK = "Click a spike; those above the dotted line stand out."
+_LISTS = {"ranked": "Ranked", "storylines": "Storylines", "quiet": "Quiet", "known": "Known events"}
+_CLICK = "Click a spike, or a storyline under it. Spikes above the dotted line stand out."
 _EXPLANATIONS = {
-    "strength": f"{STRENGTH} {_CLICK}",
-    "eventness": (
-        "Eventness is the average share of a message that the model credits to the event, so it can be high where "
-        "there are few messages. Click a spike."
-    ),
+    "strength": f"Strength is how far the words of a time exceed their usual rate. {_CLICK}",
+    "eventness": "Eventness is the event's average share of a message, so it favours thin intervals. Click a spike.",
 }
 _PART = "Each bar is the part of the spike that these messages supply. To find their own events, fit this part alone."
 
 
 def show(visit: Visit) -> None:
-    bench = visit.workbench()
+    whole = visit.workbench()
     with (controls := st.container(horizontal=True, vertical_alignment="center")):
-        widgets.heading("Events", bench.run)
+        widgets.heading("Events", whole.run)
         options = {"required": True, "format_func": _MEASURES.__getitem__, "label_visibility": "collapsed"}
         measure = widgets.url_choice(st.segmented_control, "Measure", "measure", list(_MEASURES), **options)
-        narrowing.ask(bench)
-    part = narrowing.in_url(bench)
-    narrowing.announce(visit, bench, part)
-    _offer_refit(visit, bench)
-    events, episodes = part.events(bench), part.episodes(bench)
-    if not events:
-        widgets.notice("The archive has nothing in that period. Choose other dates.", "warning")
+        narrowing.ask(whole)
+    part = narrowing.in_url(whole)
+    narrowing.announce(visit, whole, part)
+    _offer_refit(visit, whole)
+    bench = part.view(whole)
+    if not any(event.messages for event in bench.shown_events):
+        widgets.notice("The archive has no such message. Choose other dates or other values.", "warning")
         return
 
-    highest = (timeline.ranked(events, measure) or events)[0].interval
-    # The leading story is the whole archive's, and may have none of a part's messages.
-    selection = selection_in_url(bench, highest, stories_first=measure == "strength" and not part.values)
+    storylines = storylines_of(bench)
+    selection = selection_in_url(bench, storylines) or _strongest(bench, measure)
     chart = st.container()  # filled last, since the browser takes longest over it
     lists, panel = st.columns([3, 7], gap="medium")
     with panel:
-        event_panel.show(bench, selection, part)
+        if selection.storyline:
+            storyline_panel.show(bench, storylines, selection.storyline)
+        else:
+            event_panel.show(bench, selection, storylines, part)
     with controls:
-        _offer_steps(bench, measure, events, episodes, selection)
+        _offer_steps(bench, measure, selection)
     known = matched_chronology(bench)
     with lists:
-        names = ["Ranked", "Quiet episodes", "Known events"]
-        ranked, quiet, chronology = st.tabs(names, key="lists", default=names[bool(selection.quiet)], on_change="rerun")
-        with quiet if quiet.open else chronology if chronology.open else ranked:
-            if quiet.open:
-                event_lists.show_quiet(bench, selection)
-            elif chronology.open:
-                known_events.show(bench, known)
-            elif measure == "eventness":
-                event_lists.show_by_eventness(bench, events, selection)
-            else:
-                event_lists.show_ranked(visit.store, bench, episodes, selection)
+        usual = "quiet" if selection.quiet else "storylines" if selection.storyline else "ranked"
+        listed = st.query_params["list"] if st.query_params.get("list") in _LISTS else usual
+        tabs = (link({"list": name}, label, css="", current=name == listed) for name, label in _LISTS.items())
+        widgets.linked("lists", tag("div", *tabs, css="views"))
+        if listed == "storylines":
+            event_lists.show_storylines(bench, storylines, selection)
+        elif listed == "quiet":
+            event_lists.show_quiet(bench, selection)
+        elif listed == "known":
+            known_events.show(bench, known)
+        elif measure == "eventness":
+            event_lists.show_by_eventness(bench, selection)
+        else:
+            event_lists.show_ranked(visit.store, bench, selection)
     with chart:
-        _show_timeline(bench, events, measure, selection, known.events if known else [], whole=not part.values)
+        lanes = main_storylines(storylines)
+        _show_timeline(bench, measure, selection, lanes, known.events if known else [], whole=not part.values)
+
+
+def _strongest(bench: Workbench, measure: Measure) -> Selection:
+    """With nothing chosen, the first of the list is open."""
+    if measure == "strength" and (episodes := event_lists.listed_episodes(bench)):
+        return story_selection(bench, bench.stories[episodes[0].story])
+    events = [event for event in timeline.ranked(bench.shown_events, measure) if event.messages]
+    return Selection([(events or bench.shown_events)[0].interval])
 
 
 def _offer_refit(visit: Visit, bench: Workbench) -> None:
@@ -87,16 +100,16 @@ def _offer_refit(visit: Visit, bench: Workbench) -> None:
             visit.refit(bench.run, settings)
 
 
-def _offer_steps(
-    bench: Workbench, measure: Measure, events: list[Event], episodes: list[Episode], selection: Selection
-) -> None:
+def _offer_steps(bench: Workbench, measure: Measure, selection: Selection) -> None:
     """Up and down the ranked list, by button or by key."""
     if measure == "eventness":
         here: int | None = selection.intervals[0]
-        steps = {event.interval: select(interval=event.interval) for event in timeline.ranked(events, measure)}
+        steps = {
+            event.interval: select(interval=event.interval) for event in timeline.ranked(bench.shown_events, measure)
+        }
     else:
         here = event_lists.open_episode(bench, selection)
-        steps = {episode.episode: select(story=episode.story) for episode in event_lists.listed_episodes(episodes)}
+        steps = {episode.episode: select(story=episode.story) for episode in event_lists.listed_episodes(bench)}
     place, targets = list(steps).index(here) if here in steps else -1, dict(enumerate(steps.values()))
     for label, key, to in (("Stronger", "K", place - 1), ("Weaker", "J", place + 1)):
         idle = to not in targets or "message" in st.query_params
@@ -105,9 +118,9 @@ def _offer_steps(
 
 def _show_timeline(
     bench: Workbench,
-    events: list[Event],
     measure: Measure,
     selection: Selection,
+    lanes: list[Storyline],
     known: list[KnownEvent],
     *,
     whole: bool,
@@ -117,32 +130,40 @@ def _show_timeline(
     if state.get("timeline-selection", selection) != selection:
         del state["timeline-selection"]
         state["timeline-number"] = state.get("timeline-number", 0) + 1
-    key, by_stories = f"timeline-{state.get('timeline-number', 0)}", measure == "strength" and whole
+    key, by_stories = f"timeline-{state.get('timeline-number', 0)}", measure == "strength"
 
     def clicked() -> None:
         if points := state[key].selection.points:
-            interval = points[0]["customdata"]
+            if (interval := points[0]["customdata"]) < 0:
+                state["timeline-selection"] = None
+                follow(select(storyline=-interval))
+                return
             opened = state["timeline-selection"] = spike_selection(bench, interval, stories_first=by_stories)
             follow(select(interval=interval) if opened.story is None else select(story=opened.story))
 
+    events = bench.shown_events
     if by_stories:  # a spike is labelled with what a click on it opens
-        leading = {story.interval: story.terms for story in bench.stories.values() if story.rank == 1}
+        leading = {
+            story.interval: story.terms for story in bench.stories.values() if story.rank == 1 and story.messages
+        }
         events = [replace(event, terms=leading.get(event.interval, event.terms)) for event in events]
     figure = timeline_figure(
         events,
         measure,
         bench.interval,
-        labelled=timeline.peaks(events, measure)[:_LABELS],
+        labelled=timeline.peaks(events, measure, standing=by_stories and whole)[:_LABELS],
+        lanes=lanes,
+        open_lane=selection.storyline,
         chosen=[] if selection.quiet else selection.intervals,
         shaded=(selection.intervals[0], selection.intervals[-1]) if selection.quiet else None,
-        chance=bench.levels.line if by_stories else None,
+        chance=bench.levels.line if by_stories and whole else None,
         known=known,
     )
     # It keeps the zoom from click to click.
     figure.update_layout(uirevision=f"{bench.run.path.name} {events[0].interval} {events[-1].interval}")
     columns = ["start", "messages", "strength", "eventness", "stands_out", "name", "hidden"]
     reading = _EXPLANATIONS[measure] if whole else _PART
-    if by_stories and bench.ranked_by_earlier_measure:
+    if by_stories and whole and bench.ranked_by_earlier_measure:
         reading = _CLICK
     table = pd.DataFrame(map(vars, events), columns=columns)
     widgets.chart(figure, "timeline", table, reading, drawing=key, on_select=clicked, selection_mode="points")

@@ -9,7 +9,7 @@ from dashboard.charts.fitting import decay_figure, elbo_figure
 from dashboard.components import widgets
 from dashboard.components.reading_report import show_left_out
 from dashboard.components.time_scale import ask_time_scale
-from dashboard.components.visit import Visit
+from dashboard.components.visit import Visit, follow
 from dashboard.components.words import ask_words
 from dashboard.wording import ENDINGS, describe_needs, describe_settings, plural, time_left
 from engine.jobs import Resources, RunFolder, needs_of
@@ -49,6 +49,8 @@ def show(visit: Visit) -> None:
 def _watch(run: RunFolder) -> None:
     job = run.job("fit")
     status, progress = job.status(), job.progress()
+    if status.state == "done":
+        follow({"page": "events", "run": run.path.name})
     if not status.active:
         st.rerun()
     climbing = progress and not run.has("capsule")

@@ -38,8 +38,7 @@ def show(visit: Visit) -> None:
         return
     query = Query(written)
     with st.spinner("Searching"):
-        found = rankings.found_by(bench, written)
-    found = found[part.chosen(bench)[found.positions]] if part else found
+        found = rankings.found_by(bench := part.view(bench), written)
     if not found:
         widgets.notice(f"No message has that. {_SYNTAX}")
         return

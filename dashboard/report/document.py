@@ -8,14 +8,16 @@ from markupsafe import Markup
 
 from dashboard import wording
 from dashboard.charts import style
-from dashboard.markup import asset, marked
+from dashboard.markup import asset, marked, quoted
 from dashboard.noted import noted_things
 from engine.runs.schema import Episode, Message
 from engine.settings import Settings
 from engine.workbench import SHOWN_TERMS, Workbench, rankings
+from engine.workbench.headlines import headlines_of
 from engine.workbench.reading import marks_of
+from engine.workbench.storylines import chronology_of, main_storylines, storylines_of
 
-_EPISODES, _MESSAGES = 20, 5
+_EPISODES, _MESSAGES, _STORYLINES = 20, 5, 5
 _TEMPLATES = Environment(
     loader=PackageLoader("dashboard.report", "."),
     autoescape=True,
@@ -23,7 +25,7 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.globals |= {"wording": wording, "style": style, "SHOWN_TERMS": SHOWN_TERMS}
+_TEMPLATES.globals |= {"quoted": quoted, "wording": wording, "style": style, "SHOWN_TERMS": SHOWN_TERMS}
 _TEMPLATES.filters["json"] = lambda value: json.dumps(value, ensure_ascii=False)
 
 
@@ -34,13 +36,18 @@ def report_html(bench: Workbench) -> bytes:
             (message, marked(marks.passage(message.text))) for message in bench.messages(leading.positions.tolist())
         ]
 
+    episodes = [episode for episode in bench.standing_episodes if not episode.hidden][:_EPISODES]
+    main = main_storylines(storylines_of(bench))
+    storylines = [line for place, line in enumerate(main) if place < _STORYLINES or line.name or line.note]
     usual = asdict(Settings())
     page = _TEMPLATES.get_template("report.html").render(
         bench=bench,
         styles=Markup(asset("report.css")),
         most_episodes=_EPISODES,
-        episodes=[episode for episode in bench.standing_episodes if not episode.hidden][:_EPISODES],
+        episodes=episodes,
         passages=passages,
+        headlines=headlines_of(bench, episodes),
+        chronologies=[(line, chronology_of(bench, line)) for line in storylines],
         noted=list(noted_things(bench)),
         starred=list(bench.notebook.messages().itertuples()),
         changed={name: value for name, value in asdict(bench.settings).items() if value != usual[name]},

@@ -10,23 +10,31 @@ import streamlit as st
 from dashboard.components import drafts, widgets
 from dashboard.components.visit import Visit
 from dashboard.markup import tag
-from dashboard.pages import archive, compare, entities, events, fit, glossary, hierarchy, notebook, runs, search, topics
+from dashboard.pages import (
+    archive,
+    compare,
+    coverage,
+    entities,
+    events,
+    fit,
+    glossary,
+    hierarchy,
+    notebook,
+    runs,
+    search,
+    topics,
+)
 from engine.errors import InputError
 from engine.jobs import RunFolder, RunStore
 
 View = Callable[[Visit], None]
-_VIEWS: dict[str, View] = {
-    "archive": archive.show,
-    "fit": fit.show,
-    "events": events.show,
-    "topics": topics.show,
-    "entities": entities.show,
-    "hierarchy": hierarchy.show,
-    "search": search.show,
-    "notebook": notebook.show,
-    "compare": compare.show,
-    "runs": runs.show,
-    "glossary": glossary.show,
+# By what the reader is doing.
+_GROUPS: dict[str, dict[str, View]] = {
+    "Prepare": {"archive": archive.show, "fit": fit.show, "coverage": coverage.show},
+    "Read": {"events": events.show, "search": search.show},
+    "Browse": {"topics": topics.show, "entities": entities.show, "hierarchy": hierarchy.show},
+    "Keep": {"notebook": notebook.show, "runs": runs.show},
+    "Check": {"compare": compare.show, "glossary": glossary.show},
 }
 _FAULT = (
     "This page could not be drawn: the run may be damaged, or the fault may be Capsule Explorer's own. Your messages "
@@ -38,14 +46,27 @@ def render(store: RunStore, sample: Callable[[], RunFolder]) -> None:
     st.set_page_config(page_title="Capsule Explorer", layout="wide")
     widgets.load_styles()
     visit = Visit(store, sample)
-    for name, view in _VIEWS.items():
+    for name, view in (page for group in _GROUPS.values() for page in group.items()):
         visit.pages[name] = st.Page(
             partial(_show, view, visit), title=name.title(), url_path=name, default=name == "archive"
         )
-    page = st.navigation(list(visit.pages.values()), position="top")
+    page = st.navigation(list(visit.pages.values()), position="hidden")
     visit.follow_pending_link()
     drafts.receive(store)
+    _show_navigation(visit, page.title)
     page.run()
+
+
+def _show_navigation(visit: Visit, current: str) -> None:
+    """Streamlit's own puts groups in menus, which would hide every page behind a second click."""
+    with st.container(horizontal=True, vertical_alignment="center", key="navigation"):
+        st.html(tag("span", "Capsule Explorer", css="brand"), width="content")
+        for group, names in _GROUPS.items():
+            with st.container(horizontal=True, gap=None, width="content", key=f"group-{group}"):
+                st.html(tag("span", group, css="group"), width="content")
+                for name in names:
+                    with st.container(key="current-page" if name.title() == current else None, width="content"):
+                        st.page_link(visit.pages[name])
 
 
 def _show(view: View, visit: Visit) -> None:

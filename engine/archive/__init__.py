@@ -5,7 +5,7 @@ from engine.archive.columns import guess_columns
 from engine.archive.dates.days import with_dates
 from engine.archive.dates.doubts import Doubt, doubtful_dates, likely_placeholders
 from engine.archive.dates.names import MONTHS
-from engine.archive.event_list import read_chronology
+from engine.archive.event_list import EventList, read_chronology
 from engine.archive.formats.encodings import CODE_PAGES
 from engine.archive.formats.sorting import ParsedFiles, sort_files
 from engine.archive.frus import SETS, OnDownload, download_volumes, volume_ids

@@ -25,6 +25,7 @@ from engine.runs.formats import (
     load_archive_summary,
     load_corpus,
     load_model,
+    load_written_forms,
     save_corpus,
     save_model,
     save_tables,
@@ -153,6 +154,7 @@ def _write_tables(run: RunFolder, step: Callable[[str], object]) -> None:
     step("Comparing with shuffled dates")
     tables = finder.event_tables()
     tables |= finder.story_tables() | finder.quiet_tables() | topic_tables(corpus, model)
+    tables["terms"]["written"] = load_written_forms(run.stage("read"), corpus.vocabulary)
     step("Grading the stories")
     tables |= {name: finder.graded(tables[name]) for name in ("stories", "episodes")}
     longer = None

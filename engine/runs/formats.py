@@ -12,6 +12,7 @@ from scipy import sparse
 
 from engine.archive.messages import FIELDS, ORIGINAL_TEXT, Archive
 from engine.capsule.model import CapsuleModel, FittedFamily
+from engine.corpus.capitals import written_forms
 from engine.corpus.corpus import Corpus
 from engine.errors import Remark, Remedy
 from engine.files import read_json, write_json
@@ -104,6 +105,10 @@ def text_batches(folder: Path) -> Iterator[pd.DataFrame]:
     with pq.ParquetFile(folder / "messages.parquet", pre_buffer=False) as file:
         for batch in file.iter_batches(size, columns=["subject", "text"]):
             yield batch.to_pandas().set_axis(range(first, first := first + len(batch)))
+
+
+def load_written_forms(folder: Path, vocabulary: Sequence[str]) -> list[str]:
+    return written_forms((batch["text"] for batch in text_batches(folder)), vocabulary)
 
 
 def load_messages_at(file: pq.ParquetFile, positions: Sequence[int]) -> pd.DataFrame:

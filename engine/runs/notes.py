@@ -19,6 +19,7 @@ _SHAPES_OF_ABOUT = {
     "interval": _DATED,
     "story": _STORY,
     "episode": _STORY,
+    "storyline": _STORY,
     "quiet": {**_STORY, "sender": str},
     "topic": {"fit": str, "family": str, "number": int, "terms": [str]},
     "sender": {"sender": str},
@@ -29,6 +30,8 @@ _SHAPES_OF_VALUE = {
     **dict.fromkeys(("name", "note", "column", "text"), str),
     **dict.fromkeys(("starred", "hidden"), bool),
     "parent": int,
+    "storyline": {**_STORY, "apart": bool},
+    "joins": [_STORY],
     "events": [{"day": int, "precision": str, "label": str}],
 }
 

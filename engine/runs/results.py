@@ -11,8 +11,10 @@ from weakref import WeakSet
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from engine.analysis.events.grades import Levels
+from engine.analysis.events.storylines import profiles, storyline_numbers
 from engine.analysis.messages.places import coordinate_columns, sender_places
 from engine.capsule.model import CapsuleModel
 from engine.corpus.corpus import Corpus
@@ -20,11 +22,12 @@ from engine.corpus.matrices import Integers
 from engine.errors import InputError, Remedy
 from engine.files import read_json
 from engine.runs.folder import RunFolder
-from engine.runs.formats import load_corpus, load_model
+from engine.runs.formats import load_corpus, load_model, load_written_forms
 from engine.runs.saved_messages import SavedMessages
 from engine.runs.schema import FitSummary, TableName
 
 T = TypeVar("T")
+_PROFILED_MESSAGES = 40
 _OPENED: "WeakSet[Results]" = WeakSet()
 
 
@@ -86,6 +89,25 @@ class Results:
         stories = self.table("stories").query("stands_out")[["story", "episode"]]
         members = self.table("story_messages").merge(stories, on="story")
         return members.sort_values("match", ascending=False, kind="stable").drop_duplicates(["episode", "position"])
+
+    @cached_property
+    def capitals(self) -> dict[str, str]:
+        """The words that the archive writes with capitals, and how. A run of format 1 has not stored them."""
+        terms = self.table("terms")
+        with self.run.reading():
+            written = (
+                terms["written"] if "written" in terms else load_written_forms(self.run.stage("read"), terms["term"])
+            )
+        return {term: form for term, form in zip(terms["term"].tolist(), written, strict=True) if form != term}
+
+    @cached_property
+    def storyline_numbers(self) -> Integers:
+        """Each episode's storyline, before any change by the reader."""
+        episodes, members = self.table("episodes"), self.table("story_messages")
+        members = members[members["rank"] <= _PROFILED_MESSAGES]
+        cells = self.table("stories")["episode"].to_numpy()[members["story"]] - 1, self.corpus_rows[members["position"]]
+        matches = sparse.csr_array((members["match"], cells), (len(episodes), len(self.corpus.positions)))
+        return storyline_numbers(episodes, profiles(self.corpus, matches))
 
     @property
     def ranked_by_earlier_measure(self) -> bool:

@@ -14,7 +14,7 @@ Row = TypeVar("Row")
 
 @dataclass(kw_only=True)
 class Described:
-    """Anything that has terms, best first, and that the reader can name."""
+    """Anything that has terms, best first, and that the reader can name. A row's terms have the archive's capitals."""
 
     terms: Sequence[str]
     weights: Sequence[float]
@@ -163,7 +163,7 @@ RANKINGS = {
     "topic_messages": ("topic_row", "score"),
     "hierarchy_messages": ("topic", "score"),
 }
-# `terms` has `term`, `uses` and `messages`. The tables of words have a column for each topic, named by its number.
+# `terms` has `term`, `uses`, `messages` and `written`. The tables of words have a column for each topic, by number.
 TableName = Literal[
     "events",
     "stories",

@@ -4,14 +4,21 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
+from engine.corpus.corpus import UNKNOWN_SENDER
 from engine.runs import schema
 from engine.runs.folder import RunFolder
 from engine.runs.results import Results, shared_results
 from engine.runs.saved_hierarchy import SavedHierarchy, latest_hierarchy
 from engine.runs.schema import rows_of
 from engine.workbench.notebook import Notebook
+
+
+def blank_of(column: str) -> str:
+    return UNKNOWN_SENDER if column == "author" else "(blank)"
 
 
 class Tree(NamedTuple):
@@ -36,6 +43,9 @@ class Workbench:
     `results` is for the workbench's other modules, and not for pages.
     """
 
+    # By position, the messages that everything is narrowed to, if it is.
+    chosen: NDArray[np.bool_] | None = None
+
     def __init__(self, results: Results) -> None:
         self.results, self.notebook = results, Notebook(results)
         self.run, self.settings, self.interval = results.run, results.settings, results.settings.interval
@@ -49,49 +59,55 @@ class Workbench:
 
     @cached_property
     def events(self) -> list[schema.Event]:
-        return rows_of(schema.Event, self.notebook.events())
+        return self.rows(schema.Event, self.notebook.events())
 
     @cached_property
     def stories(self) -> dict[int, schema.Story]:
-        return {story.story: story for story in rows_of(schema.Story, self.notebook.stories())}
+        return {story.story: story for story in self.rows(schema.Story, self.notebook.stories())}
 
     @cached_property
     def episodes(self) -> dict[int, schema.Episode]:
-        return {episode.episode: episode for episode in rows_of(schema.Episode, self.notebook.episodes())}
+        return {episode.episode: episode for episode in self.rows(schema.Episode, self.notebook.episodes())}
 
     @cached_property
     def quiet_episodes(self) -> dict[int, schema.QuietEpisode]:
-        return {quiet.episode: quiet for quiet in rows_of(schema.QuietEpisode, self.notebook.quiet_episodes())}
+        return {quiet.episode: quiet for quiet in self.rows(schema.QuietEpisode, self.notebook.quiet_episodes())}
 
     @cached_property
     def topics(self) -> dict[int, schema.GeneralTopic]:
         table = self.notebook.topics().query("kind == 'general'").astype({"topic": int})
-        return {topic.topic: topic for topic in rows_of(schema.GeneralTopic, table)}
+        return {topic.topic: topic for topic in self.rows(schema.GeneralTopic, table)}
 
     @cached_property
     def senders(self) -> dict[str, schema.EntityTopic]:
         """In the order of the model's columns. An archive without senders has none."""
         table = self.notebook.topics().query("kind == 'entity'").rename(columns={"topic": "sender"})
-        return {topic.sender: topic for topic in rows_of(schema.EntityTopic, table)}
+        return {topic.sender: topic for topic in self.rows(schema.EntityTopic, table)}
 
     @cached_property
     def tree(self) -> Tree | None:
         if (saved := latest_hierarchy(self.run)) is None:
             return None
         table = self.notebook.branches(saved.table("hierarchy"), saved.number).astype({"general_topic": int})
-        topics = {topic.topic: topic for topic in rows_of(schema.HierarchyTopic, table)}
-        parents = {parent.parent: parent for parent in rows_of(schema.Parent, saved.table("parents"))}
-        return Tree(saved, topics, parents, rows_of(schema.Side, saved.table("sides")))
+        topics = {topic.topic: topic for topic in self.rows(schema.HierarchyTopic, table)}
+        parents = {parent.parent: parent for parent in self.rows(schema.Parent, saved.table("parents"))}
+        return Tree(saved, topics, parents, self.rows(schema.Side, saved.table("sides")))
+
+    @property
+    def shown_events(self) -> list[schema.Event]:
+        return self.events
 
     @property
     def standing_episodes(self) -> list[schema.Episode]:
-        return [episode for episode in self.episodes.values() if episode.stands_out]
+        return [episode for episode in self.episodes.values() if episode.stands_out and episode.messages]
 
     def stories_in(self, interval: int) -> list[schema.Story]:
-        return [story for story in self.stories.values() if story.interval == interval]
+        """List an interval's stories, strongest first."""
+        inside = [story for story in self.stories.values() if story.interval == interval and story.messages]
+        return sorted(inside, key=lambda story: story.rank)
 
     def stories_of(self, episode: int) -> list[schema.Story]:
-        return [story for story in self.stories.values() if story.episode == episode]
+        return [story for story in self.stories.values() if story.episode == episode and story.messages]
 
     def messages(self, positions: Sequence[int]) -> list[schema.Message]:
         return self.results.messages.rows_at(positions)
@@ -101,8 +117,27 @@ class Workbench:
         return self.messages([position])[0] if position >= 0 else None
 
     def values_of(self, column: str) -> list[str]:
-        """List the values of one of the archive's categories, without the blank."""
-        return [value for value in self.results.messages.category(column).categories if value]
+        """List the values of one of the archive's categories. The blank has a name, and so have pooled senders."""
+        values = [value or blank_of(column) for value in self.results.messages.category(column).categories]
+        return list(dict.fromkeys([*values, *self.results.corpus.entity_names])) if column == "author" else values
+
+    def rows(self, kind: type[schema.Row], table: pd.DataFrame) -> list[schema.Row]:
+        """Turn a table into typed rows, whose terms have the archive's capitals."""
+        capitals = self.results.capitals
+        written: dict[str, str] = self.results.remembered("written terms", dict)
+
+        def spelled(term: str) -> str:
+            written[term] = " ".join(capitals.get(word, word) for word in term.split(" "))
+            return written[term]
+
+        lists = {
+            name: pd.Series(
+                [[written.get(term) or spelled(term) for term in terms] for terms in table[name]], table.index, object
+            )
+            for name in ("terms", "distinctive_terms")
+            if name in table
+        }
+        return rows_of(kind, table.assign(**lists))
 
     def perspective_columns(self) -> list[str]:
         return self.results.messages.other_columns()

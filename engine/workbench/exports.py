@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import xlsxwriter
 
@@ -14,7 +15,9 @@ from engine.files import atomic
 from engine.progress import Progress
 from engine.workbench.bench import Workbench
 from engine.workbench.citations import as_ris
+from engine.workbench.headlines import headlines_of
 from engine.workbench.notebook import Notebook
+from engine.workbench.storylines import numbers_of
 
 _COLUMNS = {
     "events": "interval start messages eventness strength terms stands_out rests_on name note hidden",
@@ -25,7 +28,7 @@ _COLUMNS = {
     "story_messages": "story rank id match",
     "episodes": (
         "episode start peak end story messages strength terms stands_out rests_on holds fits name note hidden "
-        "grade support"
+        "grade support headline storyline"
     ),
     "quiet_episodes": "episode sender start end messages strength terms name note hidden stands_out",
     "quiet_messages": "episode rank id match",
@@ -61,7 +64,7 @@ def exported_table(bench: Workbench, name: str) -> pd.DataFrame:
     builders: dict[str, Callable[[], pd.DataFrame]] = {
         "events": notebook.events,
         "stories": notebook.stories,
-        "episodes": notebook.episodes,
+        "episodes": lambda: _episodes_table(bench),
         "quiet_episodes": notebook.quiet_episodes,
         "topics": notebook.topics,
         "starred": notebook.messages,
@@ -76,6 +79,12 @@ def exported_table(bench: Workbench, name: str) -> pd.DataFrame:
     if "position" in table:
         table = table.assign(id=results.messages.ids[table["position"]])
     return promised_columns(table, name)
+
+
+def _episodes_table(bench: Workbench) -> pd.DataFrame:
+    headlines = [headline.text if headline else "" for headline in headlines_of(bench, list(bench.episodes.values()))]
+    storylines = np.array(list(numbers_of(bench)[0].values()), np.int64)
+    return bench.notebook.episodes().assign(headline=pd.array(headlines, "str"), storyline=storylines)
 
 
 def _notes_table(notebook: Notebook) -> pd.DataFrame:

@@ -26,7 +26,9 @@ class Headline(NamedTuple):
 
 def headlines_of(bench: Workbench, bursts: Sequence[Burst]) -> list[Headline | None]:
     """Quote, for each, the best of the messages that a click on it lists. Bare counts have nothing to quote."""
-    best = [messages_of(bench, burst)[: _READ_MESSAGES if burst.stands_out else _READ_OF_WEAK_EVENTS] for burst in bursts]
+    best = [
+        messages_of(bench, burst)[: _READ_MESSAGES if burst.stands_out else _READ_OF_WEAK_EVENTS] for burst in bursts
+    ]
     keys = [(*burst.terms, *ranking.positions.tolist()) for burst, ranking in zip(bursts, best, strict=True)]
     known: dict[object, Headline | None] = bench.results.remembered("headlines", dict)
     if missing := [place for place, key in enumerate(keys) if key not in known]:

@@ -1,6 +1,9 @@
 """A part of a run's messages: one value of a column, a period, or both."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,8 +12,10 @@ from engine.analysis.messages.relations import shares_of_events
 from engine.archive.amending import given_date
 from engine.archive.dates.days import last_day
 from engine.errors import InputError
-from engine.runs.schema import Episode, Event
-from engine.workbench.bench import Workbench
+from engine.runs.schema import Episode, Event, QuietEpisode, Story, TableName
+from engine.workbench.bench import Workbench, blank_of
+
+Counted = TypeVar("Counted", Story, QuietEpisode)
 
 
 @dataclass(frozen=True)
@@ -36,36 +41,89 @@ class Narrowing:
         return day(self.first, end=False) if self.first else -np.inf, day(self.last, end=True) if self.last else np.inf
 
     def chosen(self, bench: Workbench) -> NDArray[np.bool_]:
-        """By position in the archive."""
-        first, last = self.days(bench)
-        return self.of_column(bench) & (bench.results.messages.days >= first) & (bench.results.messages.days <= last)
-
-    def of_column(self, bench: Workbench) -> NDArray[np.bool_]:
+        """Mark the part's messages, by position in the archive."""
+        (first, last), saved, corpus = self.days(bench), bench.results.messages, bench.results.corpus
+        in_period = (saved.days >= first) & (saved.days <= last)
         if not (self.column and self.values):
-            return np.ones(bench.archive["messages"], bool)
-        return np.asarray(bench.results.messages.category(self.column).isin(self.values))
+            return in_period
+        values = ["" if value == blank_of(self.column) else value for value in self.values]
+        with_value = np.array(saved.category(self.column).isin(values))
+        if self.column == "author":  # pooled senders have one name in the model
+            with_value[corpus.positions] |= np.isin(corpus.entity_names, self.values)[corpus.entities]
+        return in_period & with_value
 
-    def events(self, bench: Workbench) -> list[Event]:
-        """List the period's intervals, with the part's own messages and its share of each measure."""
-        first, last = self.days(bench)
-        events = [event for event in bench.events if event.last_day >= first and event.first_day <= last]
-        if not self.values:
-            return events
-        corpus = bench.results.corpus
-        chosen = self.of_column(bench)[corpus.positions]
-        shares = shares_of_events(corpus, bench.results.model, chosen)
+    def view(self, bench: Workbench) -> Workbench:
+        return NarrowedWorkbench(bench, self) if self else bench
+
+
+class NarrowedWorkbench(Workbench):
+    """A run as a part of its messages shows it: every count is of them, and every strength is their share.
+
+    All rows keep their numbers. One that has no message in the part stays, with a count of 0.
+    """
+
+    chosen: NDArray[np.bool_]
+
+    def __init__(self, whole: Workbench, narrowing: Narrowing) -> None:
+        super().__init__(whole.results)
+        self._whole, self._narrowing, self.chosen = whole, narrowing, narrowing.chosen(whole)
+
+    @cached_property
+    def events(self) -> list[Event]:
+        corpus = self.results.corpus
+        chosen = self.chosen[corpus.positions]
+        # A period cuts the timeline, and leaves the height of its last bars alone.
+        of_value = replace(self._narrowing, first="", last="").chosen(self._whole)[corpus.positions]
+        shares = shares_of_events(corpus, self.results.model, of_value).tolist()
         messages = np.bincount(corpus.intervals[chosen], minlength=len(shares)).tolist()
+        return [
+            replace(event, messages=count, strength=event.strength * share, eventness=event.eventness * share)
+            for event, count, share in zip(self._whole.events, messages, shares, strict=True)
+        ]
 
-        def part_of(event: Event) -> Event:
-            share, count = shares[event.interval], messages[event.interval]
-            return replace(event, messages=count, strength=event.strength * share, eventness=event.eventness * share)
+    @property
+    def shown_events(self) -> list[Event]:
+        first, last = self._narrowing.days(self)
+        return [event for event in self.events if event.last_day >= first and event.first_day <= last]
 
-        return list(map(part_of, events))
+    @cached_property
+    def stories(self) -> dict[int, Story]:
+        stories, ranks = self._parts_of(self._whole.stories, "story_messages", "story"), Counter[int]()
+        for story in sorted(stories.values(), key=lambda story: -story.strength):
+            ranks[story.interval] += 1
+            story.rank = ranks[story.interval]
+        return stories
 
-    def episodes(self, bench: Workbench) -> list[Episode]:
-        """List those that have a message in the part."""
-        if not self:
-            return list(bench.episodes.values())
-        members = bench.results.table("story_messages")
-        stories = members["story"][self.chosen(bench)[members["position"]]].unique()
-        return [bench.episodes[number] for number in sorted({bench.stories[story].episode for story in stories})]
+    @cached_property
+    def episodes(self) -> dict[int, Episode]:
+        """Strongest first. Each peaks at the story that the part has most of."""
+        members = self.results.table("story_messages")
+        members = members[self.chosen[members["position"]]].join(self.results.table("stories")["episode"], "story")
+        members["interval"] = self.results.corpus.intervals[self.results.corpus_rows[members["position"]]]
+        spans = members.groupby("episode").agg(
+            messages=("position", "nunique"), first_interval=("interval", "min"), last_interval=("interval", "max")
+        )
+        peaks = {story.episode: story for story in sorted(self.stories.values(), key=lambda story: story.strength)}
+        episodes = [replace(episode, messages=0, strength=0) for episode in self._whole.episodes.values()]
+        for number, messages, first, last in spans.itertuples():
+            peak, start, end = peaks[number], self.events[first].start, self.events[last].start
+            at_peak = {name: getattr(peak, name) for name in ("story", "interval", "strength", "terms", "weights")}
+            reach = {"start": start, "end": end, "first_interval": first, "last_interval": last, "peak": peak.start}
+            episodes[number - 1] = replace(episodes[number - 1], messages=messages, **at_peak, **reach)
+        by_value = bool(self._narrowing.values)
+        episodes.sort(key=lambda episode: (not (by_value or episode.stands_out), -episode.strength))
+        return {episode.episode: episode for episode in episodes}
+
+    @cached_property
+    def quiet_episodes(self) -> dict[int, QuietEpisode]:
+        return self._parts_of(self._whole.quiet_episodes, "quiet_messages", "episode")
+
+    def _parts_of(self, things: dict[int, Counted], name: TableName, key: str) -> dict[int, Counted]:
+        members = self.results.table(name)
+        keys, matches, inside = members[key], members["match"].to_numpy(), self.chosen[members["position"]]
+        counts = np.bincount(keys[inside], minlength=len(things) + 1).tolist()
+        shares = np.bincount(keys, matches * inside) / np.maximum(np.bincount(keys, matches), 1e-300)
+        return {
+            number: replace(thing, messages=counts[number], strength=thing.strength * shares[number])
+            for number, thing in things.items()
+        }

@@ -4,6 +4,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,7 +18,7 @@ from engine.workbench.citations import PARTS, Citing, Source, footnote, guess_ci
 from engine.workbench.placing import Place, about_interval, about_quiet, about_story, about_topic, place_of_note
 from engine.workbench.slots import Slot, split_by_subject
 
-_SETTINGS = ("citing", "chronology")
+_WRITTEN = ("name", "note", "starred", "hidden")
 
 
 class Notebook:
@@ -49,6 +50,24 @@ class Notebook:
             offered.add("story")
         return {kind: slot for kind, slot in slots.items() if kind in offered or slot.entry.get("hidden")}
 
+    def episode(self, number: int) -> Slot:
+        return self._slot(
+            "episode", number, about_story(self.results, self.results.table("episodes")["story"][number - 1])
+        )
+
+    def storyline(self, numbers: Sequence[int]) -> Slot:
+        """Give the slot of storylines that are joined into one. It is known again by its strongest episode."""
+        strongest = int(np.argmax(self.results.storyline_numbers == min(numbers))) + 1
+        notes = {key: note for n in numbers for key, note in self._placed.get(Place("storyline", n), {}).items()}
+        return Slot("storyline", self.episode(strongest).about, dict(sorted(notes.items())))
+
+    def values(self, kind: str, field: str) -> dict[int, Any]:
+        """Give one field of all the numbered things of a kind that have it."""
+        entries = {
+            int(place.key): self._slot(*place, {}).entry for place in self._placed if place and place.kind == kind
+        }
+        return {key: entry[field] for key, entry in sorted(entries.items()) if field in entry}
+
     def quiet_episode(self, number: int) -> Slot:
         return self._slot("quiet", number, about_quiet(self.results, number))
 
@@ -69,9 +88,10 @@ class Notebook:
         """List all that is written, with its place. What this fit does not have has none."""
         slots: list[tuple[Place | None, Slot]] = [(None, slot) for slot in split_by_subject(self._placed.get(None, {}))]
         for place, notes in self._placed.items():
-            if place and place.kind not in _SETTINGS:
+            if place:
                 first = next(iter(notes.values()))
                 slots.append((place, Slot(first.kind, first.about, notes)))
+        slots = [(place, slot) for place, slot in slots if not slot.entry.keys().isdisjoint(_WRITTEN)]
         return sorted(slots, key=lambda found: found[1].about.get("start") or found[1].about.get("date") or "~")
 
     @cached_property
@@ -143,10 +163,8 @@ class Notebook:
             story = next(iter(stories.index[stories["interval"] == interval].tolist()), None)
         if story is None:
             return slots
-        episode = int(stories["episode"][story])
-        peak = results.table("episodes")["story"][episode - 1]
         own = self._slot("story", story, about_story(results, story))
-        return {"episode": self._slot("episode", episode, about_story(results, peak)), "story": own, **slots}
+        return {"episode": self.episode(int(stories["episode"][story])), "story": own, **slots}
 
     def _slot(self, kind: str, key: int | str, about: About) -> Slot:
         return Slot(kind, about, self._placed.get(Place(kind, key), {}))

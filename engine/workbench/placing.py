@@ -40,7 +40,18 @@ def about_quiet(results: Results, number: int) -> About:
 
 def about_topic(results: Results, family: str, number: int, terms: Sequence[str]) -> About:
     fit = results.run.created.isoformat()
-    return {"fit": fit, "family": family, "number": int(number), "terms": list(terms[:SHOWN_TERMS])}
+    return {
+        "fit": fit,
+        "family": family,
+        "number": int(number),
+        "terms": [term.lower() for term in terms[:SHOWN_TERMS]],
+    }
+
+
+def episode_at(results: Results, about: About) -> int | None:
+    """Find the episode that holds a story."""
+    place = place_of_note(results, Note("episode", about, "name", ""))
+    return None if place is None else int(place.key)
 
 
 def place_of_note(results: Results, note: Note) -> Place | None:
@@ -65,6 +76,9 @@ def _place(results: Results, note: Note) -> Place | None:
         case "episode":
             story = _same_story(results, about)
             key = None if story is None else int(stories["episode"][story])
+        case "storyline":
+            episode = episode_at(results, about)
+            key = None if episode is None else int(results.storyline_numbers[episode - 1])
         case "quiet":
             quiet = _at_that_time(about, _quiet_episodes(results)).set_index("episode")
             key = _most_alike(about, quiet[quiet["sender"] == about["sender"]], _TERMS_OF_SAME_EVENT)

@@ -39,6 +39,14 @@ class Ranking:
 
 def messages_of(bench: Workbench, thing: schema.Described) -> Ranking:
     """Rank the messages of an interval, a story, an episode's peak, a quiet episode or a topic."""
+    return _in_view(bench, _all_messages_of(bench, thing))
+
+
+def _in_view(bench: Workbench, ranking: Ranking) -> Ranking:
+    return ranking if bench.chosen is None else ranking[bench.chosen[ranking.positions]]
+
+
+def _all_messages_of(bench: Workbench, thing: schema.Described) -> Ranking:
     results = bench.results
 
     def stored(table: pd.DataFrame, name: str, key: int) -> Ranking:
@@ -62,8 +70,8 @@ def messages_of(bench: Workbench, thing: schema.Described) -> Ranking:
 
 
 def found_by(bench: Workbench, written: str) -> Ranking:
-    """Search the whole archive. The last few searches are kept, since a page repeats its own on every click."""
-    return _search(bench.results.messages, written)
+    """Search the messages in view. The last few searches are kept, since a page repeats its own on every click."""
+    return _in_view(bench, _search(bench.results.messages, written))
 
 
 @lru_cache(maxsize=8)

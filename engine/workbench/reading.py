@@ -45,7 +45,7 @@ def marks_of_words(bench: Workbench, weights: Mapping[str, float]) -> Marks:
 
 
 def marks_of(bench: Workbench, thing: Described) -> Marks:
-    return marks_of_words(bench, words_of(dict(zip(thing.terms, thing.weights, strict=True))))
+    return marks_of_words(bench, words_of(dict(zip(map(str.lower, thing.terms), thing.weights, strict=True))))
 
 
 def credits_of(bench: Workbench, message: Message) -> Credits | None:

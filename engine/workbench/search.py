@@ -47,13 +47,14 @@ class Clause(NamedTuple):
 class Query:
     """Every word or "phrase" must occur, and none that has a minus before it. Case and accents do not matter."""
 
-    def __init__(self, written: str) -> None:
+    def __init__(self, written: str, *, filtering: bool = False) -> None:
+        """A filter, unlike a search, may do no more than leave words out."""
         if len(written) > _LONGEST_QUERY:
             raise InputError(f"A search may have {_LONGEST_QUERY} characters. Shorten it.")
         found = _CLAUSE.findall(unicodedata.normalize("NFC", written))
         clauses = (Clause(_WORD.findall(phrase or word), not minus) for minus, phrase, word in found)
         self.clauses = [clause for clause in clauses if clause.words]
-        if not any(clause.wanted for clause in self.clauses):
+        if not filtering and not self.words:
             raise InputError('Type a word to look for, or a phrase in "quotation marks".')
 
     @property
@@ -62,7 +63,7 @@ class Query:
 
     def count(self, texts: pa.Array) -> Integers:
         """The hits in each text, or 0 if it does not match."""
-        hits, alive = np.zeros(len(texts), np.int64), np.arange(len(texts))
+        hits, alive = np.full(len(texts), 0 if self.words else 1), np.arange(len(texts))
         for clause in sorted(self.clauses, key=lambda clause: not clause.wanted):
             pattern = clause.pattern(r"[\pL\pN\pM]", r"[^\pL\pN\pM]")
             pattern = rf"(?i)(?:^|[^\pL\pN\pM]){pattern}(?:[^\pL\pN\pM]|$)" if clause.spaced else f"(?i){pattern}"
@@ -82,7 +83,7 @@ class Query:
             if clause.wanted
         ]
         found = re.finditer("|".join(f"({pattern})" for pattern in patterns), text, re.IGNORECASE)
-        return [Token(str(match.lastindex), *match.span()) for match in found]
+        return [Token(str(match.lastindex), *match.span()) for match in found if patterns]
 
 
 def search(saved: SavedMessages, query: Query) -> pd.DataFrame:

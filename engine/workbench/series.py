@@ -11,7 +11,7 @@ from engine.archive.dates.days import format_date
 from engine.archive.messages import NUMBERED
 from engine.corpus.corpus import UNKNOWN_SENDER
 from engine.runs.schema import EntityTopic, GeneralTopic, HierarchyTopic
-from engine.workbench.bench import Tree, Workbench
+from engine.workbench.bench import Tree, Workbench, blank_of
 from engine.workbench.rankings import Ranking
 
 _OTHERS = "(others)"
@@ -50,7 +50,8 @@ def hits_over_time(bench: Workbench, found: Ranking) -> pd.DataFrame:
 
 
 def shares_by(bench: Workbench, column: str, ranking: Ranking) -> pd.DataFrame:
-    return breakdown(bench.results.messages.category(column), ranking.positions, ranking.scores)
+    shares = breakdown(bench.results.messages.category(column), ranking.positions, ranking.scores)
+    return shares.assign(value=shares["value"].replace("", blank_of(column)))
 
 
 def senders_by_day(bench: Workbench, ranking: Ranking, most: int) -> pd.DataFrame:

@@ -67,6 +67,6 @@ def _subject_of(kind: str, about: About) -> str:
 def _combined(field: str, values: list[Any]) -> Any:
     if field in _SEPARATORS:
         return _SEPARATORS[field].join(dict.fromkeys(values))
-    if field == "events":
-        return list({str(event): event for listed in values for event in listed}.values())
+    if isinstance(values[0], list):
+        return list({str(item): item for listed in values for item in listed}.values())
     return values[-1]

@@ -30,6 +30,14 @@ def topics_of_messages(bench: Workbench, ranking: Ranking) -> TopicShares:
     return _leading_topics(bench, words / max(words.sum(), 1e-12))
 
 
+def senders_of_messages(bench: Workbench, ranking: Ranking) -> list[tuple[str, float]]:
+    """List the leading senders with their shares, if the archive has senders."""
+    corpus, rows = bench.results.corpus, bench.results.corpus_rows[ranking.positions]
+    shares = np.bincount(corpus.entities[rows], ranking.scores) / max(ranking.scores.sum(), 1e-300)
+    leading = largest(shares, _NEAREST_SENDERS if corpus.has_senders else 0)
+    return [(corpus.entity_names[sender], shares[sender]) for sender in leading]
+
+
 def topics_of_sender(bench: Workbench, sender: EntityTopic) -> TopicShares:
     words = bench.results.table("words_by_sender").to_numpy()[sender.column]
     return _leading_topics(bench, words / max(words.sum(), 1e-12))
@@ -70,7 +78,9 @@ def uses_of_words(bench: Workbench, query: Query) -> list[WordUse]:
     uses = []
     for word in sorted(totals, key=totals.__getitem__)[:_EXPLAINED_WORDS]:
         spellings, columns = set(forms[word]["term"]), forms[word].index
-        episodes = [episode for episode in bench.standing_episodes if spellings & set(" ".join(episode.terms).split())]
+        episodes = [
+            episode for episode in bench.standing_episodes if spellings & set(" ".join(episode.terms).lower().split())
+        ]
         general = results.model.general.topic_counts[:, columns].sum(axis=1)[results.topic_order] / totals[word]
         habits = results.model.entity.topic_counts[:, columns].sum(axis=1) / totals[word]
         leading = [sender for sender in largest(habits, _LEADING_SENDERS) if habits[sender] >= _LEAST_SHARE]

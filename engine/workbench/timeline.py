@@ -18,11 +18,11 @@ def ranked(events: Sequence[Event], measure: Measure) -> list[Event]:
     return sorted((event for event in events if not event.hidden), key=lambda event: -height(event, measure))
 
 
-def peaks(events: Sequence[Event], measure: Measure) -> list[Event]:
-    """List the intervals that are above their neighbours and worth a label, highest first."""
+def peaks(events: Sequence[Event], measure: Measure, *, standing: bool) -> list[Event]:
+    """List the intervals that are above their neighbours, highest first: all, or the named and `standing` ones."""
     heights = [0, *(0 if event.hidden else height(event, measure) for event in events), 0]
     found = [event for at, event in enumerate(events, 1) if heights[at - 1] <= heights[at] > heights[at + 1]]
-    return ranked([event for event in found if measure == "eventness" or event.stands_out or event.name], measure)
+    return ranked([event for event in found if not standing or event.stands_out or event.name], measure)
 
 
 def course_of(bench: Workbench, episode: int) -> list[Story]:

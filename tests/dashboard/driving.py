@@ -32,13 +32,25 @@ def click_spike(page, interval):
     bar.click(force=True)
 
 
+def await_events(page):
+    """A fit that is watched to its end leads on by itself. One that had ended before offers a button."""
+    timeline, finished = page.locator(".st-key-timeline"), page.get_by_role("button", name="See the events")
+    expect(timeline.or_(finished).first).to_be_visible()
+    if finished.is_visible():
+        finished.click()
+    expect(timeline).to_be_visible()
+
+
+def expect_fitted_with(page, words):
+    await_events(page)
+    go(page, "Fit")
+    expect(page.get_by_role("status").filter(has_text=words)).to_be_visible()
+
+
 def open_sample(page):
     expect(page.get_by_text("Earlier runs")).to_be_visible()
     press(page, "Open the sample")
-    timeline, finished = page.locator(".st-key-timeline"), page.get_by_role("button", name="See the events")
-    expect(timeline.or_(finished)).to_be_visible()
-    if finished.is_visible():
-        finished.click()
+    await_events(page)
     expect(page.get_by_role("heading", name="Week of 21 Sep 1908")).to_be_visible()
 
 

@@ -14,12 +14,15 @@ _NO_TITLE = r"(?<!\b[A-Z]\.)(?<!\b[A-Z][a-z]\.)(?<!\b[A-Z][a-z][lnpstv]\.)(?<!\b
 _SENTENCE_END = re.compile(rf"[.!?]{_NO_TITLE}[”\"’)]?\s+(?![a-z])|[。！？؟।]\s*|\n\s*\n|\n(?<=[.:!?]\n)")
 # What follows a "clean" break can stand alone. A conjunction at a break is left out of both sides.
 _BREAK = re.compile(
-    r"(?P<clean>[;:]\s+(?:(?:and|but) )?|；|\s?(?:—|--)\s?|\s[–-]\s|,? (?:how )?that (?=[A-Z]|the |a |an |his |our |there ))"
+    r"(?P<clean>[;:]\s+(?:(?:and|but) )?|；|\s?(?:—|--)\s?|\s[–-]\s"
+    r"|,? (?:how )?that (?=[A-Z]|the |a |an |his |our |there ))"
     r"|,? (?:and|but|&) |,\s|，| (?=which |who |when |where )"
 )
 _NOT_PROSE = re.compile(r"[\d()\[\]<>/*=|@]")
 # These lists are English. In another language they match nothing, and the choice rests on the rest.
-_UNSETTLED = re.compile(r"\b(?:if|would|should|could|might|may|must|will|hope|believe|think|whether|not|no|neither|anxious|expect\w*)\b|\?")
+_UNSETTLED = re.compile(
+    r"\b(?:if|would|should|could|might|may|must|will|hope|believe|think|whether|not|no|neither|anxious|expect\w*)\b|\?"
+)
 _LEANING = re.compile(r"(?:he|she|it|they|this|these|such|which|who|whe\w+|also|however|so|then|or|as|to|in|of)\b")
 _PERSONAL = re.compile(r"\b(?:i|me|my|you|your|following|enclos\w+|inclos\w+)\b")
 _HAPPENED = re.compile(r"\b(?:\w{3,}ed|has|hath|have|had|was|were|is|are)\b")

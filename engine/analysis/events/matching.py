@@ -1,5 +1,7 @@
 """Set a user's list of known events beside the episodes that were found."""
 
+from collections.abc import Container, Sequence
+
 import numpy as np
 import pandas as pd
 
@@ -9,34 +11,47 @@ from engine.corpus.tokens import same_word, tokenise
 
 FOUND, FAINT, NEARBY = "found", "found, but could be chance", "a spike in other words"
 NOT_FOUND, OUTSIDE = "not found", "outside the archive"
+_LEADING_TERMS = 3
 
 
-def match_chronology(chronology: pd.DataFrame, events: pd.DataFrame, episodes: pd.DataFrame) -> pd.DataFrame:
-    """Add `interval` (−1 outside the archive), `result` and `episode` (0 for none) to each known event.
+def match_chronology(
+    chronology: pd.DataFrame, events: pd.DataFrame, episodes: pd.DataFrame, names: Container[str] = ()
+) -> pd.DataFrame:
+    """Add `interval` (−1 outside the archive), `result`, `episode` (0 for none) and the `words` that they share.
 
-    An episode is near if it is under way at the date or begins in the next interval, since news takes time.
-    The event is found if such an episode shares a word with its label.
+    An episode is near if it is under way at the date or begins in the next interval, since news takes time. The event
+    is found if such an episode shares with its label one of its own leading terms, one of the `names`, or two words.
     """
-    terms = [listed[:SHOWN_TERMS] for listed in episodes["terms"]]
     standing = episodes["stands_out"].to_numpy()
     starts, end = events["first_day"].to_numpy(), events["last_day"].iloc[-1]
     matches = []
-    for day, precision, label in chronology[["day", "precision", "label"]].itertuples(index=False):
-        until = last_day(day, precision)
+    for known in chronology.to_dict("records"):
+        day, until = known["day"], np.fmax(last_day(known["day"], known["precision"]), known.get("last_day", 0))
         if until < starts[0] or day > end:
-            matches.append((-1, OUTSIDE, 0))
+            matches.append((-1, OUTSIDE, 0, ""))
             continue
         first, last = np.maximum(np.searchsorted(starts, [day, until], side="right") - 1, 0)
         near = np.flatnonzero((episodes["first_interval"] <= last + 1) & (episodes["last_interval"] >= first))
-        words = {token.term for token in tokenise(label)}
-        named = [place for place in near if any(same_word(word, term) for word in words for term in terms[place])]
+        shared = {place: _telling_words(known["label"], episodes["terms"].iloc[place], names) for place in near}
+        named = [place for place in near if shared[place]]
         place = next(iter(named or near[standing[near]]), None)
         if place is None:
-            matches.append((first, NOT_FOUND, 0))
+            matches.append((first, NOT_FOUND, 0, ""))
         else:
             result = NEARBY if not named else FOUND if standing[place] else FAINT
-            matches.append((first, result, episodes["episode"].iloc[place]))
-    return chronology.join(pd.DataFrame(matches, chronology.index, ["interval", "result", "episode"]))
+            matches.append((first, result, episodes["episode"].iloc[place], ", ".join(shared[place])))
+    return chronology.join(pd.DataFrame(matches, chronology.index, ["interval", "result", "episode", "words"]))
+
+
+def _telling_words(label: str, terms: Sequence[str], names: Container[str]) -> list[str]:
+    """The label's words that are among the terms, unless they are one everyday word such as "troops"."""
+    shared, telling = {}, False
+    for token in tokenise(label):
+        for rank, term in enumerate(terms[:SHOWN_TERMS]):
+            if same_word(token.term, term):
+                shared[token.term] = label[token.start : token.end]
+                telling |= rank < _LEADING_TERMS or token.term in names
+    return list(shared.values()) if telling or len(shared) > 1 else []
 
 
 def unlisted_episodes(matches: pd.DataFrame, episodes: pd.DataFrame) -> pd.DataFrame:

@@ -6,7 +6,7 @@ from scipy import sparse
 
 from engine.analysis.terms import damped
 from engine.corpus.corpus import Corpus
-from engine.corpus.matrices import Doubles, Integers, cell_rows, combine_rows, largest_in_row, with_values
+from engine.corpus.matrices import Integers, cell_rows, largest_in_row, with_values
 
 _PROFILE_TERMS = 40
 _SAME_MATTER = 0.27
@@ -18,7 +18,9 @@ def profiles(corpus: Corpus, members: sparse.csr_array) -> sparse.csr_array:
 
     An episode's listed terms would not do: they are what was new at the time, and a long crisis soon is not.
     """
-    used = combine_rows(members, corpus.fresh, lambda rows, _: damped(rows.data))
+    rows = np.unique(members.indices)
+    uses = corpus.fresh[rows]
+    used = (members[:, rows] @ with_values(uses, damped(uses.data))).sorted_indices()
     frequencies = corpus.term_totals[1]
     expected = used.sum(axis=1)[cell_rows(used)] * frequencies[used.indices] / frequencies.sum()
     scores = with_values(used, used.data * np.log(np.maximum(used.data / expected, 1)))
@@ -36,7 +38,7 @@ def storyline_numbers(episodes: pd.DataFrame, vectors: sparse.csr_array) -> Inte
     """
     firsts, lasts, strengths = (episodes[name].to_numpy() for name in ("first_interval", "last_interval", "strength"))
     seeds = np.full(len(episodes), -1)
-    for seed in np.flatnonzero(episodes["stands_out"]):
+    for seed in np.flatnonzero(episodes["stands_out"]).tolist():
         joining = [seed] if seeds[seed] < 0 else []
         while len(joining):
             seeds[joining] = seed

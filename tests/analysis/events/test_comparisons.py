@@ -1,3 +1,5 @@
+from datetime import date
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -46,7 +48,7 @@ def test_a_chronology_is_matched_by_time_and_words(sample_run):
         "1908-09-23,The dockers' strike\n1908-03,A shipwreck: the Corisande\n1909-03-02,Coronation\n"
         "1909-08-17,Regatta\n1850-01-01,Long before\nsoon,Undated\n"
     )
-    chronology, left_out = read_chronology(File("known.csv", content.encode()))
+    chronology, left_out, *_ = read_chronology(File("known.csv", content.encode()))
     tables = sample_run._results.table
     matches = match_chronology(chronology, tables("events"), tables("episodes"))
     assert matches["result"].tolist() == [
@@ -60,6 +62,48 @@ def test_a_chronology_is_matched_by_time_and_words(sample_run):
     unlisted = [terms[0] for terms in unlisted_episodes(matches, tables("episodes"))["terms"]]
     assert "cholera" in unlisted
     assert "strike" not in unlisted
+
+
+@pytest.mark.parametrize(
+    ("label", "words"),
+    [
+        ("Israeli troops invade Sinai", ""),
+        ("Rising in Hungary", "Hungary"),
+        ("Zhukov resigns", "Zhukov"),
+        ("Troops begin their withdrawal", "Troops, withdrawal"),
+    ],
+)
+def test_one_everyday_word_finds_nothing(label, words):
+    events = pd.DataFrame({"first_day": [0], "last_day": [6]})
+    terms = ["hungarian", "nagy", "budapest", "troops", "withdrawal", "zhukov"]
+    episodes = pd.DataFrame(
+        {"episode": [1], "terms": [terms], "stands_out": True, "first_interval": 0, "last_interval": 0}
+    )
+    known = pd.DataFrame({"day": [3], "precision": "day", "label": label})
+    (match,) = match_chronology(known, events, episodes, {"zhukov", "sinai"}).itertuples()
+    assert (match.words, match.result == "found") == (words, bool(words))
+
+
+@pytest.mark.parametrize(
+    ("cell", "first", "last"),
+    [
+        ("1956-10-23", "1956-10-23", "1956-10-23"),
+        ("1956-10-23 to 1957-01-04", "1956-10-23", "1957-01-04"),
+        ("1956-10-23/1956-11-04", "1956-10-23", "1956-11-04"),
+        ("23 October – 4 November 1956", "1956-10-23", "1956-11-04"),
+        ("14–20 July 1958", "1958-07-14", "1958-07-20"),
+        ("July 14-20, 1958", "1958-07-14", "1958-07-20"),
+        ("May–October 1958", "1958-05-01", "1958-10-31"),
+        ("1958–59", "1958-01-01", "1959-12-31"),
+        ("1958-1960", "1958-01-01", "1960-12-31"),
+        ("1958-07", "1958-07-01", "1958-07-31"),
+    ],
+)
+def test_a_known_event_may_be_a_range_and_its_label_is_not_its_number(cell, first, last):
+    file = File("known.csv", f'No,Date,Who,What occurred\n1,"{cell}",Al,A rising in the capital\n'.encode())
+    ((day, _, until, label),) = read_chronology(file).events.to_numpy()
+    assert [date.fromordinal(end).isoformat() for end in (day, until)] == [first, last]
+    assert (label, read_chronology(file, label_column="Who").events["label"][0]) == ("A rising in the capital", "Al")
 
 
 def test_a_chronology_without_dates_is_refused():

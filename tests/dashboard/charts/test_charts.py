@@ -1,7 +1,13 @@
+import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from dashboard.charts import labels
+from dashboard.charts.fitting import elbo_figure
 from dashboard.charts.senders import map_figure
+from engine.progress import Progress
 
 PLACES = pd.DataFrame(
     [("Paris", 48.9, 2.4, 90), ("Versailles", 48.8, 2.1, 5), ("Cairo", 30.0, 31.2, 2)],
@@ -14,3 +20,22 @@ PLACES = pd.DataFrame(
 )
 def test_of_two_close_senders_the_map_labels_the_chosen_or_else_the_busier(chosen, labels):
     assert map_figure(PLACES, chosen).data[1].text == labels
+
+
+@given(st.lists(st.floats(0, 0.8), min_size=2, max_size=150), st.data())
+def test_no_label_crosses_a_bar_a_leader_line_or_another_label(heights, data):
+    spikes = data.draw(st.lists(st.integers(0, len(heights) - 1), max_size=10, unique=True))
+    places = labels.place_labels(dict.fromkeys(spikes, "Hungarian, Nagy"), np.array(heights), 120)
+    xs, width = (np.arange(len(heights)) + 0.5) / len(heights) * labels.WIDTH, 15 * labels.LETTER_WIDTH
+    tops = {at: 120 * height + (places[at][1] if at in places else 0) for at, height in enumerate(heights)}
+    lefts = {at: xs[at] - width * {"left": 0, "center": 0.5, "right": 1}[anchor] for at, (anchor, _) in places.items()}
+    for at, left in lefts.items():
+        assert all(top <= tops[at] for other, top in tops.items() if left < xs[other] < left + width)
+        beside = [other for other in lefts if other != at and abs(lefts[other] - left) < width]
+        assert all(abs(tops[other] - tops[at]) >= labels.LINE_HEIGHT for other in beside)
+
+
+def test_an_empty_elbo_chart_says_what_it_waits_for():
+    layout = elbo_figure(pd.DataFrame([], columns=Progress._fields)).layout
+    assert (layout.xaxis.visible, layout.yaxis2.visible) == (False, False)
+    assert "Waiting for the first iteration" in [annotation.text for annotation in layout.annotations]

@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.dashboard.driving import choose, go, press, upload, write
+from tests.dashboard.driving import await_events, choose, go, press, upload, write
 
 pytestmark = pytest.mark.slow
 LETTERS = "date,from,to,text\n01/02/1945,Ann,Tom,The mill\n03/04/1945,Ann,Jo,The ferry\n05/06/1946,Ann,Jo,The bridge\n"
@@ -79,7 +79,7 @@ def test_a_fitted_run_accounts_for_each_row_once_and_its_columns_can_be_correcte
     upload(page, rows.to_csv(index=False))
     press(page, "Continue to the fit")
     press(page, "Start the fit")
-    expect(page.get_by_role("button", name="See the events")).to_be_visible()
+    await_events(page)
     fitted = page.url
     page.get_by_role("link", name="Archive", exact=True).click()
     expect(page.get_by_text("699 messages", exact=True)).to_be_visible()
@@ -94,7 +94,7 @@ def test_a_fitted_run_accounts_for_each_row_once_and_its_columns_can_be_correcte
     expect(page.get_by_text(f"from {rows['recipient'].nunique()} sender")).to_be_visible()
     press(page, "Continue to the fit")
     press(page, "Start the fit")
-    expect(page.get_by_role("button", name="See the events")).to_be_visible()
+    await_events(page)
     assert page.url != fitted
     go(page, "Compare")
     expect(page.get_by_text("B's timeline").first).to_be_visible()

@@ -8,7 +8,16 @@ import pytest
 from playwright.sync_api import expect
 
 from sample_data import ARCHIVE, EVENTS
-from tests.dashboard.driving import choose, click_spike, go, open_sample, press, upload
+from tests.dashboard.driving import (
+    await_events,
+    choose,
+    click_spike,
+    expect_fitted_with,
+    go,
+    open_sample,
+    press,
+    upload,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -18,7 +27,7 @@ def test_the_sample_opens_on_its_top_event_and_every_page_leads_to_a_message(pag
     expect(page.locator(".annotation-text", has_text="strike").first).to_be_visible()
     page.get_by_text("The paper's eventness").click()
     expect(page.locator(".st-key-timeline .ytitle")).to_have_text(["Eventness"])
-    page.get_by_role("tab", name="Quiet episodes").click()
+    press(page, "Quiet")
     press(page, "barrow")
     expect(page.get_by_role("heading", name="A quiet episode: Ulvay District Office")).to_be_visible()
     press(page, "Name and note")
@@ -77,19 +86,19 @@ def test_trust_chronology_compare_and_suggest(page, small):
     upload(page, small.to_csv(index=False))
     press(page, "Continue to the fit")
     press(page, "Start the fit")
-    press(page, "See the events")
+    await_events(page)
     press(page, "Check with other seeds")
     expect(page.get_by_text("holds in 5 of 5 fits").first).to_be_visible()
 
-    page.get_by_role("tab", name="Known events").click()
+    press(page, "Known events")
     upload(page, EVENTS.read_bytes())
     expect(page.get_by_text("3 of 3 known events found")).to_be_visible()
-    expect(page.locator(".st-key-timeline .scatterlayer .point")).to_have_count(3)
+    expect(page.locator(".st-key-timeline .subplot.xy .scatterlayer .point")).to_have_count(3)
 
     go(page, "Fit")
     page.get_by_text("Step", exact=True).click()
     press(page, "Start the fit")
-    expect(page.get_by_role("status").filter(has_text="step decay")).to_be_visible()
+    expect_fitted_with(page, "step decay")
     go(page, "Compare")
     expect(page.get_by_role("heading", name="In every run (3)")).to_be_visible()
     press(page, "Suggest")
@@ -113,11 +122,11 @@ def test_a_time_scale_sets_the_decay_and_tau_and_another_is_one_click_away(page,
     page.get_by_text("Week", exact=True).click()
     expect(page.get_by_text("Linear, 6 weeks")).to_be_visible()
     press(page, "Start the fit")
-    expect(page.get_by_role("status").filter(has_text="by week, lingering, linear decay")).to_be_visible()
+    expect_fitted_with(page, "by week, lingering, linear decay")
     go(page, "Compare")
     expect(page.get_by_role("button", name="Also fit for lingering")).to_have_count(0)
     press(page, "Also fit for sudden events")
-    expect(page.get_by_role("status").filter(has_text="by week, sudden")).to_be_visible()
+    expect_fitted_with(page, "by week, sudden")
     go(page, "Compare")
     expect(page.get_by_text(re.compile("B's timeline .* A's .correlation")).first).to_be_visible()
 
@@ -133,10 +142,10 @@ def test_a_longer_interval_is_one_click_away(page, sample):
     page.get_by_text("Day", exact=True).click()
     expect(page.get_by_text("in days")).to_be_visible()
     press(page, "Start the fit")
-    press(page, "See the events")
+    await_events(page)
     expect(page.get_by_text("Nothing stands out")).to_be_visible()
     press(page, "Fit by")
-    press(page, "See the events")
+    await_events(page)
     expect(page.locator(".terms")).to_contain_text("embers")
     expect(page.get_by_text("Nothing stands out")).to_have_count(0)
 
@@ -147,7 +156,7 @@ def test_a_run_from_the_earlier_measure_is_ranked_afresh_with_its_notes(page):
     expect(page.get_by_text("ranked by an earlier measure")).to_be_visible()
     expect(page.locator("button.choice", has_text="The wreck")).to_be_visible()
     press(page, "Rank afresh")
-    press(page, "See the events")
+    await_events(page)
     expect(page.locator("button.choice", has_text="The wreck")).to_contain_text(re.compile("firm|fair"))
     expect(page.get_by_text("ranked by an earlier measure")).to_have_count(0)
 
@@ -202,7 +211,7 @@ def test_bad_input_gets_a_question_or_a_plain_message(page):
     expect(page.get_by_role("alert")).to_contain_text("in one year")
     page.get_by_text("Day", exact=True).click()
     press(page, "Start the fit")
-    press(page, "See the events")
+    await_events(page)
     expect(page.get_by_text("Nothing stands out")).to_be_visible()
     for name in ("Topics", "Entities", "Hierarchy", "Compare"):
         go(page, name)
@@ -237,7 +246,7 @@ def test_a_downloaded_volume_goes_to_events(page):
     page.keyboard.press("Escape")
     press(page, "Continue to the fit")
     press(page, "Start the fit")
-    press(page, "See the events")
+    await_events(page)
     page.locator("table.messages button").first.click()
     expect(page.get_by_role("dialog")).to_contain_text("frus1958-60v11/d")
     expect(page.locator(".letter")).not_to_contain_text("footnote")
@@ -259,7 +268,7 @@ def test_mend_a_date_merge_senders_then_ignore_a_word_and_refit(page, small):
     page.keyboard.press("Escape")
     press(page, "Continue to the fit")
     press(page, "Start the fit")
-    expect(page.get_by_role("button", name="See the events")).to_be_visible()
+    await_events(page)
     go(page, "Topics")
     expect(page.locator(".bars bdi").nth(3)).to_be_visible()
     words = page.locator(".bars bdi").all_inner_texts()[:4]
@@ -267,5 +276,5 @@ def test_mend_a_date_merge_senders_then_ignore_a_word_and_refit(page, small):
     for word in words:
         choose(page, "Words that say nothing", word)
     press(page, "Fit again without them")
-    expect(page.get_by_role("status").filter(has_text="4 words ignored")).to_be_visible()
+    expect_fitted_with(page, "4 words ignored")
     expect(page.get_by_label("Also ignore these")).to_have_value(", ".join(words))

@@ -10,7 +10,17 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.browser import dashboard, free_port
-from tests.dashboard.driving import choose, click_spike, download, go, open_sample, press, write
+from tests.dashboard.driving import (
+    await_events,
+    choose,
+    click_spike,
+    download,
+    go,
+    name_and_note,
+    open_sample,
+    press,
+    write,
+)
 
 pytestmark = pytest.mark.slow
 INTERRUPTIONS = {
@@ -81,7 +91,9 @@ def test_a_note_typed_in_bursts_and_while_the_server_is_down_is_one_note(visitor
             page.keyboard.type(words)
         expect(page.get_by_text("Saved", exact=True)).to_be_visible()
         page.get_by_text("★ Star").click()
+        press(page, "Close")
         expect(page.locator("table.messages .star")).to_have_count(1)
+        page.locator("table.messages button").first.click()
         expect(page.get_by_role("textbox", name="Your note")).to_have_value("One two three")
         page.get_by_role("textbox", name="Your note").focus()
         server.process.kill()
@@ -148,7 +160,7 @@ def test_compare_names_the_runs_and_says_what_else_than_settings_sets_them_apart
     page.get_by_label("Most iterations").fill("2")
     page.keyboard.press("Enter")
     press(page, "Start the fit")
-    expect(page.get_by_role("button", name="See the events")).to_be_visible()
+    await_events(page)
     go(page, "Runs")
     page.locator("button.choice", has_text=re.compile(r"invented sample\)\d")).click()
     expect(page.get_by_role("heading", level=2)).to_have_text(re.compile(r"sample\)$"))
@@ -156,3 +168,47 @@ def test_compare_names_the_runs_and_says_what_else_than_settings_sets_them_apart
     expect(page.get_by_role("row", name="B The Selvane")).to_contain_text("sample): to 1908-09")
     expect(page.get_by_text("B: It covers another period")).to_be_visible()
     expect(page.get_by_text("B: The fit reached its limit")).to_be_visible()
+
+
+def test_from_a_spike_through_its_storyline_to_a_chronology_in_the_report(page):
+    page.set_viewport_size({"width": 1280, "height": 720})
+    for part in (".st-key-timeline", ".headline", ".passage"):
+        expect(page.locator(part).first).to_be_in_viewport(ratio=1)
+    click_spike(page, 60)
+    expect(page.locator(".headline")).to_contain_text("cholera")
+    press(page, "Its storyline")
+    steps = page.locator("table.chronology tbody tr")
+    steps.first.locator("td").nth(2).get_by_role("button").click()
+    expect(page.get_by_role("dialog")).to_contain_text("invented-")
+    expect(page.locator(".letter .from-general")).to_have_count(0)
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    name_and_note(page, "The epidemic", "From the first rumour.")
+    expect(page.locator(".st-key-timeline .textpoint", has_text="The epidemic")).to_be_visible()
+
+    count = steps.count()
+    page.get_by_text("Add or remove an episode").click()
+    page.get_by_role("combobox", name="Join another storyline").fill("strike")
+    page.get_by_role("option").first.click()
+    expect(steps.first).to_contain_text("1908")
+    expect(page.get_by_role("heading", name="The epidemic")).to_be_visible()
+    page.reload()
+    expect(page.locator(".views [aria-current]")).to_have_text("Storylines")
+    expect(steps.nth(count)).to_be_visible()
+    count = steps.count()
+    go(page, "Notebook")
+    page.set_content(download(page, page.get_by_role("button", name="Download the report")).decode())
+    expect(page.locator("section.storyline", has_text="The epidemic").locator("li")).to_have_count(count)
+
+
+def test_a_narrowed_page_opens_on_messages_and_a_filter_may_leave_a_word_out(page):
+    page.goto(f"{page.url}&by=author&is=Ulvay District Office&to=1909&within=-warsaw&list=quiet")
+    expect(page.locator("table.messages tbody tr").first).to_contain_text("Ulvay District Office")
+    expect(page.locator(".views [aria-current]").first).to_have_text("Quiet")
+    expect(page.locator("button.choice", has_text="barrow")).to_have_count(0)  # it is of 1910
+    expect(page.locator(".annotation-text", has_text=",").first).to_be_visible()
+    press(page, "Breakdown")
+    choose(page, "By", "sender")
+    expect(page.get_by_role("row", name="Ulvay District Office")).not_to_contain_text("100%")
+    go(page, "Coverage")
+    expect(page.locator(".st-key-coverage .ytick")).to_have_count(15)

@@ -8,7 +8,18 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.browser import dashboard, free_port
-from tests.dashboard.driving import choose, click_spike, download, go, name_and_note, open_sample, press, upload, write
+from tests.dashboard.driving import (
+    await_events,
+    choose,
+    click_spike,
+    download,
+    go,
+    name_and_note,
+    open_sample,
+    press,
+    upload,
+    write,
+)
 
 pytestmark = pytest.mark.slow
 AWKWARD = "=1+1 $5 and $10 *two* <b>x</b> ![map](map.png) <img src=map.png> :smile: a -- b"
@@ -110,7 +121,7 @@ def test_text_stays_text_on_every_page_of_a_run_brought_from_elsewhere(page, sma
     expect(page.locator("td", has_text=AWKWARD).first).to_be_visible()
     press(page, "Continue to the fit")
     press(page, "Start the fit")
-    press(page, "See the events")
+    await_events(page)
     expect(page.get_by_role("heading", level=1)).to_contain_text("Events *a* <i>$1 $2.csv")
 
     def shows_it(selector):

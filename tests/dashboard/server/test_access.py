@@ -21,7 +21,7 @@ from engine import InputError, Settings
 from engine.archive.reading import read_archive
 from engine.jobs import visitors
 from engine.jobs.visitors import VisitorStore
-from tests.dashboard.driving import go, name_and_note, press, upload
+from tests.dashboard.driving import await_events, go, name_and_note, press, upload
 from tests.waiting import wait_until
 
 PASSWORD = "a test's own password"
@@ -77,7 +77,7 @@ def test_a_password_guards_everything_and_a_killed_server_leaves_a_run_to_resume
         page.goto(f"{server.url}/events?run=mine")
         expect(page.get_by_text("This fit was interrupted")).to_be_visible()
         press(page, "Resume the fit")
-        expect(page.get_by_role("button", name="See the events")).to_be_visible()
+        await_events(page)
 
 
 @pytest.mark.slow

@@ -1,0 +1,48 @@
+"""The grid of who wrote when."""
+
+import plotly.graph_objects as go
+
+from dashboard.charts.style import BLUE, ORANGE, finish
+from dashboard.markup import chart_text
+from engine.workbench import Workbench
+from engine.workbench.coverage import Coverage
+
+_ROW_PIXELS, _LONGEST_NAME = 19, 40
+
+
+def coverage_figure(bench: Workbench, coverage: Coverage) -> go.Figure:
+    """Draw a cell for each value and stretch of time. Gaps are outlined, and a dotted line marks a change."""
+    grid, names = coverage.grid, list(coverage.grid.index)
+
+    def time(interval: int) -> str | int:
+        return bench.events[min(interval, len(bench.events) - 1)].start if bench.interval else interval
+
+    cells = go.Heatmap(
+        x=[*map(time, grid.columns), time(len(bench.events))],
+        z=[[count**0.5 or None for count in counts] for counts in grid.to_numpy().tolist()],
+        customdata=grid.to_numpy().tolist(),
+        colorscale=["rgba(47, 116, 181, 0.18)", BLUE],
+        showscale=False,
+        hovertemplate="%{x}: %{customdata:,}<extra></extra>",
+        hoverongaps=False,
+        xgap=1,
+        ygap=2,
+    )
+    figure = go.Figure(cells)
+    for gap in coverage.gaps:
+        top, bottom = (names.index(gap.value),) * 2 if gap.value else (0, len(names) - 1)
+        x0, x1 = time(gap.first_interval), time(gap.last_interval + 1)
+        figure.add_shape(
+            x0=x0,
+            x1=x1,
+            y0=top - 0.45,
+            y1=bottom + 0.45,
+            line={"color": ORANGE, "width": 1.5},
+            fillcolor="rgba(0, 0, 0, 0)",
+        )
+    for change in coverage.changes:
+        figure.add_vline(time(change.interval), line={"color": ORANGE, "width": 1.5, "dash": "dot"})
+    labels = [f"{chart_text(name[:_LONGEST_NAME])} ({total:,})" for name, total in grid.sum(axis=1).items()]
+    figure.update_yaxes(tickvals=list(range(len(names))), ticktext=labels, autorange="reversed", showgrid=False)
+    figure.update_xaxes(side="top", type="date" if bench.interval else "linear")
+    return finish(figure.update_yaxes(fixedrange=True, zeroline=False, tickfont_size=13), 60 + _ROW_PIXELS * len(names))

@@ -1,0 +1,29 @@
+"""The capitals that an archive gives its terms: Nagy, GRC, Ben Gurion."""
+
+from collections.abc import Iterable, Sequence
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+# Sentences and headings capitalise any word, so small letters win well short of a majority.
+_LEAST_SHARE_OF_SMALL_LETTERS = 0.25
+
+
+def written_forms(batches: Iterable[pd.Series], vocabulary: Sequence[str]) -> list[str]:
+    """Spell each term as the texts mostly do. Only its capitals can differ."""
+    terms = pa.array(vocabulary, pa.large_string())
+    uses = pd.concat([_uses_of_forms(texts, terms) for texts in batches]).groupby(level=0).sum()
+    of_term = uses.index.str.lower()
+    small_share = (uses * (uses.index == of_term)).groupby(of_term).sum() / uses.groupby(of_term).sum()
+    commonest = uses.groupby(of_term).idxmax()[small_share < _LEAST_SHARE_OF_SMALL_LETTERS].to_dict()
+    return [commonest.get(term, term) for term in vocabulary]
+
+
+def _uses_of_forms(texts: pd.Series, terms: pa.Array) -> pd.Series:
+    chunks = pc.value_counts(pc.list_flatten(pc.ascii_split_whitespace(pa.array(texts, pa.large_string()))))
+    plain = pc.replace_substring(chunks.field("values"), "’", "'")
+    words = pc.split_pattern_regex(plain, r"'s\b|'?[^\pL\pM\pN']+'?")
+    forms, uses = pc.list_flatten(words), chunks.field("counts").take(pc.list_parent_indices(words))
+    counted = pc.is_in(pc.utf8_lower(forms), terms)
+    return pd.Series(uses.filter(counted).to_numpy(), pd.Index(forms.filter(counted).to_pandas(), dtype="str"))
