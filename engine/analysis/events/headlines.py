@@ -14,7 +14,8 @@ _NO_TITLE = r"(?<!\b[A-Z]\.)(?<!\b[A-Z][a-z]\.)(?<!\b[A-Z][a-z][lnpstv]\.)(?<!\b
 _SENTENCE_END = re.compile(rf"[.!?]{_NO_TITLE}[”\"’)]?\s+(?![a-z])|[。！？؟।]\s*|\n\s*\n|\n(?<=[.:!?]\n)")
 # What follows a "clean" break can stand alone. A conjunction at a break is left out of both sides.
 _BREAK = re.compile(
-    r"(?P<clean>[;:]\s+(?:(?:and|but) )?|；|\s?(?:—|--)\s?|\s[–-]\s|,? (?:how )?that (?=[A-Z]|the |a |an |his |our |there ))"
+    r"(?P<clean>[;:]\s+(?:(?:and|but) )?|；|\s?(?:—|--)\s?|\s[–-]\s"
+    r"|,? (?:how )?that (?=[A-Z]|the |a |an |his |our |there ))"
     r"|,? (?:and|but|&) |,\s|，| (?=which |who |when |where )"
 )
 _NOT_PROSE = re.compile(r"[\d()\[\]<>/*=|@]")
