@@ -33,7 +33,8 @@ _CLERICAL = re.compile(
 # These date a message only if it has no date of its own.
 _SECOND_HAND = re.compile(
     r"\b(?:created?|creation|released?|publi(?:shed|cation)|issued|available|posted|received|submitted|filed|"
-    r"recorded|record|catalog(?:ue)?|processed|indexed|archived|acquired|acquisition|reviewed|review)\b"
+    r"recorded|record|catalog(?:ue)?|processed|indexed|archived|acquired|acquisition|reviewed|review|"
+    r"due|deadline|expiry|expires|expiration|closed|last|end)\b"
 )
 # A catalogue says these things of every item.
 _BOILERPLATE = re.compile(r"\b(?:rights|licen[cs]e|copyright|citation|provenance|disclaimer|permissions?)\b")

@@ -28,6 +28,9 @@ def paragraphs(text, form="<p>{}</p>"):
         "Dienstag, 30. Dezember 1862\n{}\n31. Dezember\n{}\n2. Januar\n{}",
         "Le 30 décembre 1862. {}\n31 décembre. {}\n2 janvier. {}",
         "30/12/1862: {}\n31/12/1862: {}\n02/01/1863: {}",
+        "Tuesday 12/30/1862 - {}\nWednesday 12/31/1862 - {}\n1/2/1863 - {}",
+        "1862-12-30 {}\n1862-12-31 {}\n1863-01-02 {}",
+        "December 1862\n30th. {}\n31st. {}\nJanuary 2nd and 3rd. {}",
         "1862年12月30日\n{}\n1862年12月31日\n{}\n1863年1月2日\n{}",
     ],
 )
@@ -49,6 +52,13 @@ def test_word_pdf_html_and_tei_share_the_split(read, shown, zipped):
     }
     for name, content in files.items():
         assert shown(read(content, name), "date text") == ENTRIES
+
+
+def test_two_days_whole_months_and_letters_dated_at_the_foot(read, shown):
+    assert shown(read("4 May 1850\nIce.\n6 May 1850\nFog.", "a.txt"), "date") == [("1850-05-04",), ("1850-05-06",)]
+    assert shown(read("May 1850\nIce.\nJune\nFog.\nJuly\nHail.", "a.txt"), "date text")[2] == ("1850-07", "Hail.")
+    letters = "".join(f"Dear Tom,\n{text}\n{day}\n\n" for day, text in ENTRIES)
+    assert shown(read(letters, "a.txt"), "date text") == [(day, f"Dear Tom,\n{text}") for day, text in ENTRIES]
 
 
 def test_the_split_can_be_turned_off(read, shown):

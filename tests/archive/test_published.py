@@ -97,6 +97,7 @@ def test_a_documents_own_date_wins_despite_its_blanks(read, shown, other):
 
 def test_two_columns_of_dates_that_disagree_are_named(read):
     assert "not from “Received”" in read("Sent,Received,text\n1850-03-04,1850-04-01,a\n").remarks[0]
+    assert read("created,due date,text\n1850-03-04,1850-04-01,a\n").columns["date"] == "created"
     assert read("Sent,Received,text\n1850-03-04,4 March 1850,a\n").remarks == []
 
 

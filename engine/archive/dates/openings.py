@@ -16,17 +16,20 @@ _DAY = re.compile(r"(\d\d?)(st|nd|rd|th|d|er|e|o|ten)?")
 _YEAR = re.compile(r"(1\d{3}|20\d\d)(?: ?[-–/] ?(\d{1,4}))?")
 _FIGURES = re.compile(r"\d ?[-./年] ?(?:\d\d?|[IVX]{1,4}) ?[-./月] ?\d|\d[- ][^\W\d]{3}[- ]\d\d$")
 _TIME = re.compile(r"[ ,]\d\d?(?::\d\d|(?:\.\d\d)? ?[ap]\.? ?m\b).{0,12}$")
+# An entry for several days, as in "4th and 5th", has the first.
+_FURTHER_DAYS = re.compile(r"(?<!\d)(\d\d?(?:st|nd|rd|th|d)?)(?: ?[-–&] ?| and | to )\d\d?(?:st|nd|rd|th|d)?\b")
 _FILLERS = {"the", "of", "le", "de", "del", "den", "der", "am", "el", "il", "г", "года"}
 _TIMES_OF_DAY = {"morning", "afternoon", "evening", "night"}
 _SHAPES = {"dmy", "mdy", "ymd", "dm", "md", "my", "ym", "d", "m", "y"}
 # What parts a date from the entry that follows it on the same line.
 _STOP = re.compile(
+    r"(?<=\d{4}-\d\d-\d\d) (?=[^\W\d])|"
     r"[.:\]][_*]*(?=[\s—–(-])|[—–|\t]|--| - |,? ?(?=[(\[])|(?<=\d{4}) (?=[A-Z])|(?<=\d[a-z]{2}), (?=[A-Z])|(?<=日)"
 )
 _AFTER_STOP = " \t.:—–-_*|"
 _NAMES = r"[^\W\d_][^\d,]{1,30}(?:, [A-Z][^\d,]{1,30})?"
 _NAMED_FIRST = re.compile(rf"(?P<name>{_NAMES}), (?P<date>.*\d.*)")
-_NAMED_LAST = re.compile(rf"(?P<date>.*\d\w{{0,2}})(?:,| [-–—]) (?P<name>{_NAMES})")
+_NAMED_LAST = re.compile(rf"(?P<date>.*\d\w{{0,2}}), (?P<name>{_NAMES})")
 _NOT_A_NAME = re.compile(r"\b(?:[Rr]eceived|[Rr]ec'?d|[Aa]nswered|[Bb]orn|[Dd]ied|[Cc]opyright|and|was|is|to)\b")
 
 
@@ -83,7 +86,8 @@ def _date(written: str) -> Opening | None:
             return Opening(figures=figures)
     parts: dict[str, str] = {}
     weekday = False
-    for token in _TOKEN.findall(_TIME.sub("", fold(written))):
+    plain = _TIME.sub("", fold(written))
+    for token in _TOKEN.findall(_FURTHER_DAYS.sub(r"\1", plain) if re.search("[a-z]", plain) else plain):
         kind = "d" if _DAY.fullmatch(token) else "y" if _YEAR.fullmatch(token) else "m" if heading_month(token) else ""
         if kind and kind not in parts:
             parts[kind] = token
