@@ -16,12 +16,11 @@ from engine.jobs.pipeline import Watcher, fit_archive
 from engine.progress import ProgressCallback
 from engine.runs.folder import RunFolder, require_unused
 from engine.runs.results import Results
-from engine.runs.schema import METADATA_PREFIX
 from engine.settings import Settings
 from engine.workbench.bench import Workbench
-from engine.workbench.exports import TABLE_NAMES, exported_files, exported_table, write_files
-
-_MESSAGE_COLUMNS = ["id", "date", "author", "recipient", "subject", "text"]
+from engine.workbench.exports import TABLE_NAMES, exported_files, exported_table, found_table, in_full, write_files
+from engine.workbench.query import Query
+from engine.workbench.rankings import found_by
 
 
 class Run:
@@ -44,9 +43,13 @@ class Run:
     def messages(self, ids: Iterable[str] | str) -> pd.DataFrame:
         """These messages in full, in this order. The archive's other columns follow the usual six."""
         messages = self._results.messages.with_ids([ids] if isinstance(ids, str) else list(map(str, ids)))
-        metadata = {name: name.removeprefix(METADATA_PREFIX) for name in messages if name.startswith(METADATA_PREFIX)}
-        plain = {name: short for name, short in metadata.items() if short not in _MESSAGE_COLUMNS}
-        return messages[_MESSAGE_COLUMNS + list(metadata)].rename(columns=plain).reset_index(drop=True)
+        return in_full(messages)
+
+    def search(self, query: str) -> pd.DataFrame:
+        """The messages that match a query, with the most hits first, and with the columns of `messages`."""
+        if not isinstance(query, str):
+            raise InputError(f"A query is text, such as 'lebanon OR chamoun', not {query!r}.")
+        return found_table(bench := Workbench(self._results), found_by(bench, Query(query)))
 
     def export(self, folder: str | os.PathLike[str]) -> None:
         """Write every table as a CSV file and as a sheet of tables.xlsx, and the starred messages as RIS."""

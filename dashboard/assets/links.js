@@ -39,6 +39,10 @@ export default function ({ data, parentElement, setTriggerValue }) {
     const focused = root.contains(document.activeElement) && document.activeElement.dataset.target;
     root.innerHTML = root.shown = data.markup;
     [...root.querySelectorAll("button")].find((button) => button.dataset.target === focused)?.focus();
+    // The reader opens on what was looked for, but does not go back there when the same text is drawn again.
+    const text = root.querySelector(".letter")?.textContent;
+    if (text !== root.text) setTimeout(() => root.querySelector("mark.hit")?.scrollIntoView({ block: "nearest" }), 100);
+    root.text = text;
     const list = root.querySelector(".choices");
     const chosen = list?.querySelector("[aria-current]");
     if (list) list.scrollTop = scrolled ?? 0;

@@ -146,7 +146,7 @@ def sample_figure(timeline: pd.DataFrame) -> go.Figure:
 
 def volume_figure(volume: pd.DataFrame, interval: Interval | None, colour: str = GREY) -> go.Figure:
     bars = go.Bar(
-        x=volume["start"].tolist(), y=volume["messages"].tolist(), marker_color=colour, customdata=volume.index
+        x=volume["start"].tolist(), y=volume["messages"].tolist(), marker_color=colour, customdata=volume.index.tolist()
     )
     figure = go.Figure(
         bars.update(hovertemplate="%{y:,}<extra></extra>"),

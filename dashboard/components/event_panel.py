@@ -1,7 +1,6 @@
 """The open event, story or quiet episode: its terms, senders and messages."""
 
 from collections.abc import Mapping
-from datetime import date
 
 import streamlit as st
 from markupsafe import Markup
@@ -10,6 +9,7 @@ from dashboard.components import event_sources, widgets
 from dashboard.components.event_lists import chance_badge, grade_badge, rests_on_badge, trust_badge
 from dashboard.components.links import sender_link, topic_links
 from dashboard.components.messages import show_filterable
+from dashboard.components.narrowing import to_period
 from dashboard.components.noting import titled
 from dashboard.components.selection import Selection, select
 from dashboard.components.storyline_panel import dates_of
@@ -115,8 +115,7 @@ def _story_tabs(bench: Workbench, interval: int, chosen: int | None) -> Markup |
 def _zoom_link(bench: Workbench, selection: Selection) -> Markup:
     first = max(min(selection.intervals) - _ZOOM_INTERVALS, 0)
     shown = bench.events[first : max(selection.intervals) + _ZOOM_INTERVALS + 1]
-    until = date.fromordinal(shown[-1].last_day).isoformat() if bench.interval else shown[-1].start
-    return link({"from": shown[0].start, "to": until, **_here(selection)}, "Zoom to this period")
+    return link({**to_period(bench, shown[0], shown[-1]), **_here(selection)}, "Zoom to this period")
 
 
 def _course(bench: Workbench, story: Story, storylines: Mapping[int, Storyline]) -> Markup:

@@ -1,6 +1,8 @@
 """The reader: one message in full, with where its words come from, its footnote, and what it leads to."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from contextlib import suppress
 
 import streamlit as st
 from markupsafe import Markup
@@ -12,11 +14,12 @@ from dashboard.components.visit import follow
 from dashboard.markup import joined, link, tag, with_share
 from dashboard.wording import column_label, period_title, title_of
 from engine.archive import ORIGINAL_TEXT, place_of
+from engine.errors import InputError
 from engine.jobs import RunFolder
 from engine.runs.schema import METADATA_PREFIX, Message
-from engine.workbench import Ranking, Workbench, rankings
+from engine.workbench import Query, Ranking, Workbench, rankings
 from engine.workbench.citations import long_date
-from engine.workbench.reading import Credits, credits_of, marks_of_words, similar_to
+from engine.workbench.reading import Credits, Marks, credits_of, marks_of_words, similar_to
 
 _ORIGINAL = METADATA_PREFIX + ORIGINAL_TEXT
 _FAMILIES = {"event": "An event", "entity": "The sender's habits", "general": "General topics"}
@@ -83,17 +86,32 @@ def _sender(bench: Workbench, author: str) -> Markup | None:
     return joined(" ", ["from", sender_link(author) if author in bench.senders else author]) if author else None
 
 
+def _sought(bench: Workbench) -> Marks:
+    """What the page behind the reader was looking for."""
+    parameters = st.query_params
+    if "word" not in parameters:
+        with suppress(InputError):
+            return Marks(Query(parameters.get("within") or parameters.get("q", ""), filtering=True).hits_in, {})
+    return marks_of_words(bench, {parameters.get("word", "").lower(): 1})
+
+
 def _text(bench: Workbench, text: str, families: dict[str, str]) -> Markup:
     if not text:
         return tag("p", "This archive came as word counts, so it has no text to show.")
+    hits = _sought(bench).find(text[:_COLOURED_CHARACTERS])
+    starts, ends = [hit.start for hit in hits], [hit.end for hit in hits]
+    words = marks_of_words(bench, dict.fromkeys(families, 1.0)).find(text[:_COLOURED_CHARACTERS])
+    apart = (word for word in words if bisect_left(starts, word.end) == bisect_right(ends, word.start))
+    spans: list[tuple[int, int, str, str, str | None]] = [(hit.start, hit.end, "mark", "hit", None) for hit in hits]
+    spans += [
+        (word.start, word.end, "span", f"from-{families[word.term]}", _FAMILIES[families[word.term]]) for word in apart
+    ]
     pieces, done = [], 0
-    for token in marks_of_words(bench, dict.fromkeys(families, 1.0)).find(text[:_COLOURED_CHARACTERS]):
-        family = families[token.term]
+    for start, end, element, css, title in sorted(spans, key=lambda span: span[0]):
         # A word that was broken across lines is marked on each.
-        halves = text[token.start : token.end].split("\n")
-        marked = Markup("\n").join(tag("span", half, css=f"from-{family}", title=_FAMILIES[family]) for half in halves)
-        pieces += [text[done : token.start], marked]
-        done = token.end
+        halves = (tag(element, half, css=css, title=title) for half in text[start:end].split("\n"))
+        pieces += [text[done:start], Markup("\n").join(halves)]
+        done = end
     lines = joined("", [*pieces, text[done:]]).split("\n")
     return tag("div", *(tag("p", line, dir="auto") for line in lines if line.strip()), css="letter")
 

@@ -6,9 +6,8 @@ import streamlit as st
 from markupsafe import Markup
 
 from dashboard.components import message_dialog, widgets
-from dashboard.components.visit import number_in_url
 from dashboard.markup import joined, link, marked, note, row, table, tag
-from dashboard.wording import plural
+from engine.errors import InputError
 from engine.runs.schema import Described, Message
 from engine.workbench import Query, Ranking, Workbench, rankings
 from engine.workbench.reading import Marks, marks_of
@@ -28,11 +27,18 @@ def show_filterable(
             st.segmented_control, "Order", "order", ["Best first", "By date"], required=True, **hidden
         )
         words = searchable and widgets.url_text(
-            "Filter", "within", placeholder="Only those with these words", width=220, max_chars=200, **hidden
+            "Filter", "within", placeholder="Only those with these words", width=220, **hidden
         )
     if words and ranking:
-        query = Query(words, filtering=True)
-        ranking, marks = rankings.filtered(bench, ranking, query), Marks(query.hits_in, {}) if query.words else marks
+        try:
+            query = Query(words, filtering=True)
+        except InputError as error:
+            widgets.notice(error.remark.plain, "error")
+        else:
+            ranking, marks = (
+                rankings.filtered(bench, ranking, query),
+                Marks(query.hits_in, {}) if query.words else marks,
+            )
     show_messages(bench, rankings.by_date(bench, ranking) if order == "By date" else ranking, marks)
 
 
@@ -42,22 +48,23 @@ def show_messages_of(bench: Workbench, thing: Described) -> None:
 
 def show_messages(bench: Workbench, ranking: Ranking, marks: Marks) -> None:
     message_dialog.show(bench.run, ranking)
+    list_messages(bench, ranking, marks)
+
+
+def list_messages(bench: Workbench, ranking: Ranking, marks: Marks, side: str = "") -> None:
+    """Show one page of a list. `side` tells apart two that stand beside each other."""
     if not ranking:
         widgets.notice("No message is left to show. Widen the choice, or clear the filter.")
         return
-    pages = range(1, -(-len(ranking) // _PAGE) + 1)
-    page = number_in_url("p", pages) or 1
-    shown = ranking[(page - 1) * _PAGE : page * _PAGE]
+    places, paging = widgets.page_of(len(ranking), _PAGE, "message", f"p{side}")
+    shown = ranking[places]
     measures = [ranking.measure] if ranking.measure in _MEASURES else []
     rows = (
         _message_row(bench, message, [format(score, _MEASURES[name]) for name in measures], marks)
         for message, score in zip(bench.messages(shown.positions.tolist()), shown.scores, strict=True)
     )
-    turns = [("‹ Previous", page - 1), ("Next ›", page + 1)]
-    paging = [tag("span", f"Page {page:,} of {len(pages):,}, {plural(len(ranking), 'message')}", css="faint")]
-    paging += [link({"p": number}, label) for label, number in turns if number in pages]
     headings = [*map(str.title, measures), "Date", "Sender", "Subject and best passage"]
-    widgets.linked("messages", table(headings, rows, "messages"), tag("p", joined(" · ", paging)))
+    widgets.linked(f"messages{side}", table(headings, rows, "messages narrow" if side else "messages"), paging)
 
 
 def _message_row(bench: Workbench, message: Message, scores: list[str], marks: Marks) -> Markup:

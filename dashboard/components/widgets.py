@@ -1,7 +1,7 @@
 """The few elements that every page is built from."""
 
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any, Literal, TypeVar
 
@@ -10,8 +10,9 @@ import plotly.graph_objects as go
 import streamlit as st
 from markupsafe import Markup
 
-from dashboard.components.visit import follow
+from dashboard.components.visit import follow, number_in_url
 from dashboard.markup import Target, asset, joined, link, tag
+from dashboard.wording import plural
 from engine.errors import InputError
 from engine.jobs import JobName, RunFolder, RunStore
 from engine.workbench.exports import as_csv
@@ -116,6 +117,25 @@ def choices(key: str, lines: Iterable[Markup]) -> None:
     linked(key, tag("div", *lines, css="choices"))
 
 
+def page_of(count: int, size: int, noun: str, parameter: str = "p") -> tuple[slice, Markup]:
+    """Give the places on the page of a list that the URL names, and the line that turns the pages."""
+    pages = range(1, max(-(-count // size), 1) + 1)
+    page = number_in_url(parameter, pages) or 1
+    turns = [
+        link({parameter: to}, label) for label, to in (("‹ Previous", page - 1), ("Next ›", page + 1)) if to in pages
+    ]
+    said = tag("span", f"Page {page:,} of {len(pages):,}, {plural(count, noun)}", css="faint")
+    return slice((page - 1) * size, page * size), tag("p", joined(" · ", [said, *turns]))
+
+
+def views(key: str, name: str, labels: Mapping[str, str], default: str | None = None) -> str:
+    """Show tabs whose choice lives in the URL, and give the open one."""
+    chosen = st.query_params[name] if st.query_params.get(name) in labels else default or next(iter(labels))
+    tabs = (link({name: view}, label, css="", current=view == chosen) for view, label in labels.items())
+    linked(key, tag("div", *tabs, css="views"))
+    return chosen
+
+
 def chart(figure: go.Figure, key: str, table: pd.DataFrame | None = None, reading: str = "", **options: Any) -> None:
     """`table` is the data behind it, and `reading` a sentence on how to read it. `key` names it when it is saved."""
     with st.container(key=key):
@@ -127,8 +147,11 @@ def chart(figure: go.Figure, key: str, table: pd.DataFrame | None = None, readin
         linked(f"{key}-saving", line, table=table)
 
 
-def download(label: str, table: pd.DataFrame, file_name: str) -> None:
-    st.download_button(label, lambda: as_csv(table, for_excel=True), file_name, "text/csv", on_click="ignore")
+def download(label: str, table: pd.DataFrame | Callable[[], pd.DataFrame], file_name: str) -> None:
+    def content() -> bytes:
+        return as_csv(table() if callable(table) else table, for_excel=True)
+
+    st.download_button(label, content, file_name, "text/csv", on_click="ignore")
 
 
 def job_button(store: RunStore, run: RunFolder, name: JobName, label: str, explanation: str) -> None:

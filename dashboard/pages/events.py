@@ -9,7 +9,6 @@ from dashboard.charts.timeline import timeline_figure
 from dashboard.components import event_lists, event_panel, known_events, narrowing, storyline_panel, widgets
 from dashboard.components.selection import Selection, select, selection_in_url, spike_selection, story_selection
 from dashboard.components.visit import Visit, follow
-from dashboard.markup import link, tag
 from dashboard.wording import EARLIER_MEASURE, nothing_stands_out
 from engine.workbench import Workbench, timeline
 from engine.workbench.chronology import KnownEvent, matched_chronology
@@ -56,9 +55,7 @@ def show(visit: Visit) -> None:
     known = matched_chronology(bench)
     with lists:
         usual = "quiet" if selection.quiet else "storylines" if selection.storyline else "ranked"
-        listed = st.query_params["list"] if st.query_params.get("list") in _LISTS else usual
-        tabs = (link({"list": name}, label, css="", current=name == listed) for name, label in _LISTS.items())
-        widgets.linked("lists", tag("div", *tabs, css="views"))
+        listed = widgets.views("lists", "list", _LISTS, usual)
         if listed == "storylines":
             event_lists.show_storylines(bench, storylines, selection)
         elif listed == "quiet":

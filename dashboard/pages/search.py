@@ -7,19 +7,28 @@ from markupsafe import Markup
 
 from dashboard.charts.style import BLUE
 from dashboard.charts.timeline import volume_figure
-from dashboard.components import narrowing, widgets
+from dashboard.components import narrowing, search_views, widgets
 from dashboard.components.links import episode_links, sender_link, topic_links
 from dashboard.components.messages import show_filterable
-from dashboard.components.visit import Visit
-from dashboard.markup import fact, tag, term_chips, with_share
+from dashboard.components.visit import Visit, follow
+from dashboard.markup import fact, joined, link, tag, term_chips, with_share
 from dashboard.wording import plural
-from engine.workbench import Query, Workbench, rankings, series, tallies
+from engine.workbench import Query, Ranking, Workbench, rankings, series, tallies
+from engine.workbench.exports import found_table
 from engine.workbench.reading import Marks
+from engine.workbench.search import variants
 
 _SYNTAX = (
-    'Every word must occur. Put a phrase in "quotation marks", end a word with * for any ending, or put - before '
-    "a word to leave it out."
+    'Every word must occur. Put a phrase in "quotation marks", and end a word with * for any ending. OR, NOT (or - '
+    "before a word), NEAR/5 and brackets combine them, as in: (lebanon OR beirut) NEAR/10 landing -jordan"
 )
+_VIEWS = {
+    "messages": "Messages",
+    "lines": "In context",
+    "words": "Words near it",
+    "breakdown": "Breakdown",
+    "episodes": "Episodes",
+}
 _IDEAS = 8
 
 
@@ -36,17 +45,64 @@ def show(visit: Visit) -> None:
         invitation = " Or start from one of these:" if leading else None
         widgets.linked("ideas", tag("p", _SYNTAX, invitation), term_chips(dict.fromkeys(leading)))
         return
-    query = Query(written)
-    with st.spinner("Searching"):
-        found = rankings.found_by(bench := part.view(bench), written)
+    query, bench = Query(written), part.view(bench)
+    with st.spinner("Searching. A run's first search may have to index it."):
+        found = rankings.found_by(bench, query)
     if not found:
         widgets.notice(f"No message has that. {_SYNTAX}")
+        widgets.linked("found", *_spellings(bench, query))
         return
     counted = tag("strong", plural(len(found), "message")), f", {plural(int(found.scores.sum()), 'hit')}"
-    widgets.linked("found", tag("p", *counted), *_in_the_model(bench, query))
-    frequency, reading = series.hits_over_time(bench, found), "How many messages have it, over time."
-    widgets.chart(volume_figure(frequency, bench.interval, BLUE), "frequency", frequency, reading)
-    show_filterable(bench, found, Marks(query.hits_in, {}), searchable=False)
+    others = [
+        link({"page": page, "q": written}, label)
+        for page, label in (("trends", "Its trend"), ("contrast", "Contrast two groups"))
+    ]
+    widgets.linked("found", tag("p", *counted, " · ", joined(" · ", others)), *_spellings(bench, query))
+    chart = st.container()  # filled last, since the browser takes longest over it
+    with (line := st.container(horizontal=True, vertical_alignment="center")):
+        view = widgets.views("views", "view", _VIEWS)
+    if view == "lines":
+        search_views.show_lines(bench, query, found)
+    elif view == "words":
+        search_views.show_collocates(bench, query, found)
+    elif view == "breakdown":
+        search_views.show_breakdown(bench, found)
+    elif view == "episodes":
+        search_views.show_episodes(bench, query, found)
+    else:
+        show_filterable(bench, found, Marks(query.hits_in, {}), line, searchable=False)
+    with line:
+        widgets.download("Download all", lambda: found_table(bench, found), "found.csv")
+    with chart:
+        widgets.linked("in-the-model", *_in_the_model(bench, query))
+        _show_frequency(bench, found)
+
+
+def _spellings(bench: Workbench, query: Query) -> Iterator[Markup | None]:
+    for phrase, others in variants(bench, query).items():
+        links = (
+            joined(
+                " ",
+                [link({"q": query.with_alternatives(phrase, [word])}, word), tag("span", f"{count:,}", css="faint")],
+            )
+            for word, count in others.items()
+        )
+        every = link({"q": query.with_alternatives(phrase, list(others))}, "all of these") if len(others) > 1 else None
+        yield fact(f"Add other spellings of “{phrase.text}”", *links, every)
+
+
+def _show_frequency(bench: Workbench, found: Ranking) -> None:
+    frequency, key = series.hits_over_time(bench, found), f"frequency-{len(bench.shown_events)}-{len(found)}"
+
+    def clicked() -> None:
+        for point in st.session_state[key].selection.points[:1]:
+            follow(narrowing.to_period(bench, *[bench.events[point["customdata"]]] * 2))
+
+    figure, reading = (
+        volume_figure(frequency, bench.interval, BLUE),
+        "How many messages have it. Click a bar for its hits.",
+    )
+    widgets.chart(figure, "frequency", frequency, reading, drawing=key, on_select=clicked, selection_mode="points")
 
 
 def _in_the_model(bench: Workbench, query: Query) -> Iterator[Markup | None]:

@@ -13,6 +13,7 @@ from dashboard.markup import tag
 from dashboard.pages import (
     archive,
     compare,
+    contrast,
     coverage,
     entities,
     events,
@@ -23,6 +24,7 @@ from dashboard.pages import (
     runs,
     search,
     topics,
+    trends,
 )
 from engine.errors import InputError
 from engine.jobs import RunFolder, RunStore
@@ -31,7 +33,7 @@ View = Callable[[Visit], None]
 # By what the reader is doing.
 _GROUPS: dict[str, dict[str, View]] = {
     "Prepare": {"archive": archive.show, "fit": fit.show, "coverage": coverage.show},
-    "Read": {"events": events.show, "search": search.show},
+    "Read": {"events": events.show, "search": search.show, "trends": trends.show, "contrast": contrast.show},
     "Browse": {"topics": topics.show, "entities": entities.show, "hierarchy": hierarchy.show},
     "Keep": {"notebook": notebook.show, "runs": runs.show},
     "Check": {"compare": compare.show, "glossary": glossary.show},

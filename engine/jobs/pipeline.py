@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -34,6 +35,7 @@ from engine.runs.formats import (
 from engine.runs.saved_hierarchy import latest_hierarchy
 from engine.runs.saved_messages import SavedMessages
 from engine.runs.schema import FitSummary
+from engine.runs.search_index import SearchIndex
 from engine.settings import Settings
 from engine.threads import cores
 
@@ -110,11 +112,15 @@ def fit_saved(run: RunFolder, watcher: Watcher | None = None, resources: Resourc
         # It is queued before the fit is done, so that no page sees a moment with nothing to come.
         place = run.job("hierarchy").queue() if wanted else None
         job.record("stopped" if stopped else "done")
-    if place:
-        watcher.on_step("Growing the hierarchy")
-        try:
+    try:
+        watcher.on_step("Indexing the words for search")
+        with suppress(OSError, InputError):  # the first search tries again, and says what is wrong
+            SearchIndex(SavedMessages(run)).build()
+        if place:
+            watcher.on_step("Growing the hierarchy")
             fit_run_hierarchy(run, watcher.on_progress)
-        finally:
+    finally:
+        if place:
             place.release()
 
 

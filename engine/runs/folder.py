@@ -64,7 +64,7 @@ class RunFolder:
         path = path.resolve()
         with atomic(path) as draft:
             if isinstance(archive, RunFolder):
-                shutil.copytree(archive.stage("read"), draft / "read")
+                shutil.copytree(archive.stage("read"), draft / "read", ignore=shutil.ignore_patterns(".*"))
             else:
                 (draft / "read").mkdir(parents=True)
                 save_archive(draft / "read", archive)

@@ -25,6 +25,7 @@ from engine.runs.folder import RunFolder
 from engine.runs.formats import load_corpus, load_model, load_written_forms
 from engine.runs.saved_messages import SavedMessages
 from engine.runs.schema import FitSummary, TableName
+from engine.runs.search_index import SearchIndex
 
 T = TypeVar("T")
 _PROFILED_MESSAGES = 40
@@ -89,6 +90,10 @@ class Results:
         stories = self.table("stories").query("stands_out")[["story", "episode"]]
         members = self.table("story_messages").merge(stories, on="story")
         return members.sort_values("match", ascending=False, kind="stable").drop_duplicates(["episode", "position"])
+
+    @cached_property
+    def search_index(self) -> SearchIndex:
+        return SearchIndex(self.messages)
 
     @cached_property
     def capitals(self) -> dict[str, str]:

@@ -20,6 +20,6 @@ from engine.sprite.hierarchy import default_sizes
 from engine.workbench.bench import Tree, Workbench
 from engine.workbench.narrowing import Narrowing
 from engine.workbench.preview import Preview, saved_table
+from engine.workbench.query import Query
 from engine.workbench.rankings import Ranking
-from engine.workbench.search import Query
 from engine.workbench.slots import Slot

@@ -13,10 +13,12 @@ from engine.analysis.terms import SHOWN_TERMS
 from engine.errors import InputError
 from engine.files import atomic
 from engine.progress import Progress
+from engine.runs.schema import METADATA_PREFIX
 from engine.workbench.bench import Workbench
 from engine.workbench.citations import as_ris
 from engine.workbench.headlines import headlines_of
 from engine.workbench.notebook import Notebook
+from engine.workbench.rankings import Ranking
 from engine.workbench.storylines import numbers_of
 
 _COLUMNS = {
@@ -42,6 +44,7 @@ _COLUMNS = {
     "progress": "stage iteration objective seconds",
     "left_out": "file row id reason",
 }
+_MESSAGE_COLUMNS = ["id", "date", "author", "recipient", "subject", "text"]
 TABLE_NAMES = tuple(_COLUMNS)
 _HIERARCHY_TABLES = ("hierarchy", "parents", "sides")
 _SHEET_ROWS = 100_000
@@ -94,6 +97,17 @@ def _notes_table(notebook: Notebook) -> pd.DataFrame:
         for place, slot in notebook.everything()
     ]
     return pd.DataFrame(rows, columns=_COLUMNS["notes"].split())
+
+
+def found_table(bench: Workbench, found: Ranking) -> pd.DataFrame:
+    return in_full(bench.results.messages.at(found.positions.tolist()))
+
+
+def in_full(messages: pd.DataFrame) -> pd.DataFrame:
+    """Give stored messages the usual six columns, and then the archive's others under their own names."""
+    metadata = {name: name.removeprefix(METADATA_PREFIX) for name in messages if name.startswith(METADATA_PREFIX)}
+    plain = {name: short for name, short in metadata.items() if short not in _MESSAGE_COLUMNS}
+    return messages[_MESSAGE_COLUMNS + list(metadata)].rename(columns=plain).reset_index(drop=True)
 
 
 def promised_columns(table: pd.DataFrame, name: str) -> pd.DataFrame:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -11,9 +10,11 @@ from numpy.typing import NDArray
 from engine.analysis.messages.relations import event_messages
 from engine.corpus.matrices import Doubles, Integers
 from engine.runs import schema
-from engine.runs.saved_messages import SavedMessages
 from engine.workbench.bench import Workbench
-from engine.workbench.search import Query, matching, search
+from engine.workbench.query import Query
+from engine.workbench.search import search
+
+_KEPT_SEARCHES = 16
 
 
 @dataclass(frozen=True)
@@ -69,18 +70,19 @@ def _all_messages_of(bench: Workbench, thing: schema.Described) -> Ranking:
     raise TypeError(thing)
 
 
-def found_by(bench: Workbench, written: str) -> Ranking:
+def found_by(bench: Workbench, query: Query) -> Ranking:
     """Search the messages in view. The last few searches are kept, since a page repeats its own on every click."""
-    return _in_view(bench, _search(bench.results.messages, written))
-
-
-@lru_cache(maxsize=8)
-def _search(saved: SavedMessages, written: str) -> Ranking:
-    return Ranking.of(search(saved, Query(written)), "hits")
+    recent: dict[str, Ranking] = bench.results.remembered("searches", dict)
+    if (found := recent.get(query.written)) is None:
+        found = Ranking.of(search(bench.results.search_index, query), "hits")
+        if len(recent) >= _KEPT_SEARCHES:
+            recent.clear()
+        recent[query.written] = found
+    return _in_view(bench, found)
 
 
 def filtered(bench: Workbench, ranking: Ranking, query: Query) -> Ranking:
-    return ranking[matching(bench.results.messages, query, ranking.positions.tolist())]
+    return ranking[np.isin(ranking.positions, found_by(bench, query).positions)]
 
 
 def by_date(bench: Workbench, ranking: Ranking) -> Ranking:

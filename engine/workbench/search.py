@@ -1,121 +1,101 @@
-"""Search the messages' own text. It is scanned on disk, so there is no index to build or to go stale."""
+"""Answer a query from the places of its words."""
 
 import re
-import unicodedata
-from collections import defaultdict
-from collections.abc import Sequence
-from functools import cache
+from difflib import get_close_matches
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from engine.corpus.matrices import Integers
-from engine.corpus.tokens import Token
-from engine.errors import InputError
-from engine.runs.saved_messages import SavedMessages
+from engine.runs.search_index import ELIDED, MESSAGE_STRIDE, SearchIndex, normalised
+from engine.workbench.bench import Workbench
+from engine.workbench.query import Node, Phrase, Query
 
-_CLAUSE = re.compile(r'(-?)(?:["“„«]([^"“”„«»]*)["”“»]?|(\S+))')
-_WORD_MARKS = "\u0300-\u036f\u0483-\u0489\u0591-\u05c7\u0610-\u061a\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e"
-_WORD = re.compile(rf"[\w{_WORD_MARKS}]+\*?")
-# Scripts that put no space between words.
-_UNSPACED = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
-# A listed phrase has lost these: "widow allowance" stands for "widow's allowance".
-_POSSESSIVE, _ELIDED = "(?:['’]s)?", "(?:(?:[cdjlmnst]|qu|un|all|dall|dell|nell|sull)['’])?"
-_LONGEST_QUERY = 300
+# What FTS5's tokeniser takes for a word, and perhaps a star.
+_INDEXED_WORD = re.compile(r"[a-z0-9_\x80-\U0010ffff]+\*?")
+_MOST_VARIANTS, _LEAST_LIKENESS, _SHORTEST_WITH_VARIANTS = 8, 0.8, 4
 
 
-class Clause(NamedTuple):
-    """Words in a row. A word that ends in * may go on."""
+class _Found(NamedTuple):
+    messages: NDArray[np.bool_]  # by position
+    firsts: Integers  # the places of each hit's first and last words
+    lasts: Integers
 
-    words: list[str]
-    wanted: bool
-
-    def pattern(self, letter: str, other: str) -> str:
-        """`letter` and `other` are the regular expressions for a character inside a word and outside one."""
-        spelled = ["".join(map(_any_accent, word)).replace("*", f"{letter}*") for word in self.words]
-        return f"{_POSSESSIVE}{other}+{_ELIDED}".join(spelled)
-
-    @property
-    def spaced(self) -> bool:
-        return not _UNSPACED.search("".join(self.words))
+    def only(self, kept: NDArray[np.bool_]) -> "_Found":
+        return _hits(len(self.messages), self.firsts[kept], self.lasts[kept])
 
 
-class Query:
-    """Every word or "phrase" must occur, and none that has a minus before it. Case and accents do not matter."""
-
-    def __init__(self, written: str, *, filtering: bool = False) -> None:
-        """A filter, unlike a search, may do no more than leave words out."""
-        if len(written) > _LONGEST_QUERY:
-            raise InputError(f"A search may have {_LONGEST_QUERY} characters. Shorten it.")
-        found = _CLAUSE.findall(unicodedata.normalize("NFC", written))
-        clauses = (Clause(_WORD.findall(phrase or word), not minus) for minus, phrase, word in found)
-        self.clauses = [clause for clause in clauses if clause.words]
-        if not filtering and not self.words:
-            raise InputError('Type a word to look for, or a phrase in "quotation marks".')
-
-    @property
-    def words(self) -> list[str]:
-        return [word.lower() for clause in self.clauses if clause.wanted for word in clause.words]
-
-    def count(self, texts: pa.Array) -> Integers:
-        """The hits in each text, or 0 if it does not match."""
-        hits, alive = np.full(len(texts), 0 if self.words else 1), np.arange(len(texts))
-        for clause in sorted(self.clauses, key=lambda clause: not clause.wanted):
-            pattern = clause.pattern(r"[\pL\pN\pM]", r"[^\pL\pN\pM]")
-            pattern = rf"(?i)(?:^|[^\pL\pN\pM]){pattern}(?:[^\pL\pN\pM]|$)" if clause.spaced else f"(?i){pattern}"
-            keep = pc.match_substring_regex(texts, pattern).to_numpy(zero_copy_only=False) == clause.wanted
-            alive, texts = alive[keep], texts.filter(keep)
-            if clause.wanted:
-                hits[alive] += pc.count_substring_regex(texts, pattern).to_numpy()
-        return np.bincount(alive, hits[alive], len(hits)).astype(np.int64)
-
-    def hits_in(self, text: str) -> list[Token]:
-        letter, other = rf"(?:[^\W_]|[{_WORD_MARKS}])", rf"(?:[^\w{_WORD_MARKS}]|_)"
-        patterns = [
-            f"(?<!{letter}){clause.pattern(letter, other)}(?!{letter})"
-            if clause.spaced
-            else clause.pattern(letter, other)
-            for clause in self.clauses
-            if clause.wanted
-        ]
-        found = re.finditer("|".join(f"({pattern})" for pattern in patterns), text, re.IGNORECASE)
-        return [Token(str(match.lastindex), *match.span()) for match in found if patterns]
+def search(index: SearchIndex, query: Query) -> pd.DataFrame:
+    """List the `position` and `hits` of each message whose subject or text matches, with the most hits first."""
+    count = index.messages
+    found = _evaluate(index, count, query.tree)
+    positions = np.flatnonzero(found.messages)
+    hits = np.bincount(np.unique(found.firsts) // MESSAGE_STRIDE, minlength=count)[positions]
+    return pd.DataFrame({"position": positions, "hits": hits}).sort_values(
+        "hits", ascending=False, kind="stable", ignore_index=True
+    )
 
 
-def search(saved: SavedMessages, query: Query) -> pd.DataFrame:
-    """The `position` and `hits` of each message whose subject or text matches, with the most hits first."""
-    hits = np.concatenate([query.count(_searched(batch)) for batch in saved.batches("subject", "text")])
-    positions = np.flatnonzero(hits)
-    found = pd.DataFrame({"position": positions, "hits": hits[positions]})
-    return found.sort_values("hits", ascending=False, kind="stable", ignore_index=True)
+def variants(bench: Workbench, query: Query) -> dict[Phrase, dict[str, int]]:
+    """Give the archive's words that are spelled much like each of the query's, with their numbers of messages."""
+    asked, found = {word for phrase in query.phrases for word in _words(phrase)}, {}
+    for phrase in query.phrases:
+        if len(words := _words(phrase)) == 1 and words[0].isalpha() and len(words[0]) >= _SHORTEST_WITH_VARIANTS:
+            candidates = bench.results.search_index.words_like(words[0])
+            others = [word for word in candidates if word not in asked and word.isalnum()]
+            if close := get_close_matches(words[0], others, _MOST_VARIANTS, _LEAST_LIKENESS):
+                found[phrase] = {word: candidates[word] for word in close}
+    return found
 
 
-def matching(saved: SavedMessages, query: Query, positions: Sequence[int]) -> NDArray[np.bool_]:
-    """Which of a few messages match."""
-    return query.count(_searched(pa.table(saved.at(positions)[["subject", "text"]]))) > 0
+def _evaluate(index: SearchIndex, count: int, node: Node) -> _Found:
+    if isinstance(node, Phrase):
+        return _hits(count, *_phrase_places(index, _words(node)))
+    found = [_evaluate(index, count, operand) for operand in node.operands]
+    if node.operator == "NOT":
+        return _hits(count, found[0].firsts[:0], found[0].lasts[:0])._replace(messages=~found[0].messages)
+    if node.operator == "NEAR":
+        found = [one.only(_has_near(one, other, node.distance)) for one, other in (found, found[::-1])]
+    messages = reduce(np.logical_and if node.operator == "AND" else np.logical_or, (part.messages for part in found))
+    firsts, lasts = np.concatenate([part.firsts for part in found]), np.concatenate([part.lasts for part in found])
+    kept = messages[firsts // MESSAGE_STRIDE]
+    return _Found(messages, firsts[kept], lasts[kept])
 
 
-def _searched(batch: pa.RecordBatch | pa.Table) -> pa.Array:
-    subject, text = batch["subject"], batch["text"]
-    # A phrase must not run from the subject into the text.
-    joined = pc.binary_join_element_wise(subject, text, pa.scalar(" \U00020000 ", text.type))
-    return pc.if_else(pc.equal(subject, text), text, joined)
+def _hits(count: int, firsts: Integers, lasts: Integers) -> _Found:
+    messages = np.zeros(count, bool)
+    messages[firsts // MESSAGE_STRIDE] = True
+    return _Found(messages, firsts, lasts)
 
 
-def _any_accent(letter: str) -> str:
-    alike = _accented().get(unicodedata.normalize("NFD", letter.lower())[0], "")
-    return f"[{alike}]" if letter.lower() in alike else letter
+def _words(phrase: Phrase) -> list[str]:
+    return _INDEXED_WORD.findall(normalised(pa.array([phrase.text]))[0].as_py())
 
 
-@cache
-def _accented() -> dict[str, str]:
-    """The Latin and Greek letters that differ only in an accent."""
-    alike: dict[str, str] = defaultdict(str)
-    for letter in map(chr, [*range(0x61, 0x250), *range(0x3AC, 0x3CF), *range(0x1E00, 0x1F00)]):
-        if letter.islower():
-            alike[unicodedata.normalize("NFD", letter)[0]] += letter
-    return {plain: letters for plain, letters in alike.items() if len(letters) > 1}
+def _phrase_places(index: SearchIndex, words: list[str]) -> tuple[Integers, Integers]:
+    firsts = lasts = index.places_of(words[0]) if words else np.zeros(0, np.int64)
+    clitics = [index.places_of(f"{clitic}_") for clitic in ELIDED] if len(words) > 1 and len(firsts) else []
+    for word in words[1:]:
+        if not len(firsts):
+            break
+        places, steps = index.places_of(word), lasts + 1
+        for _ in range(2):  # a possessive, and then an article
+            steps += ~_among(steps, places) & np.any([_among(steps, clitic) for clitic in clitics], axis=0)
+        found = _among(steps, places)
+        firsts, lasts = firsts[found], steps[found]
+    return firsts, lasts
+
+
+def _among(places: Integers, ordered: Integers) -> NDArray[np.bool_]:
+    return np.searchsorted(ordered, places, "right") > np.searchsorted(ordered, places, "left")
+
+
+def _has_near(one: _Found, other: _Found, distance: int) -> NDArray[np.bool_]:
+    """Whether one of the other's hits ends shortly before each, or begins shortly after it."""
+    firsts, lasts = np.sort(other.firsts), np.sort(other.lasts)
+    after = np.searchsorted(firsts, one.lasts + distance + 1, "right") > np.searchsorted(firsts, one.lasts, "right")
+    return after | (np.searchsorted(lasts, one.firsts) > np.searchsorted(lasts, one.firsts - distance - 1))

@@ -1,6 +1,6 @@
 """The tables behind the small charts. A page draws each, and offers it as it is for download."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,7 @@ from engine.workbench.bench import Tree, Workbench, blank_of
 from engine.workbench.rankings import Ranking
 
 _OTHERS = "(others)"
+_TREND_POINTS = 110
 
 
 def topic_over_time(bench: Workbench, topic: GeneralTopic) -> pd.DataFrame:
@@ -44,9 +45,19 @@ def hits_over_time(bench: Workbench, found: Ranking) -> pd.DataFrame:
             "start": corpus.starts,
             "messages": np.bincount(intervals, minlength=size),
             "hits": np.bincount(intervals, found.scores[rows >= 0], size).astype(int),
-            "all_messages": bench.results.table("events")["messages"],
+            "all_messages": [event.messages for event in bench.events],
         }
-    )
+    ).iloc[[event.interval for event in bench.shown_events]]
+
+
+def trends(bench: Workbench, named: Mapping[str, Ranking], *, shares: bool) -> tuple[pd.DataFrame, int]:
+    """Tabulate each ranking's messages, or their share of all, by `start`. Also say how many intervals a row pools."""
+    counts = pd.DataFrame({name: hits_over_time(bench, found)["messages"] for name, found in named.items()})
+    events, width = bench.shown_events, -(-len(counts) // _TREND_POINTS)
+    rows = np.arange(len(counts)) // width
+    pooled, totals = counts.groupby(rows).sum(), np.bincount(rows, [event.messages for event in events])
+    pooled = pooled.div(np.where(totals > 0, totals, np.nan), axis=0) if shares else pooled
+    return pooled.set_axis(pd.Index([event.start for event in events[::width]], name="start")), width
 
 
 def shares_by(bench: Workbench, column: str, ranking: Ranking) -> pd.DataFrame:

@@ -8,8 +8,8 @@ from engine.analysis.messages.relations import nearest_senders
 from engine.corpus.matrices import Doubles, Integers, largest
 from engine.runs.schema import EntityTopic, Episode, GeneralTopic
 from engine.workbench.bench import Workbench
+from engine.workbench.query import Query
 from engine.workbench.rankings import Ranking
-from engine.workbench.search import Query
 
 TopicShares = list[tuple[GeneralTopic, float]]
 _LEADING_TOPICS, _LEADING_SENDERS, _NEAREST_SENDERS, _EXPLAINED_WORDS = 3, 4, 5, 2

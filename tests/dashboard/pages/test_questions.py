@@ -1,0 +1,70 @@
+import io
+import re
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from tests.dashboard.driving import choose, download, go, open_sample, press, write
+
+pytestmark = pytest.mark.slow
+
+
+def test_one_office_against_another_on_a_word_and_a_period_through_to_a_cited_passage(page):
+    open_sample(page)
+    go(page, "Contrast")
+    for label, text in (("Among the messages that match", "harbour OR strike"), ("From", "1908-06"), ("To", "1910-06")):
+        write(page, label, text)
+        expect(page).to_have_url(re.compile(text[:7]))
+    choose(page, "Group A", "Port Averil Harbour Office")
+    expect(page.get_by_role("heading", name="B: all the others")).to_be_visible()
+    choose(page, "Group B", "Skarrow Harbour Office")
+    expect(page.get_by_role("heading", name="B: sender Skarrow")).to_be_visible()
+    page.reload()
+    expect(page.locator(".side-a")).to_contain_text("Averil")
+    expect(page.locator(".st-key-both .scatterlayer .trace")).to_have_count(2)
+    word = page.locator(".side-b bdi").first.inner_text()
+    page.locator(".side-b button").first.click()
+    expect(page.get_by_role("heading", name=f"“{word}” in")).to_have_count(2)
+    page.locator(".st-key-messagesb table button").first.click()
+    expect(page.locator(".letter mark.hit").first).to_have_text(re.compile(word, re.I))
+    expect(page.locator(".footnote")).to_contain_text("Skarrow Harbour Office to")
+
+
+def test_a_search_its_spellings_views_bars_and_trend(page, sample):
+    open_sample(page)
+    go(page, "Search")
+    write(page, "Search", "cholera OR")
+    expect(page.get_by_role("alert")).to_contain_text("A word is missing")
+    write(page, "Search", "colera")
+    page.locator("p", has_text="other spellings").get_by_role("button", name="cholera").click()
+    count = (sample["subject"] + " " + sample["text"]).str.contains(r"\bcholera\b", case=False).sum()
+    expect(page.locator(".st-key-found strong")).to_have_text(f"{count} messages")
+    assert len(pd.read_csv(io.BytesIO(download(page, page.get_by_role("button", name="Download all"))))) == count
+    press(page, "In context")
+    page.get_by_text("By the word to the right").click()
+    expect(page).to_have_url(re.compile("sort=right"))
+    page.locator("table.lines button").last.click()
+    expect(page.locator(".letter mark.hit").first).to_be_in_viewport()
+    page.keyboard.press("Escape")
+    for view, heading in (
+        ("Words near it", "Times its usual rate"),
+        ("Breakdown", "Share of those found"),
+        ("Episodes", "Episode"),
+    ):
+        press(page, view)
+        expect(page.get_by_role("columnheader", name=heading)).to_be_visible()
+    expect(page.locator("button.choice", has_text="cholera")).to_be_visible()
+
+    bar = page.locator(".st-key-frequency .point path").nth(60)
+    page.wait_for_timeout(1000)
+    bar.hover(force=True)
+    expect(page.locator(".hovertext").first).to_be_visible()
+    bar.click(force=True)
+    expect(page.get_by_text("Only from 1909-03-01, to 1909-03-07")).to_be_visible()
+    expect(page.locator(".st-key-frequency .point")).to_have_count(1)
+    press(page, "Its trend")
+    expect(page.get_by_role("heading", level=1)).to_contain_text("Trends")
+    write(page, "Searches", "cholera; strike OR <b>wreck</b>")
+    expect(page.locator(".legendtext")).to_have_text(["cholera", "strike OR <b>wreck</b>"])
+    expect(page.get_by_text("divided by all the messages")).to_be_visible()
