@@ -73,8 +73,8 @@ def show(visit: Visit) -> None:
         show_filterable(bench, found, Marks(query.hits_in, {}), line, searchable=False)
     with line:
         widgets.download("Download all", lambda: found_table(bench, found), "found.csv")
+    widgets.linked("in-the-model", *_in_the_model(bench, query))
     with chart:
-        widgets.linked("in-the-model", *_in_the_model(bench, query))
         _show_frequency(bench, found)
 
 

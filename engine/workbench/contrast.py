@@ -6,13 +6,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from engine.corpus.matrices import Doubles, Integers, column_totals, largest
+from engine.analysis.terms import damped
+from engine.corpus.matrices import Doubles, Integers, column_totals, largest, with_values
 from engine.workbench.bench import Workbench
 from engine.workbench.rankings import Ranking
 from engine.workbench.storylines import Storyline
 
 # The prior is as firm as this many uses of words, shared out as the whole archive shares them.
 _PRIOR_USES = 1000
+# Without it, a rare word that only one side uses would seem too uncertain to list.
+_LEAST_PRIOR = 0.5
 _LISTED_WORDS = 100
 Group = NDArray[np.bool_]  # by position
 
@@ -44,17 +47,18 @@ class Contrast(NamedTuple):
         return cls(bench, (np.flatnonzero(a & ~b), np.flatnonzero(b & ~a)), int((a & b).sum()))
 
     def words(self) -> pd.DataFrame:
-        """Tabulate `word`, `z` and its messages in `a` and `b`, from A's own to B's. A message counts a word once."""
+        """Tabulate `word`, `z` and its messages in `a` and `b`, from A's own to B's."""
         results, corpus = self.bench.results, self.bench.results.corpus
-        a, b = (column_totals(corpus.counts[rows])[1].astype(float) for rows in self.rows)
-        z = log_odds_z(a, b, _PRIOR_USES * results.document_frequencies / results.document_frequencies.sum())
+        counts = [corpus.counts[rows] for rows in self.rows]
+        a, b = (column_totals(side)[1] for side in counts)
+        ours, theirs = (with_values(side, damped(side.data)).sum(axis=0) for side in counts)
+        usual = results.document_frequencies / results.document_frequencies.sum()
+        z = log_odds_z(ours, theirs, _PRIOR_USES * usual + _LEAST_PRIOR)
         terms = np.append(
             largest(np.where(a > 1, z, 0), _LISTED_WORDS), largest(np.where(b > 1, -z, 0), _LISTED_WORDS)[::-1]
         )
         words = [results.capitals.get(corpus.vocabulary[term], corpus.vocabulary[term]) for term in terms]
-        return pd.DataFrame(
-            {"word": pd.array(words, "str"), "z": z[terms], "a": a[terms].astype(int), "b": b[terms].astype(int)}
-        )
+        return pd.DataFrame({"word": pd.array(words, "str"), "z": z[terms], "a": a[terms], "b": b[terms]})
 
     def topics(self) -> pd.DataFrame:
         """Tabulate each general `topic`'s share of the words of `a` and `b`, from the one that differs most."""

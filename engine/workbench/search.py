@@ -1,7 +1,7 @@
 """Answer a query from the places of its words."""
 
 import re
-from difflib import get_close_matches
+from difflib import SequenceMatcher, get_close_matches
 from functools import reduce
 from typing import NamedTuple
 
@@ -47,7 +47,8 @@ def variants(bench: Workbench, query: Query) -> dict[Phrase, dict[str, int]]:
         if len(words := _words(phrase)) == 1 and words[0].isalpha() and len(words[0]) >= _SHORTEST_WITH_VARIANTS:
             candidates = bench.results.search_index.words_like(words[0])
             others = [word for word in candidates if word not in asked and word.isalnum()]
-            if close := get_close_matches(words[0], others, _MOST_VARIANTS, _LEAST_LIKENESS):
+            alike = get_close_matches(words[0], others, 3 * _MOST_VARIANTS, _LEAST_LIKENESS)
+            if close := [word for word in alike if _edits(words[0], word) <= 1 + len(words[0]) // 9][:_MOST_VARIANTS]:
                 found[phrase] = {word: candidates[word] for word in close}
     return found
 
@@ -77,17 +78,29 @@ def _words(phrase: Phrase) -> list[str]:
 
 
 def _phrase_places(index: SearchIndex, words: list[str]) -> tuple[Integers, Integers]:
-    firsts = lasts = index.places_of(words[0]) if words else np.zeros(0, np.int64)
+    firsts = lasts = _places_of(index, words[0]) if words else np.zeros(0, np.int64)
     clitics = [index.places_of(f"{clitic}_") for clitic in ELIDED] if len(words) > 1 and len(firsts) else []
     for word in words[1:]:
         if not len(firsts):
             break
-        places, steps = index.places_of(word), lasts + 1
+        places, steps = _places_of(index, word), lasts + 1
         for _ in range(2):  # a possessive, and then an article
             steps += ~_among(steps, places) & np.any([_among(steps, clitic) for clitic in clitics], axis=0)
         found = _among(steps, places)
         firsts, lasts = firsts[found], steps[found]
     return firsts, lasts
+
+
+def _places_of(index: SearchIndex, word: str) -> Integers:
+    """The apostrophe of "l'état" need not be typed."""
+    if (bare := word.removesuffix("_")) in ELIDED:
+        return np.union1d(index.places_of(bare), index.places_of(f"{bare}_"))
+    return index.places_of(word)
+
+
+def _edits(word: str, other: str) -> int:
+    changes = SequenceMatcher(None, word, other).get_opcodes()
+    return sum(max(end - start, stop - begin) for kind, start, end, begin, stop in changes if kind != "equal")
 
 
 def _among(places: Integers, ordered: Integers) -> NDArray[np.bool_]:

@@ -73,6 +73,7 @@ def jumble(tmp_path_factory):
         ("(783(a) OR zurich)", {2: 1, 5: 1}),
         ('"widow allowance" "conseil état"', {6: 2}),
         ("widow's", {6: 1}),
+        ('"widow s" "d etat"', {6: 2}),
         ("zurich OR trade union", {1: 2, 2: 1}),
         ("union NOT (trade OR zurich)", {0: 2}),
         ("trade NEAR/1 soviets", {1: 2}),

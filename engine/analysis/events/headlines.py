@@ -21,7 +21,7 @@ _BREAK = re.compile(
 _NOT_PROSE = re.compile(r"[\d()\[\]<>/*=|@]")
 # These lists are English. In another language they match nothing, and the choice rests on the rest.
 _UNSETTLED = re.compile(
-    r"\b(?:if|would|should|could|might|may|must|will|hope|believe|think|whether|not|no|neither|anxious|expect\w*)\b|\?"
+    r"\b(?:if|would|should|could|might|may|must|will|hope|believes?|thinks?|feels?|views?|whether|not|no|neither|anxious|expect\w*)\b|\?"
 )
 _LEANING = re.compile(r"(?:he|she|it|they|this|these|such|which|who|whe\w+|also|however|so|then|or|as|to|in|of)\b")
 _PERSONAL = re.compile(r"\b(?:i|me|my|you|your|following|enclos\w+|inclos\w+)\b")
