@@ -13,7 +13,7 @@ import typer
 from platformdirs import user_data_path
 
 from dashboard.cli import terminal
-from dashboard.cli.options import CAPSULE, COUNTING, HIERARCHY, READING, Changes, taking
+from dashboard.cli.options import CAPSULE, COUNTING, HIERARCHY, READING, Changes, given_changes, taking
 from dashboard.report.document import report_html
 from dashboard.wording import EARLIER_MEASURE
 from engine.archive import download_volumes, read_archive, volume_ids, with_dates
@@ -29,6 +29,7 @@ from engine.jobs import (
     fit_saved,
     is_being_replaced,
     is_unused,
+    refit,
     replace_run,
     save_hierarchy_settings,
     suggest_decay,
@@ -41,6 +42,9 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_mar
 _FILES = typer.Argument(metavar="FILE...", help="Tables, documents, mail, TEI, zips or folders.")
 Files = Annotated[list[Path], _FILES]
 RunPath = Annotated[Path, typer.Argument(metavar="RUN", help="A folder that `capsule fit` wrote.")]
+Memory = Annotated[float | None, typer.Option(metavar="GB", help="Use the disk beyond this. Default: what is free.")]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Fit on this Dask cluster.")]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace a run at --out.")]
 
 
 @app.callback(invoke_without_command=True)
@@ -84,11 +88,9 @@ def fit(
     out: Annotated[Path, typer.Option(metavar="RUN", help="The folder to save the run in.")],
     files: Annotated[list[Path] | None, _FILES] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with the interrupted fit at --out.")] = False,
-    memory: Annotated[
-        float | None, typer.Option(metavar="GB", help="Use the disk beyond this. Default: what is free.")
-    ] = None,
-    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Fit on this Dask cluster.")] = None,
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace a run at --out.")] = False,
+    memory: Memory = None,
+    scheduler: Scheduler = None,
+    overwrite: Overwrite = False,
     *,
     changes: Changes,
 ) -> None:
@@ -107,6 +109,31 @@ def fit(
         if resume and is_being_replaced(out):
             replace_run(out, fit_at, resume=True)
         elif overwrite and not resume and not is_unused(out):
+            replace_run(out, fit_at)
+        else:
+            fit_at(out)
+    terminal.report_fit(Workbench.open(RunFolder(out)), out)
+
+
+@app.command("refit")
+@taking(READING, COUNTING, CAPSULE, HIERARCHY)
+def fit_again(
+    context: typer.Context,
+    run: RunPath,
+    out: Annotated[Path, typer.Option(metavar="NEW", help="The folder to save the new run in.")],
+    memory: Memory = None,
+    scheduler: Scheduler = None,
+    overwrite: Overwrite = False,
+    *,
+    changes: Changes,
+) -> None:
+    """Fit a run's messages again with some settings changed, reusing what is still valid. The rest stay the run's."""
+    earlier, resources = RunFolder(run), Resources(memory, scheduler)
+    settings = replace(earlier.settings, **given_changes(context, changes))
+    with terminal.FitDisplay() as display:
+        watcher = Watcher(display.on_progress, display.on_step, partial(terminal.report_start, resources))
+        fit_at = partial(refit, earlier, settings, watcher=watcher, resources=resources)
+        if overwrite and not is_unused(out):
             replace_run(out, fit_at)
         else:
             fit_at(out)

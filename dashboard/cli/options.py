@@ -15,6 +15,7 @@ Command = Callable[..., None]
 # Changes to the default settings, by the names of their fields.
 Changes = Mapping[str, Any]
 _DEFAULTS = Settings()
+_SETTINGS_OF_OPTIONS = {"no_hierarchy": "hierarchy", "side_a": "sides", "side_b": "sides"}
 
 
 def _option(name: str, kind: Any, said: str, metavar: str | None = None, flags: str = "") -> inspect.Parameter:
@@ -103,6 +104,17 @@ def taking(*groups: list[inspect.Parameter]) -> Callable[[Command], Command]:
         return gathered
 
     return decorate
+
+
+def given_changes(context: typer.Context, changes: Changes) -> Changes:
+    """Keep the changes whose options were typed, and drop those that are only defaults."""
+    typed = (
+        name for name in context.params if (source := context.get_parameter_source(name)) and source.name != "DEFAULT"
+    )
+    settings = {_SETTINGS_OF_OPTIONS.get(name, name) for name in typed}
+    # The lists, whose options have other names, are among the changes only if they were typed.
+    defaulted = {*context.params, *_SETTINGS_OF_OPTIONS.values()} - settings
+    return {name: value for name, value in changes.items() if name not in defaulted}
 
 
 def _as_changes(chosen: dict[str, Any]) -> Changes:

@@ -25,14 +25,17 @@ class Checkpoint:
         """Write the parameters and the steps so far, unless that was done recently."""
         if (began := time.monotonic()) < self._due:
             return
+        self.save(posterior, steps)
+        if SECONDS_BETWEEN:
+            ended = time.monotonic()
+            self._due = ended + max(SECONDS_BETWEEN, _WORK_TO_SAVING * (ended - began))
+
+    def save(self, posterior: Posterior, steps: list[Progress]) -> None:
         with atomic(self._path) as draft, zipfile.ZipFile(draft, "w") as members:
             members.writestr("steps.json", json.dumps(steps))
             for name, array in posterior.state():
                 with members.open(f"{name}.npy", "w", force_zip64=True) as member:
                     np.save(member, array)
-        if SECONDS_BETWEEN:
-            ended = time.monotonic()
-            self._due = ended + max(SECONDS_BETWEEN, _WORK_TO_SAVING * (ended - began))
 
     def restore(self, posterior: Posterior) -> list[Progress]:
         """Load the saved parameters, if there are any, and return the steps that led to them."""

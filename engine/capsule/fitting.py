@@ -18,7 +18,7 @@ from engine.capsule.cluster import ClusterStore, connect
 from engine.capsule.decay import decay_weights
 from engine.capsule.kernels import Families, Floats
 from engine.capsule.model import CapsuleModel
-from engine.capsule.needs import Resources, estimate_needs
+from engine.capsule.needs import Resources, Size, estimate_needs
 from engine.capsule.posterior import Posterior
 from engine.capsule.presets import default_topics, priors_for
 from engine.capsule.stores import DiskStore, ShardsLostError
@@ -36,6 +36,8 @@ _MIN_ITERATIONS = 30
 # The fit has converged when an iteration adds less than this to the ELBO for each word.
 _TOLERANCE_PER_WORD = 2e-4
 _MAX_ATTEMPTS = 5
+# A larger warm-up is not worth its room on the disk.
+_MOST_KEPT_PARAMETERS = 25_000_000
 
 Ending = Literal["converged", "limit", "stopped"]
 
@@ -53,6 +55,7 @@ def fit_capsule(
     *,
     resources: Resources | None = None,
     workspace: Path | None = None,
+    warm_up: Path | None = None,
 ) -> Fit:
     """Fit Capsule by mean-field variational inference.
 
@@ -60,12 +63,18 @@ def fit_capsule(
 
     `workspace` is a folder for the checkpoint, from which the fit goes on if there is one, and for whatever does not
     fit in memory. The model may then lie in that folder, so save it before removing the folder.
+
+    `warm_up` is a file for the state after the warm-up, which is the same for every decay and τ. It is read if it is
+    there, so it must be of the same corpus, topics and seed.
     """
     resources, threads = resources or Resources(), settings.threads or cores()
     topics = settings.topics or default_topics(settings.preset, len(corpus.intervals))
-    spills = workspace and estimate_needs(len(corpus.intervals), corpus.counts.nnz, topics, threads).spills(resources)
+    spills = workspace and estimate_needs(Size.of(corpus), topics, settings.tau, threads).spills(resources)
     families = families._replace(entity=families.entity and corpus.has_senders)
-    ascent = _CoordinateAscent(settings, topics, families, on_progress)
+    kept = warm_up and len(corpus.intervals) * topics <= _MOST_KEPT_PARAMETERS and settings.preset != "paper"
+    ascent = _CoordinateAscent(
+        settings, topics, families, on_progress, Checkpoint(warm_up) if warm_up and kept else None
+    )
     priors = priors_for(settings.preset, len(corpus.vocabulary))
     decay = decay_weights(settings.decay, settings.tau, len(corpus.starts))
     with (
@@ -92,8 +101,14 @@ class _CoordinateAscent:
     """Runs the warm-up on the routine counts, then the full model. A repeated step is reported only once."""
 
     def __init__(
-        self, settings: Settings, topics: int, families: Families[bool], report: ProgressCallback | None
+        self,
+        settings: Settings,
+        topics: int,
+        families: Families[bool],
+        report: ProgressCallback | None,
+        warm_up: Checkpoint | None,
     ) -> None:
+        self._kept_warm_up = warm_up
         self._settings, self._topics, self._families, self._on_progress = settings, topics, families, report
         self._steps: list[Progress] = []
         self._reported, self._stopped = 0, False
@@ -101,6 +116,8 @@ class _CoordinateAscent:
     def run(self, posterior: Posterior, checkpoint: Checkpoint | None) -> Ending:
         self._posterior, self._checkpoint = posterior, checkpoint
         self._steps = checkpoint.restore(posterior) if checkpoint else []
+        if self._kept_warm_up and not self._steps:
+            self._steps = self._kept_warm_up.restore(posterior)
         self._report()
         rng, families = np.random.default_rng(self._settings.seed), self._families
         if self._done(CAPSULE):
@@ -108,7 +125,7 @@ class _CoordinateAscent:
         if self._settings.preset == "paper":
             start.start_uniform(posterior, self._topics, families, rng)
             return self._iterate()
-        if families.general or families.entity:
+        if (families.general or families.entity) and len(self._steps) < _WARM_UP_ITERATIONS:
             self._warm_up(rng)
         if families.event:
             start.start_events(posterior)
@@ -126,6 +143,8 @@ class _CoordinateAscent:
         while len(self._steps) < _WARM_UP_ITERATIONS and not self._stopped:
             self._record(Progress(WARM_UP, len(self._steps) + 1, *_timed_step(posterior)))
         posterior.observe(posterior.corpus.counts)
+        if self._kept_warm_up and not self._stopped:
+            self._kept_warm_up.save(posterior, self._steps)
 
     def _iterate(self) -> Ending:
         tolerance, max_iter = _TOLERANCE_PER_WORD * self._posterior.corpus.lengths.sum(), self._settings.max_iter

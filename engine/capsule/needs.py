@@ -1,22 +1,28 @@
-"""What a fit will need, and what this computer has. The constants were measured with benchmarks/scale.py."""
+"""What a fit will need, and what this computer has. The constants were measured with benchmarks/estimates.py."""
 
+import time
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import psutil
 
+from engine.corpus.corpus import Corpus
 from engine.errors import InputError
 
 _USUAL_ITERATIONS = 80
 _USABLE_MEMORY = 0.9
-# Bytes. The shards hold each message's parameters: a column for each topic, and a few for its sender and its events.
-_SHARD_BYTES_PER_CELL, _BYTES_PER_COLUMN, _OTHER_COLUMNS = 16, 12, 5
-_BASE_BYTES, _BYTES_PER_CELL, _BYTES_PER_MESSAGE = 4e8, 22, 500
+_TERMS_PER_ROOT_OF_CELLS = 12
+# Bytes. The shards hold each message's parameters: a column for each topic, for its sender, and for each lag.
+_SHARD_BYTES_PER_CELL, _BYTES_PER_COLUMN = 16, 12
+_BASE_BYTES, _BYTES_PER_CELL, _BYTES_PER_MESSAGE, _BYTES_PER_PAIR = 4e8, 22, 500, 60
 # Nanoseconds of an iteration on one thread.
-_NS_PER_CELL, _NS_PER_CELL_TOPIC, _NS_PER_MESSAGE_TOPIC = 35, 0.4, 10
-_BASE_SECONDS, _SETUP_SECONDS_PER_CELL, _THREAD_EXPONENT = 5, 3e-6, 0.8
+_NS_PER_CELL, _NS_PER_CELL_COLUMN, _NS_PER_MESSAGE_COLUMN, _NS_PER_PAIR = 35, 0.4, 10, 20
+_BASE_SECONDS, _SETUP_SECONDS_PER_CELL, _SETUP_SECONDS_PER_PAIR, _THREAD_EXPONENT = 3, 3e-6, 1e-6, 0.8
+_REFERENCE_SECONDS = 1e-3
 
 
 @dataclass(frozen=True)
@@ -45,13 +51,54 @@ class Needs(NamedTuple):
         return self.memory > _USABLE_MEMORY * resources.memory
 
 
-def estimate_needs(messages: int, cells: int, topics: int, threads: int) -> Needs:
-    """Estimate a fit's memory and time. `cells` is the number of (message, term) pairs."""
-    shards = _SHARD_BYTES_PER_CELL * cells + _BYTES_PER_COLUMN * messages * (topics + _OTHER_COLUMNS)
-    rest = _BASE_BYTES + _BYTES_PER_CELL * cells + _BYTES_PER_MESSAGE * messages
-    nanoseconds = cells * (_NS_PER_CELL + _NS_PER_CELL_TOPIC * topics) + _NS_PER_MESSAGE_TOPIC * messages * topics
-    serial = _USUAL_ITERATIONS * (nanoseconds * 1e-9) + _SETUP_SECONDS_PER_CELL * cells
-    return Needs(rest + shards, rest, _BASE_SECONDS + serial / threads**_THREAD_EXPONENT)
+class Size(NamedTuple):
+    messages: int
+    cells: int  # (message, term) pairs
+    terms: int
+    intervals: int
+    interval_cells: int  # (interval, term) pairs
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> "Size":
+        intervals, frequencies = len(corpus.starts), corpus.term_totals[1]
+        interval_cells = int((-intervals * np.expm1(-frequencies / intervals)).sum())  # if each were spread evenly
+        return cls(len(corpus.intervals), corpus.counts.nnz, len(corpus.vocabulary), intervals, interval_cells)
+
+    @classmethod
+    def guess(cls, messages: int, cells: int, intervals: int) -> "Size":
+        """For words that are not counted yet. A vocabulary grows about as the root of its text."""
+        terms = int(_TERMS_PER_ROOT_OF_CELLS * cells**0.5) + 1
+        return cls(messages, cells, terms, intervals, min(cells * 2 // 3, terms * intervals // 4))
+
+    def event_pairs(self, tau: int) -> float:
+        """Estimate the (term, interval) pairs of the event topics, in which each use of a term reaches τ back."""
+        every = self.terms * self.intervals
+        return every / (1 + every / max(self.interval_cells * min(tau, self.intervals), 1))
+
+
+def estimate_needs(size: Size, topics: int, tau: int, threads: int) -> Needs:
+    """Estimate a fit's memory, and its time on this computer."""
+    messages, cells, lags, pairs = size.messages, size.cells, min(tau, size.intervals), size.event_pairs(tau)
+    shards = _SHARD_BYTES_PER_CELL * cells + _BYTES_PER_COLUMN * messages * (topics + 1 + lags)
+    rest = _BASE_BYTES + _BYTES_PER_CELL * cells + _BYTES_PER_MESSAGE * messages + _BYTES_PER_PAIR * pairs
+    nanoseconds = cells * (_NS_PER_CELL + _NS_PER_CELL_COLUMN * (topics + lags)) + _NS_PER_PAIR * pairs
+    nanoseconds += _NS_PER_MESSAGE_COLUMN * messages * (topics + lags)
+    serial = (
+        _USUAL_ITERATIONS * (nanoseconds * 1e-9) + _SETUP_SECONDS_PER_CELL * cells + _SETUP_SECONDS_PER_PAIR * pairs
+    )
+    return Needs(rest + shards, rest, slowness() * (_BASE_SECONDS + serial / threads**_THREAD_EXPONENT))
+
+
+@cache
+def slowness() -> float:
+    """Time a few milliseconds of plain arithmetic, against the computer on which the constants were measured."""
+
+    def seconds() -> float:
+        began = time.perf_counter()
+        sum(number * number % 7 for number in range(20_000))
+        return time.perf_counter() - began
+
+    return min(seconds() for _ in range(5)) / _REFERENCE_SECONDS
 
 
 def available_memory() -> float:

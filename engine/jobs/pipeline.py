@@ -6,18 +6,21 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+import numpy as np
+
 from engine.analysis.events.finder import EventFinder
 from engine.analysis.events.witnesses import Witnesses
 from engine.analysis.topics.topic_tables import topic_tables
 from engine.archive.messages import Archive
 from engine.capsule.fitting import fit_capsule
-from engine.capsule.needs import Needs, Resources, estimate_needs
+from engine.capsule.needs import Needs, Resources, Size, estimate_needs
 from engine.capsule.presets import default_topics
 from engine.corpus.building import build_corpus
 from engine.errors import InputError
 from engine.files import read_json, remove_drafts, write_json
 from engine.jobs.hierarchy_job import fit_run_hierarchy, perspective_of
 from engine.jobs.longer_interval import longer_interval
+from engine.jobs.reuse import require_same_reading, reuse
 from engine.memory import release_memory
 from engine.progress import Progress, ProgressCallback
 from engine.runs.folder import RunFolder, require_unused
@@ -32,6 +35,7 @@ from engine.runs.formats import (
     save_tables,
     text_batches,
 )
+from engine.runs.note_files import load_notes, share_notes
 from engine.runs.saved_hierarchy import latest_hierarchy
 from engine.runs.saved_messages import SavedMessages
 from engine.runs.schema import FitSummary
@@ -41,6 +45,7 @@ from engine.threads import cores
 
 # A (message, term) pair for about this many characters of text: 9 in headlines, 16 in telegrams.
 _CHARACTERS_A_CELL = 12
+_DAYS = {"day": 1, "week": 7, "month": 30, "quarter": 91, "year": 365}
 
 
 @dataclass(frozen=True)
@@ -70,6 +75,28 @@ def fit_archive(
     run = RunFolder.create(out, archive, settings)
     del archive
     release_memory()
+    return _fit_or_remove(run, watcher, resources)
+
+
+def refit(
+    earlier: RunFolder,
+    settings: Settings,
+    out: Path,
+    watcher: Watcher | None = None,
+    resources: Resources | None = None,
+) -> RunFolder:
+    """Fit a run's messages again as a new run, with its notes, and with whatever of its work is still valid."""
+    require_same_reading(earlier, settings)
+    if settings.hierarchy:
+        perspective_of(load_archive(earlier.stage("read"), text=False), settings)
+    notes = load_notes(earlier)
+    run = RunFolder.create(out, earlier, settings, earlier.notebook)
+    share_notes(run, notes)
+    reuse(earlier, run)
+    return _fit_or_remove(run, watcher, resources)
+
+
+def _fit_or_remove(run: RunFolder, watcher: Watcher | None, resources: Resources | None) -> RunFolder:
     try:
         fit_saved(run, watcher, resources)
     except InputError:
@@ -127,11 +154,13 @@ def fit_saved(run: RunFolder, watcher: Watcher | None = None, resources: Resourc
 def needs_of(run: RunFolder, settings: Settings) -> Needs:
     """Rough, and rougher before the words are counted."""
     about = load_archive_summary(run.stage("read"))
-    cells = (
-        load_corpus(run.stage("corpus")).counts.nnz if run.has("corpus") else about["characters"] // _CHARACTERS_A_CELL
-    )
+    if run.has("corpus"):
+        size = Size.of(load_corpus(run.stage("corpus")))
+    else:
+        intervals = np.ptp(SavedMessages(run).days) // _DAYS[settings.interval or "day"] + 1
+        size = Size.guess(about["messages"], about["characters"] // _CHARACTERS_A_CELL, int(intervals))
     topics = settings.topics or default_topics(settings.preset, about["messages"])
-    return estimate_needs(about["messages"], cells, topics, settings.threads or cores())
+    return estimate_needs(size, topics, settings.tau, settings.threads or cores())
 
 
 def _count(run: RunFolder) -> None:
@@ -146,7 +175,12 @@ def _count(run: RunFolder) -> None:
 def _fit(run: RunFolder, report: ProgressCallback, resources: Resources | None) -> None:
     run.workspace.mkdir(exist_ok=True)
     fit = fit_capsule(
-        load_corpus(run.stage("corpus")), run.settings, report, resources=resources, workspace=run.workspace
+        load_corpus(run.stage("corpus")),
+        run.settings,
+        report,
+        resources=resources,
+        workspace=run.workspace,
+        warm_up=run.warm_up,
     )
     with run.writing("capsule") as folder:
         save_model(folder, fit.model)

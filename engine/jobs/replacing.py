@@ -13,13 +13,13 @@ from engine.errors import InputError, Remedy
 from engine.files import atomic, move
 from engine.runs.folder import MANIFEST, RunFolder, Stage
 from engine.runs.job_state import JOB_NAMES
-from engine.runs.note_files import notes_lock, share_notes
+from engine.runs.note_files import load_notes, notes_lock, share_notes
 from engine.runs.results import close_files
 
 # Inside the old run, so that a killed fit leaves no copy of the archive anywhere else.
 _STAGING, _LOCK = ".replacement", ".replacement.lock"
 _OWN_FOLDERS = (*get_args(Stage), "jobs")
-_OWN_OTHERS = (MANIFEST, ".manifest.lock", ".workspace", _STAGING, _LOCK)
+_OWN_OTHERS = (MANIFEST, ".manifest.lock", ".workspace", ".warm-up.npz", _STAGING, _LOCK)
 _OWN_FILE = re.compile(r"[a-z][a-z_.]*\.(?:json|jsonl|parquet|npy|npz|lock|stop|sqlite)|\.search\.lock")
 _DRAFT = re.compile(r"\..*\.[0-9a-f]{8}\.tmp")
 _SYSTEM_FILES = (".DS_Store", "Thumbs.db", "desktop.ini")
@@ -54,7 +54,10 @@ def replace_run(out: Path, fit: Callable[[Path], object], *, resume: bool = Fals
             fit(draft)
         if old.has("tables") and any(RunFolder(draft).job(name).status().state == "stopped" for name in JOB_NAMES):
             raise InputError(f"The fit was stopped early, so {out} is left as it was.")
-        RunFolder(draft).join_notebook(old.notebook)
+        new = RunFolder(draft)
+        share_notes(old, load_notes(new))  # a refit brings notes of its own
+        shutil.rmtree(new.reader_files, ignore_errors=True)
+        new.join_notebook(old.notebook)
         for path in (old.path, draft):
             close_files(path)
         with notes_lock(old):

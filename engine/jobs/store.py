@@ -23,6 +23,7 @@ from engine.errors import InputError
 from engine.files import move
 from engine.jobs.dispatch import dispatch
 from engine.jobs.hierarchy_job import save_hierarchy_settings
+from engine.jobs.reuse import reuse
 from engine.runs.folder import HOME_MARKER, RUN_ID, RunFolder, runs_in
 from engine.runs.formats import load_archive
 from engine.runs.job_state import Job, JobName
@@ -152,8 +153,10 @@ class RunStore:
         with self._lock():
             self._allow(settings)
             if run.has("corpus") or run.job("fit").status().active:
-                run = self.add(run, settings)
-            run.save_settings(settings)
+                earlier, run = run, self.add(run, settings)
+                reuse(earlier, run)
+            else:
+                run.save_settings(settings)
             dispatch(run, "fit")
         return run
 

@@ -1,7 +1,9 @@
 """The job that fits a grid of decays and τ to a run's corpus."""
 
+import tempfile
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -53,9 +55,11 @@ def compare_decays(corpus: Corpus, settings: Settings, stop: Callable[[int], boo
     shuffled = replace(training, counts=training.counts[order], entities=training.entities[order])
     scores: list[Doubles] = []
     for words, hidden in ((training, held), (shuffled, held[order])):
-        for decay, tau in GRID:
-            fit = fit_capsule(words, replace(settings, decay=decay, tau=tau), lambda _: stop(len(scores)))
-            if fit.ending == "stopped":
-                return None
-            scores.append(log_probabilities(words, fit.model, hidden))
+        with tempfile.TemporaryDirectory(prefix="capsule-") as scratch:
+            for decay, tau in GRID:
+                tried = replace(settings, decay=decay, tau=tau)
+                fit = fit_capsule(words, tried, lambda _: stop(len(scores)), warm_up=Path(scratch) / "warm-up.npz")
+                if fit.ending == "stopped":
+                    return None
+                scores.append(log_probabilities(words, fit.model, hidden))
     return rank_settings(np.array(scores[: len(GRID)]), np.array(scores[len(GRID) :]))

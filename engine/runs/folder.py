@@ -130,6 +130,11 @@ class RunFolder:
         """A running fit's checkpoint, and whatever it cannot hold in memory."""
         return self.path / ".workspace"
 
+    @property
+    def warm_up(self) -> Path:
+        """The fit's state after its warm-up, for a refit to start from. It is no part of a download."""
+        return self.path / ".warm-up.npz"
+
     def job(self, name: JobName) -> Job:
         return Job(self.path, name)
 

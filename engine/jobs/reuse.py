@@ -1,0 +1,60 @@
+"""Hand a new run whatever an earlier run of the same messages worked out, if its settings would give the same."""
+
+import shutil
+from collections.abc import Iterable
+from dataclasses import fields, replace
+from importlib.metadata import version
+
+from engine.capsule.presets import default_topics
+from engine.corpus.building import default_interval
+from engine.errors import InputError
+from engine.files import atomic
+from engine.runs.folder import RunFolder
+from engine.runs.results import Results
+from engine.settings import Settings
+
+_NAMES = [field.name for field in fields(Settings)]
+_READING = _NAMES[: _NAMES.index("include_subject")]
+_COUNTING = _NAMES[_NAMES.index("include_subject") : _NAMES.index("decay")]
+_WARMING = ("topics", "seed", "preset")
+
+
+def require_same_reading(earlier: RunFolder, settings: Settings) -> None:
+    if changed := _changed(earlier.settings, settings, _READING):
+        raise InputError(
+            f"A refit uses the messages as {earlier.path} read them, so it cannot change the "
+            f"{changed[0].replace('_', ' ')}. Fit the files again."
+        )
+
+
+def reuse(earlier: RunFolder, run: RunFolder) -> None:
+    """Copy the counts and the warm-up to a run that has only its messages."""
+    if (results := _made_as_now(earlier)) is None:
+        return
+    settings = run.settings
+    if settings.interval is None and results.settings.interval:
+        settings = replace(settings, interval=default_interval(results.messages.columns("day", "precision"), settings))
+    if _changed(results.settings, settings, _COUNTING):
+        return
+    settings = replace(settings, topics=settings.topics or default_topics(settings.preset, results.summary["messages"]))
+    run.save_settings(settings)
+    with atomic(run.stage("corpus")) as draft:
+        shutil.copytree(earlier.stage("corpus"), draft)
+    if earlier.warm_up.exists() and not _changed(results.settings, settings, _WARMING):
+        with atomic(run.warm_up) as draft:
+            shutil.copyfile(earlier.warm_up, draft)
+
+
+def _made_as_now(run: RunFolder) -> Results | None:
+    """Another version may have counted otherwise, and a damaged run is no help."""
+    try:
+        results = Results(run)
+        _ = results.corpus, results.messages.left_out()
+    except InputError:
+        return None
+    current = run.package_version == version("capsule-explorer") and not results.ranked_by_earlier_measure
+    return results if current else None
+
+
+def _changed(before: Settings, after: Settings, names: Iterable[str]) -> list[str]:
+    return [name for name in names if getattr(before, name) != getattr(after, name)]
