@@ -64,7 +64,7 @@ class RunFolder:
         path = path.resolve()
         with atomic(path) as draft:
             if isinstance(archive, RunFolder):
-                shutil.copytree(archive.stage("read"), draft / "read")
+                shutil.copytree(archive.stage("read"), draft / "read", ignore=shutil.ignore_patterns(".*"))
             else:
                 (draft / "read").mkdir(parents=True)
                 save_archive(draft / "read", archive)
@@ -129,6 +129,11 @@ class RunFolder:
     def workspace(self) -> Path:
         """A running fit's checkpoint, and whatever it cannot hold in memory."""
         return self.path / ".workspace"
+
+    @property
+    def warm_up(self) -> Path:
+        """The fit's state after its warm-up, for a refit to start from. It is no part of a download."""
+        return self.path / ".warm-up.npz"
 
     def job(self, name: JobName) -> Job:
         return Job(self.path, name)
