@@ -132,7 +132,7 @@ class Results:
         with self._loading, self.run.reading():
             if name not in self._tables:
                 table = pd.read_parquet(self.run.stage("tables") / f"{name}.parquet")
-                self._tables[name] = _with_blank_grades(name, table) if self.ranked_by_earlier_measure else table
+                self._tables[name] = _with_later_columns(name, table) if self.ranked_by_earlier_measure else table
             return self._tables[name]
 
     def remembered(self, key: Hashable, compute: Callable[[], T]) -> T:
@@ -183,7 +183,9 @@ def close_files(path: Path) -> None:
     gc.collect()
 
 
-def _with_blank_grades(name: str, table: pd.DataFrame) -> pd.DataFrame:
+def _with_later_columns(name: str, table: pd.DataFrame) -> pd.DataFrame:
+    if name == "stories":
+        table = table.assign(last_interval=table["interval"])
     if name in ("stories", "episodes"):
         return table.assign(support=np.nan, grade=pd.array([""] * len(table), "str"))
     if name == "quiet_episodes":

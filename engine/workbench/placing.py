@@ -101,7 +101,7 @@ def _same_story(results: Results, about: About) -> int | None:
     """One that begins at that time is preferred to one that lasts until then."""
     events, stories = results.table("events"), results.table("stories")
     begun = stories.join(events["first_day"], "interval")
-    for end in ("interval", "last_interval" if "last_interval" in stories else "interval"):
+    for end in ("interval", "last_interval"):
         story = _most_alike(about, _at_that_time(about, begun.join(events["last_day"], end)), _TERMS_OF_SAME_EVENT)
         if story is not None:
             return story

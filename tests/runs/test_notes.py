@@ -15,6 +15,8 @@ from engine.runs.notes import Note, Notes
 from engine.runs.results import Results
 from engine.workbench import Workbench
 from engine.workbench.chronology import matched_chronology
+from engine.workbench.narrowing import Narrowing
+from engine.workbench.storylines import chronology_of, storylines_of
 from tests.noting import episode_about, noted, on_message, write
 
 FIXTURES = Path(__file__).parent
@@ -101,6 +103,14 @@ def test_what_format_1_hid_or_named_on_a_spike_or_a_peak_is_the_episodes(store, 
     episode = episode_about(bench, "corisande")
     assert (episode.name, bench.events[episode.interval].hidden) == ("The wreck", True)
     assert episode.hidden or not terms
+
+
+def test_a_run_of_format_1_has_all_that_the_pages_show(store):
+    bench = Narrowing(first="1908-02").view(Workbench(Results(format_1_run(store, "old"))))
+    assert all([bench.events, bench.stories, bench.quiet_episodes, bench.topics, bench.senders, bench.tree.topics])
+    assert "Corisande" in episode_about(bench, "corisande").terms
+    assert all(step.headline for step in chronology_of(bench, storylines_of(bench)[1]))
+    assert len(engine.Run(bench.run.path).search("corisande")) > 10
 
 
 def test_a_run_of_format_1_outside_a_dashboard_is_read_and_left_as_it_is(tmp_path):

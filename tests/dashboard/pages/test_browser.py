@@ -92,6 +92,7 @@ def test_trust_chronology_compare_and_suggest(page, small):
 
     press(page, "Known events")
     upload(page, EVENTS.read_bytes())
+    press(page, "Use these columns")
     expect(page.get_by_text("3 of 3 known events found")).to_be_visible()
     expect(page.locator(".st-key-timeline .subplot.xy .scatterlayer .point")).to_have_count(3)
 
@@ -108,7 +109,9 @@ def test_trust_chronology_compare_and_suggest(page, small):
 
 
 def test_a_time_scale_sets_the_decay_and_tau_and_another_is_one_click_away(page, small):
-    upload(page, small.iloc[1:].to_csv(index=False))  # an archive that no other test has fitted
+    upload(
+        page, small.assign(text=small["text"] + " Ends.").to_csv(index=False)
+    )  # an archive that no other test has fitted
     press(page, "Continue to the fit")
     tau = page.get_by_label("How long an event lingers")
     press(page, "Slow-burning")
@@ -192,10 +195,10 @@ def test_click_through_the_tree_and_refit_it(page):
 
 def test_bad_input_gets_a_question_or_a_plain_message(page):
     upload(page, "when,text\n01/02/45,The fire has spread\n01/03/45,The fire is out\nn.d.,An undated note\n")
+    page.get_by_text("Month first", exact=True).click()
     expect(page.get_by_role("status").filter(has_text="has two digits")).to_be_visible()
     page.get_by_role("combobox", name="Century").click()
     page.get_by_role("option", name="1800s").click()
-    page.get_by_text("Month first", exact=True).click()
     expect(page.get_by_text("1845-01-02 to 1845-01-03")).to_be_visible()
     expect(page.get_by_text("“n.d.” cannot be read as one date")).to_be_visible()
     press(page, "Continue to the fit")
@@ -263,7 +266,13 @@ def test_mend_a_date_merge_senders_then_ignore_a_word_and_refit(page, small):
     press(page, "Merge senders")
     for name in ("Ulvay District Office", "Zed"):
         choose(page, "Names of one sender", name)
-    page.get_by_role("button", name="Merge", exact=True).click()
+    merge = page.get_by_role("button", name="Merge", exact=True)
+    expect(merge).to_be_enabled()
+    place = merge.bounding_box()
+    page.get_by_role("combobox", name="Names of one sender").focus()
+    page.wait_for_timeout(300)
+    assert merge.bounding_box() == place  # or a click would miss, since it takes the focus from the box
+    merge.click()
     expect(page.get_by_text("15 senders, 1908-01-05 to")).to_be_visible()
     page.keyboard.press("Escape")
     press(page, "Continue to the fit")

@@ -21,7 +21,7 @@ def test_one_office_against_another_on_a_word_and_a_period_through_to_a_cited_pa
     choose(page, "Group B", "Skarrow Harbour Office")
     expect(page.get_by_role("heading", name="B: sender Skarrow")).to_be_visible()
     page.reload()
-    expect(page.locator(".side-a")).to_contain_text("Averil")
+    expect(page.locator(".side-b")).to_contain_text(re.compile("herring|curers|Skarrow"))
     expect(page.locator(".st-key-both .scatterlayer .trace")).to_have_count(2)
     word = page.locator(".side-b bdi").first.inner_text()
     page.locator(".side-b button").first.click()

@@ -211,4 +211,4 @@ def test_a_narrowed_page_opens_on_messages_and_a_filter_may_leave_a_word_out(pag
     choose(page, "By", "sender")
     expect(page.get_by_role("row", name="Ulvay District Office")).not_to_contain_text("100%")
     go(page, "Coverage")
-    expect(page.locator(".st-key-coverage .ytick")).to_have_count(15)
+    expect(page.locator(".st-key-coverage .ytick text")).to_have_count(15)

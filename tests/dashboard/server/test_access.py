@@ -109,8 +109,8 @@ def test_in_a_demo_each_visitor_has_their_own_notes_and_uploads(visitor, small, 
         expect(first.get_by_role("heading", name="Mine")).to_be_visible()
         go(second, "Notebook")
         expect(second.get_by_text("Nothing yet").first).to_be_visible()
-    assert not list((tmp_path / "demo").rglob("notes.json"))
-    assert len(list(tmp_path.rglob("notes.json"))) == 1
+    assert not list((tmp_path / "demo").rglob("notebook.json"))
+    assert len(list(tmp_path.rglob("notebook.json"))) == 1
 
 
 def test_a_visitors_store_is_capped_and_expires(small, tmp_path, monkeypatch):
