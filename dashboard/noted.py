@@ -35,7 +35,10 @@ def noted_things(bench: Workbench) -> Iterator[Noted]:
         if place and place.kind == "message":
             continue
         entry, kind, target = slot.entry, _KINDS[slot.kind], place and _target(bench, place)
-        remarks = {"starred": entry.get("starred"), "hidden": entry.get("hidden"), "not in this fit": not target}
+        if slot.about.get("family", "").startswith("parent"):
+            kind = "Parent"
+        remarks = {"starred": entry.get("starred"), "hidden": entry.get("hidden"), "moved": entry.get("parent")}
+        remarks["not in this fit"] = not target
         title, about = (entry["name"], f"{kind}: {slot.subject}") if "name" in entry else (kind, slot.subject)
         yield Noted(title, about, entry.get("note", ""), target, [remark for remark in remarks if remarks[remark]])
 
@@ -53,5 +56,6 @@ def _target(bench: Workbench, place: Place) -> Target | None:
             return {"page": "entities", "sender": place.key}
         case "general":
             return {"page": "topics", "topic": place.key}
-    shown = bench.tree and place.kind == f"hierarchy-{bench.tree.saved.number}"
-    return {"page": "hierarchy", "topic": place.key} if shown else None
+    family, _, tree = place.kind.partition("-")
+    shown = bench.tree and bench.tree.saved.number == tree
+    return {"page": "hierarchy", "parent" if family == "parent" else "topic": place.key} if shown else None

@@ -8,9 +8,9 @@ from babel import Locale
 
 from engine.archive import MONTHS
 from engine.jobs import Needs, Resources
-from engine.runs.schema import METADATA_PREFIX, Described, HierarchySummary
+from engine.runs.schema import METADATA_PREFIX, Described, Effect, HierarchySummary
 from engine.settings import Interval, Settings
-from engine.workbench import CHANCE, FAIR, FIRM, FRAGILE, ORDINARY, Workbench, same_word
+from engine.workbench import CHANCE, FAIR, FIRM, FRAGILE, ORDINARY, TIME, Workbench, same_word
 
 ENDINGS = {
     "converged": "The fit has settled.",
@@ -123,6 +123,12 @@ def title_of(thing: Described, count: int) -> str:
 
 def column_label(column: str) -> str:
     return {"author": "sender"}.get(column, column.removeprefix(METADATA_PREFIX))
+
+
+def feature_label(effect: Effect) -> str:
+    if effect.value:
+        return f"{effect.column}: {effect.value}"
+    return "later dates" if effect.column == TIME else f"higher {effect.column}"
 
 
 def describe_hierarchy(summary: HierarchySummary, messages: int) -> str:

@@ -32,7 +32,7 @@ class Run:
     @property
     def settings(self) -> Settings:
         """As used, with the interval and the number of topics filled in."""
-        return self._results.settings
+        return Workbench(self._results).settings
 
     def table(self, name: str) -> pd.DataFrame:
         """One of the tables that `export` writes, such as "events", "episodes" or "topics"."""

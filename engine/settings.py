@@ -28,6 +28,17 @@ READING_SETTINGS = (
     *("date_corrections", "placeholders", "first_date", "last_date", "merged_senders"),
 )
 MAX_TOPICS = 1000
+# The settings that a refit of the hierarchy may change.
+HIERARCHY_SETTINGS = (
+    "hierarchy",
+    "sprite_model",
+    "hierarchy_topics",
+    "parents",
+    "hierarchy_iterations",
+    "perspective",
+    "sides",
+    "covariates",
+)
 # The named choices of decay and τ. The first is the default.
 TIME_SCALES: dict[str, tuple[Decay, int]] = {
     "sudden": ("exponential", 4),
@@ -88,6 +99,7 @@ class Settings:
     hierarchy_iterations: int = 500
     perspective: str | None = None
     sides: tuple[tuple[str, ...], tuple[str, ...]] | None = None
+    covariates: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         self._require_whole("tau", "τ (tau), the number of intervals that an event lingers,", 1)
@@ -122,15 +134,15 @@ class Settings:
         """The name of this decay and τ, if they have one."""
         return next((name for name, scale in TIME_SCALES.items() if scale == (self.decay, self.tau)), None)
 
-    def require_perspective(self, given: bool) -> None:
-        if self.sprite_model in ("perspective", "dmr") and not given:
+    def require_perspective(self, given: bool, covariates: bool) -> None:
+        if not given and (self.sprite_model == "perspective" or (self.sprite_model == "dmr" and not covariates)):
             raise InputError(
                 f"The model “{self.sprite_model}” needs a perspective.", Remedy("Name a column", "perspective")
             )
 
     def _freeze_lists(self) -> None:
         """Callers and JSON give lists and dictionaries, which cannot be hashed."""
-        for name in ("stop_words", "kept_words"):
+        for name in ("stop_words", "kept_words", "covariates"):
             given = getattr(self, name)
             words = () if given is None else tuple(given) if _is_list(given) else (given,)
             if not all(isinstance(word, str) for word in words):

@@ -1,11 +1,12 @@
 """The public API for texts that have no dates or authors (docs/python.md)."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
 
 from engine.analysis.topics.hierarchy_tables import tree_tables
+from engine.corpus.covariates import from_columns
 from engine.corpus.perspective import from_column
 from engine.corpus.tokens import tokenise_all
 from engine.corpus.vocabulary import Counted, count_terms, lemmatised
@@ -18,7 +19,7 @@ from engine.sprite.hierarchy import Hierarchy, fit_hierarchy
 from engine.sprite.scoring import coherence, perplexity, prediction_error
 from engine.workbench.exports import promised_columns
 
-_TABLES = ("hierarchy", "parents", "sides")
+_TABLES = ("hierarchy", "parents", "sides", "effects")
 
 
 class TopicModel:
@@ -32,7 +33,7 @@ class TopicModel:
         self._tables = tree_tables(hierarchy, counted.vocabulary, counted.phrases, poles)
 
     def table(self, name: str) -> pd.DataFrame:
-        """The table "hierarchy", "parents" or "sides", as a run exports them."""
+        """The table "hierarchy", "parents", "sides" or "effects", as a run exports them."""
         if name not in _TABLES:
             raise InputError(f"There is no table {name!r}. Choose from {', '.join(_TABLES)}.")
         return promised_columns(self._tables[name], name).copy()
@@ -73,18 +74,28 @@ def fit_topics(
     settings: Settings | None = None,
     *,
     perspective: Iterable[object] | None = None,
+    covariates: pd.DataFrame | Mapping[str, Iterable[object]] | None = None,
     on_progress: ProgressCallback | None = None,
 ) -> TopicModel:
-    """Fit `settings.sprite_model`. `perspective` has a number, or one of two values, for each text."""
+    """Fit `settings.sprite_model`. `perspective` has a number, or one of two values, for each text.
+
+    `covariates` has columns of numbers or of categories, with a row for each text.
+    """
     settings, series = settings or Settings(), _as_series(texts)
     if settings.perspective is not None or settings.sides is not None:
         raise InputError("Plain texts have no columns or senders. Pass the values themselves as `perspective`.")
+    if settings.covariates or not isinstance(covariates, pd.DataFrame | Mapping | None):
+        raise InputError("Pass the columns themselves as `covariates`, in a table or a dictionary.")
     counted = count_terms([series], len(series), settings)
     if not counted.vocabulary:
         raise InputError("The texts leave an empty vocabulary: no telling word occurs in several. Add texts.")
     chosen = None if perspective is None else from_column("perspective", _one_for_each(perspective, len(series)))
-    settings.require_perspective(chosen is not None)
-    hierarchy = fit_hierarchy(counted.counts, chosen, settings, on_progress)
+    columns = {} if covariates is None else covariates
+    features = from_columns(
+        {str(name): _one_for_each(cells, len(series), f"column “{name}”") for name, cells in columns.items()}
+    )
+    settings.require_perspective(chosen is not None, features is not None)
+    hierarchy = fit_hierarchy(counted.counts, chosen, settings, on_progress, features, counted.fresh_counts)
     return TopicModel(hierarchy, counted, chosen.poles if chosen else None, settings)
 
 
@@ -99,8 +110,8 @@ def _as_series(texts: Iterable[str]) -> pd.Series:
     return series
 
 
-def _one_for_each(values: Iterable[object], count: int) -> pd.Series:
+def _one_for_each(values: Iterable[object], count: int, what: str = "perspective") -> pd.Series:
     series = pd.Series(list(values))
     if len(series) != count:
-        raise InputError(f"The perspective has {len(series):,} values for {count:,} texts. Give one for each.")
+        raise InputError(f"The {what} has {len(series):,} values for {count:,} texts. Give one for each.")
     return series

@@ -171,7 +171,10 @@ def hierarchy(run: RunPath, *, changes: Changes) -> None:
     with terminal.FitDisplay() as display:
         display.on_step("Growing the hierarchy")
         fit_run_hierarchy(folder, display.on_progress)
-    terminal.print_hierarchy(Workbench.open(folder))
+    bench = Workbench.open(folder)
+    if folder.job("hierarchy").status().state == "stopped" and bench.tree and not bench.tree.summary["stopped"]:
+        terminal.say("The fit was stopped, so the run keeps its finished hierarchy.")
+    terminal.print_hierarchy(bench)
 
 
 @app.command()

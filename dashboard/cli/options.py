@@ -83,6 +83,7 @@ HIERARCHY = [
     _option("parents", int | None, "Their parents. Default: one for every four."),
     _option("hierarchy_iterations", int, "The hierarchy's iterations."),
     _option("perspective", str | None, "Numeric or two-valued, or `time`.", "COLUMN"),
+    _repeated("covariate", "Learn what this column, or `time`, does to each topic.", "COLUMN"),
     _repeated("side_a", "A sender on one side.", "SENDER"),
     _repeated("side_b", "A sender on the other side.", "SENDER"),
 ]
@@ -128,7 +129,11 @@ def _as_changes(chosen: dict[str, Any]) -> Changes:
         "stop_words": chosen.get("stop_word"),
         "kept_words": chosen.get("keep_word"),
     }
-    others = {"hierarchy": not chosen.get("no_hierarchy"), "sides": sides if any(sides) else None}
+    others = {
+        "hierarchy": not chosen.get("no_hierarchy"),
+        "sides": sides if any(sides) else None,
+        "covariates": chosen.get("covariate") or (),
+    }
     return named | others | {name: values for name, values in lists.items() if values}
 
 

@@ -69,8 +69,10 @@ def report_fit(bench: Workbench, out: Path) -> None:
 def print_hierarchy(bench: Workbench) -> None:
     if tree := bench.tree:
         say(describe_hierarchy(tree.summary, bench.summary["messages"]))
-        for parent in tree.parents.values() if tree.summary["has_tree"] else []:
+        for parent in tree.branches if tree.summary["has_tree"] else []:
             print(f"Parent {parent.parent}: {headline(parent.terms, 8)}")
+        if tree.common:
+            print(f"Common language: {'; '.join(headline(topic.terms, 3) for topic in tree.common)}")
         for side in tree.sides:
             print(f"Side {side.side}: {headline(side.terms, 8)}")
 

@@ -7,15 +7,21 @@ import streamlit as st
 
 from dashboard.charts.fitting import likelihood_figure
 from dashboard.components import widgets
-from dashboard.components.visit import Visit
-from dashboard.wording import time_left
+from dashboard.components.visit import Visit, follow
+from dashboard.wording import plural, time_left
 from engine.errors import InputError
 from engine.jobs import RunFolder
 from engine.progress import Progress
-from engine.settings import Settings
-from engine.workbench import TIME, Workbench, default_sizes
+from engine.runs.schema import HierarchySummary
+from engine.settings import Settings, SpriteModel
+from engine.workbench import TIME, Tree, Workbench, default_sizes
 
 _NONE, _COLUMN, _SIDES, _TIME = "None", "A column", "Two groups of senders", "Early against late"
+_SHAPES: dict[SpriteModel, str] = {
+    "full": "Tree: one parent",
+    "dag": "DAG: a part in several",
+    "factored": "Factored forest: one from each of two sets",
+}
 
 
 @st.fragment(run_every=1)
@@ -31,32 +37,85 @@ def watch(run: RunFolder) -> None:
         note = f"Growing the hierarchy: iteration {done} of {total}, {time_left(seconds * (total - done))}"
     bar, button = st.columns([6, 1], vertical_alignment="bottom")
     bar.progress(min(1.0, done / total), note)
-    button.button("Stop", on_click=job.ask_to_stop, width="stretch", help="Keeps what is fitted so far.")
+    button.button("Stop", on_click=job.ask_to_stop, width="stretch", help="A finished tree is not replaced.")
     steps = pd.DataFrame(progress, columns=Progress._fields)
     reading = "This fit samples, so its line jitters as it climbs. The other pages can be read meanwhile."
     widgets.chart(likelihood_figure(steps), "likelihood", steps.drop(columns="seconds_left"), reading)
 
 
 def ask(visit: Visit, bench: Workbench) -> None:
-    run, earlier = bench.run, bench.run.settings
+    """Offer a new fit, with the settings of the tree shown, and the way back to the others."""
+    run, earlier, tree = bench.run, bench.settings, bench.tree
     status = run.job("hierarchy").status()
     if status.state in ("failed", "interrupted"):
         widgets.notice(status.detail or "The last fit of the hierarchy was interrupted.", "warning")
-    with st.expander("Other sizes, or a perspective" if bench.tree else "Fit a hierarchy", expanded=not bench.tree):
+    if tree:
+        _offer_versions(tree)
+    with st.expander("Other sizes, or a perspective" if tree else "Fit a hierarchy", expanded=not tree):
         usual_topics, usual_parents = default_sizes(bench.summary["messages"], earlier)
         left, middle, right = st.columns([1, 1, 4])
         topics = left.number_input("Topics", value=usual_topics, step=1)
         parents = middle.number_input("Parents", value=usual_parents, step=1)
         with right:
             perspective, sides = _ask_perspective(bench, earlier)
+        shapes = _SHAPES | {earlier.sprite_model: _SHAPES.get(earlier.sprite_model, earlier.sprite_model)}
+        place = list(shapes).index(earlier.sprite_model)
+        shape = st.radio("A topic's parents", list(shapes), place, shapes.__getitem__, horizontal=True)
+        covariates = _ask_covariates(bench, earlier)
         if st.button("Fit the hierarchy", type="primary", help="The events stay as they are."):
             try:
-                settings = replace(earlier, hierarchy=True, sprite_model="full", perspective=perspective, sides=sides)
+                settings = replace(earlier, hierarchy=True, sprite_model=shape, covariates=covariates)
+                settings = replace(settings, perspective=perspective, sides=sides)
                 visit.store.start_hierarchy(run, replace(settings, hierarchy_topics=topics, parents=parents))
             except InputError as error:
                 widgets.notice(error.remark.plain, "error")
             else:
                 visit.go("hierarchy")
+
+
+def _offer_versions(tree: Tree) -> None:
+    versions = tree.versions()
+    if len(versions) < 2:
+        return
+
+    def switch() -> None:
+        tree.switch_to(st.session_state["tree-version"])
+        follow({"topic": None, "parent": None})
+
+    st.session_state["tree-version"] = tree.saved.number
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.selectbox(
+            "Tree shown",
+            list(versions),
+            format_func=lambda number: _describe_version(number, versions[number]),
+            key="tree-version",
+            on_change=widgets.guarded(switch),
+            label_visibility="collapsed",
+            width=520,
+        )
+        stopped = list(versions.values())[-1]["stopped"] and not tree.summary["stopped"]
+        said = "The last fit was stopped, so a finished tree is shown." if stopped else "Every tree is kept."
+        st.caption(f"{said} Each has its own names and notes.")
+
+
+def _describe_version(number: str, summary: HierarchySummary) -> str:
+    settings = summary["settings"]
+    parts = [
+        plural(settings["hierarchy_topics"], "topic"),
+        plural(settings["parents"], "parent") if summary["has_tree"] else "",
+        "" if settings["sprite_model"] == "full" else settings["sprite_model"],
+        " against ".join(summary["poles"] or []),
+        *settings.get("covariates", []),
+        "stopped early" if summary["stopped"] else "",
+    ]
+    return f"Tree {number}: {', '.join(filter(None, parts))}"
+
+
+def _ask_covariates(bench: Workbench, earlier: Settings) -> tuple[str, ...]:
+    senders = [bench.archive["columns"].get("author")] if bench.senders else []
+    columns = list(dict.fromkeys(filter(None, [*senders, *bench.perspective_columns(), TIME, *earlier.covariates])))
+    label = "Columns that may make a topic more or less likely (numbers or categories)"
+    return tuple(st.multiselect(label, columns, earlier.covariates, placeholder="None"))
 
 
 def _ask_perspective(

@@ -1,24 +1,51 @@
 """What the pages of general topics, senders and the hierarchy share."""
 
 import json
+from collections.abc import Mapping, Sequence
+from typing import TypeVar
 
 import pandas as pd
 import streamlit as st
+from markupsafe import Markup
 
 from dashboard.charts.timeline import share_figure
 from dashboard.components import widgets
 from dashboard.components.visit import Visit
 from dashboard.components.words import offer_to_ignore
 from dashboard.markup import bar, tag, term_target
-from engine.runs.schema import CapsuleTopic
+from dashboard.wording import plural
+from engine.runs.schema import CapsuleTopic, HierarchyTopic
 from engine.workbench import Workbench
 
+Key = TypeVar("Key")
+Thing = TypeVar("Thing")
+COMMON = " · common language"
+_WHY_FOLDED = "These seem to be a manner of writing and not a subject: greetings, formulas and turns of phrase."
 _SHOWN_TERMS = 18
 _KINDS = ["Frequent terms", "Distinctive terms"]
 _MEANINGS = {
     _KINDS[0]: "The words that it uses most, with the number of uses of each single word.",
     _KINDS[1]: "The words that are most nearly its own.",
 }
+
+
+def in_address(name: str, things: Mapping[Key, Thing]) -> Thing | None:
+    """Find the thing that the address names under this parameter, and say so if the run has no such thing."""
+    asked = st.query_params.get(name, "")
+    found = next((thing for key, thing in things.items() if str(key) == asked), None)
+    if asked and found is None:
+        widgets.notice(f"The address names a {name} that is not here, “{asked[:80]}”. The first is shown.", "warning")
+    return found
+
+
+def folded(common: Sequence[CapsuleTopic | HierarchyTopic], *parts: object, unfolded: bool = False) -> Markup:
+    """Fold away the topics of common language, which `parts` show."""
+    if not common:
+        return Markup()
+    size = f"{plural(len(common), 'topic')}, {sum(topic.share for topic in common):.0%} of all words"
+    summary = tag("summary", "Common language ", tag("span", size, css="faint"))
+    why = tag("p", _WHY_FOLDED, css="faint")
+    return tag("details", summary, why, *parts, css="folded", open="" if unfolded else None)
 
 
 def show_terms(visit: Visit, bench: Workbench, topic: CapsuleTopic) -> None:

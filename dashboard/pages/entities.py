@@ -4,17 +4,18 @@ import streamlit as st
 
 from dashboard.charts.senders import map_figure
 from dashboard.charts.timeline import volume_figure
-from dashboard.components import widgets
+from dashboard.components import overview, widgets
 from dashboard.components.event_lists import quiet_line
 from dashboard.components.links import episode_links, sender_link, topic_links
 from dashboard.components.messages import show_messages_of
 from dashboard.components.noting import titled
-from dashboard.components.topic_parts import show_terms
-from dashboard.components.visit import Visit, follow
-from dashboard.markup import fact, joined, link, tag
+from dashboard.components.topic_parts import in_address, show_terms
+from dashboard.components.visit import Visit, follow, number_in_url
+from dashboard.markup import Target, fact, joined, link, tag
 from dashboard.wording import plural, title_of
 from engine.runs.schema import EntityTopic
 from engine.workbench import Workbench, series, tallies
+from engine.workbench.overview import of_senders
 
 _MOST_LISTED = 100
 
@@ -26,8 +27,10 @@ def show(visit: Visit) -> None:
     if not senders:
         widgets.notice("This archive has no senders to tell apart. Upload it again and choose a Sender column.")
         return
-    st.caption("Each sender's own concerns and habits of wording, which the model keeps out of the events.")
-    chosen = bench.senders.get(st.query_params.get("sender", ""), senders[0])
+    if overview.is_open("Each sender's own concerns and habits of wording, which the model keeps out of the events."):
+        _show_overview(bench)
+        return
+    chosen = in_address("sender", bench.senders) or senders[0]
     _show_map(bench, chosen.sender)
     listing, panel = st.columns([3, 7], gap="medium")
     with panel:
@@ -44,6 +47,21 @@ def show(visit: Visit) -> None:
         _list_senders(senders, chosen)
     with relations:  # filled last, since the browser takes longest over its chart
         _show_relations(bench, chosen)
+
+
+def _show_overview(bench: Workbench) -> None:
+    def describe(topic: EntityTopic) -> tuple[Target, str, str]:
+        title = ": ".join(filter(None, [topic.sender, topic.name]))
+        return {"sender": topic.sender}, title, plural(topic.messages, "message")
+
+    glances = of_senders(bench, overview.ask_order("messages"))
+    pages = range(1, (len(glances) - 1) // _MOST_LISTED + 2)
+    page = number_in_url("p", pages) or 1
+    first, last = (page - 1) * _MOST_LISTED, min(page * _MOST_LISTED, len(glances))
+    paging: list[object] = [tag("span", f"{first + 1:,} to {last:,} of {len(glances):,}", css="faint")]
+    paging += [link({"p": to}, label) for label, to in (("Previous", page - 1), ("Next", page + 1)) if to in pages]
+    turns = tag("p", joined(" · ", paging)) if len(pages) > 1 else None
+    widgets.linked("overview", turns, overview.cards(bench, glances[first:last], describe))
 
 
 def _list_senders(senders: list[EntityTopic], chosen: EntityTopic) -> None:
@@ -96,7 +114,11 @@ def _show_map(bench: Workbench, chosen: str) -> None:
 
     with (expander := st.expander("Map of the senders", key="map-open", on_change="rerun")):
         if expander.open:
+            if chosen not in set(places["sender"]):
+                widgets.notice(f"{chosen} is not on the map: none of their messages has a latitude and a longitude.")
             reading = "A larger dot sent more messages. Point at one, or click it. Coasts from Natural Earth."
+            if missing := len(bench.senders.keys() - set(places["sender"])):
+                reading += f" Without a place on the map: {plural(missing, 'sender')}."
             widgets.chart(
                 map_figure(places, chosen),
                 "map",

@@ -26,17 +26,19 @@ def choose_perspective(
     messages: pd.DataFrame, metadata: pd.DataFrame, columns: dict[str, str], settings: Settings
 ) -> Perspective | None:
     """Build the perspective that the settings ask for, if any, with a value for each message."""
-    settings.require_perspective(settings.sides is not None or settings.perspective is not None)
+    settings.require_perspective(
+        settings.sides is not None or settings.perspective is not None, bool(settings.covariates)
+    )
     if settings.sides is not None:
         return _from_sides(messages["author"], settings.sides)
     name = settings.perspective
     if name is None:
         return None
-    usable = {column: messages[role] for role, column in columns.items() if role in messages} | dict(metadata.items())
+    usable = usable_columns(messages, metadata, columns)
     if name in usable:
         return from_column(name, usable[name])
     if name in (TIME, columns.get("date")):
-        return Perspective(_standardised(messages["day"].astype(float), name), ("early", "late"))
+        return Perspective(standardised(messages["day"].astype(float), name), ("early", "late"))
     raise InputError(
         f"There is no column “{name}” to take the perspective from. Choose from {', '.join([*usable, TIME])}."
     )
@@ -44,11 +46,10 @@ def choose_perspective(
 
 def from_column(name: str, cells: pd.Series) -> Perspective:
     """Build a perspective from a column of numbers, or of two values."""
-    cells = cells.astype("str").fillna("").str.strip()
+    cells = as_text(cells)
     counts = cells[cells != ""].value_counts()
-    numbers = pd.to_numeric(cells.where(cells != ""), errors="coerce")
-    if len(counts) and np.isfinite(numbers[cells != ""]).all():
-        return Perspective(_standardised(numbers, name), (f"low {name}", f"high {name}"))
+    if (numbers := as_numbers(cells)) is not None:
+        return Perspective(standardised(numbers, name), (f"low {name}", f"high {name}"))
     strays = counts.iloc[2:]
     if len(counts) < 2 or strays.sum() > _STRAY_SHARE * counts.sum():
         examples = f" (such as {', '.join(f'“{value[:30]}”' for value in counts.index[:3])})" if len(counts) else ""
@@ -60,7 +61,23 @@ def from_column(name: str, cells: pd.Series) -> Perspective:
     remark = ""
     if len(strays):
         remark = f"{strays.sum():,} messages with another {name} than {low} or {high} count as neutral."
-    return Perspective(_standardised(cells.map({low: -1.0, high: 1.0}), name), (low, high), remark)
+    return Perspective(standardised(cells.map({low: -1.0, high: 1.0}), name), (low, high), remark)
+
+
+def usable_columns(messages: pd.DataFrame, metadata: pd.DataFrame, columns: dict[str, str]) -> dict[str, pd.Series]:
+    """Gather the archive's columns under its own names for them."""
+    return {column: messages[role] for role, column in columns.items() if role in messages} | dict(metadata.items())
+
+
+def as_text(cells: pd.Series) -> pd.Series:
+    return cells.astype("str").fillna("").str.strip()
+
+
+def as_numbers(cells: pd.Series) -> pd.Series | None:
+    """Read text as numbers, if every cell that is not blank is one."""
+    filled = cells != ""
+    numbers = pd.to_numeric(cells.where(filled), errors="coerce")
+    return numbers if filled.any() and np.isfinite(numbers[filled]).all() else None
 
 
 def _from_sides(authors: pd.Series, sides: tuple[tuple[str, ...], tuple[str, ...]]) -> Perspective:
@@ -68,10 +85,10 @@ def _from_sides(authors: pd.Series, sides: tuple[tuple[str, ...], tuple[str, ...
         raise InputError(f"No message is from “{unknown[0]}”. Name each side's senders as the archive spells them.")
     values = authors.map(dict.fromkeys(sides[0], -1.0) | dict.fromkeys(sides[1], 1.0))
     low, high = (side[0] + (f" and {len(side) - 1} more" if len(side) > 1 else "") for side in sides)
-    return Perspective(_standardised(values, "sender"), (low, high))
+    return Perspective(standardised(values, "sender"), (low, high))
 
 
-def _standardised(numbers: pd.Series, name: str) -> Doubles:
+def standardised(numbers: pd.Series, name: str) -> Doubles:
     if numbers.nunique() < 2:
         raise InputError(f"The column “{name}” cannot give a perspective: it has one value only. Choose another.")
     # One far-off value must not overflow the priors.

@@ -9,26 +9,36 @@ import pandas as pd
 from engine.analysis.topics.hierarchy_links import link_tables
 from engine.analysis.topics.hierarchy_tables import tree_tables
 from engine.archive.messages import Archive
+from engine.corpus.covariates import Covariates, choose_covariates
 from engine.corpus.perspective import Perspective, choose_perspective
 from engine.files import atomic, write_json
 from engine.progress import Progress, ProgressCallback
 from engine.runs.folder import RunFolder
 from engine.runs.formats import load_archive, load_corpus, load_model, save_tables
 from engine.runs.results import Results
-from engine.runs.saved_hierarchy import hierarchy_numbers
+from engine.runs.saved_hierarchy import choose_hierarchy, hierarchy_numbers
 from engine.runs.schema import HierarchySummary, TableName
 from engine.settings import Settings
 from engine.sprite.hierarchy import default_sizes, fit_hierarchy
 
 
 def perspective_of(archive: Archive, settings: Settings) -> Perspective | None:
-    """Refuses a perspective that cannot serve. It is cheap, so it is asked before any fit."""
     return choose_perspective(archive.messages, archive.metadata, archive.columns, settings)
+
+
+def covariates_of(archive: Archive, settings: Settings) -> Covariates | None:
+    return choose_covariates(archive.messages, archive.metadata, archive.columns, settings)
+
+
+def check_hierarchy_settings(archive: Archive, settings: Settings) -> None:
+    """Refuse a perspective or a covariate that cannot serve. It is cheap, so it is asked before any fit."""
+    perspective_of(archive, settings)
+    covariates_of(archive, settings)
 
 
 def save_hierarchy_settings(run: RunFolder, settings: Settings) -> None:
     """Check the settings of the next hierarchy against the archive, and keep them for its job."""
-    perspective_of(load_archive(run.stage("read"), text=False), settings)
+    check_hierarchy_settings(load_archive(run.stage("read"), text=False), settings)
     run.save_settings(settings)
 
 
@@ -45,11 +55,15 @@ def fit_run_hierarchy(run: RunFolder, on_progress: ProgressCallback | None = Non
     with job.running():
         job.forget_progress()
         settings, corpus = run.settings, load_corpus(run.stage("corpus"))
-        perspective = perspective_of(load_archive(run.stage("read"), text=False), settings)
+        archive = load_archive(run.stage("read"), text=False)
+        perspective, covariates = perspective_of(archive, settings), covariates_of(archive, settings)
+        del archive
+        if covariates:
+            covariates = covariates._replace(values=covariates.values[corpus.positions])
         if perspective:
             perspective = perspective._replace(values=perspective.values[corpus.positions])
         job.record("running", "Growing the hierarchy")
-        hierarchy = fit_hierarchy(corpus.counts, perspective, settings, report)
+        hierarchy = fit_hierarchy(corpus.counts, perspective, settings, report, covariates, corpus.fresh_counts)
         tables = tree_tables(hierarchy, corpus.vocabulary, corpus.phrases, perspective.poles if perspective else None)
         linked: tuple[TableName, ...] = ("topics", "episodes", "story_messages")
         capsule: dict[str, pd.DataFrame] = {name: results.table(name) for name in linked}
@@ -78,4 +92,6 @@ def fit_run_hierarchy(run: RunFolder, on_progress: ProgressCallback | None = Non
                 **parameters,
             )
             write_json(folder / "summary.json", summary)
+        if not hierarchy.fit.stopped:
+            choose_hierarchy(run, None)
         job.record("stopped" if hierarchy.fit.stopped else "done")

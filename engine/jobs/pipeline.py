@@ -18,7 +18,7 @@ from engine.capsule.presets import default_topics
 from engine.corpus.building import build_corpus
 from engine.errors import InputError
 from engine.files import read_json, remove_drafts, write_json
-from engine.jobs.hierarchy_job import fit_run_hierarchy, perspective_of
+from engine.jobs.hierarchy_job import check_hierarchy_settings, fit_run_hierarchy
 from engine.jobs.longer_interval import longer_interval
 from engine.jobs.reuse import require_same_reading, reuse
 from engine.memory import release_memory
@@ -36,7 +36,7 @@ from engine.runs.formats import (
     text_batches,
 )
 from engine.runs.note_files import load_notes, share_notes
-from engine.runs.saved_hierarchy import latest_hierarchy
+from engine.runs.saved_hierarchy import hierarchy_numbers
 from engine.runs.saved_messages import SavedMessages
 from engine.runs.schema import FitSummary
 from engine.runs.search_index import SearchIndex
@@ -71,7 +71,7 @@ def fit_archive(
     require_unused(out)
     archive = read()
     if settings.hierarchy:
-        perspective_of(archive, settings)
+        check_hierarchy_settings(archive, settings)
     run = RunFolder.create(out, archive, settings)
     del archive
     release_memory()
@@ -88,7 +88,7 @@ def refit(
     """Fit a run's messages again as a new run, with its notes, and with whatever of its work is still valid."""
     require_same_reading(earlier, settings)
     if settings.hierarchy:
-        perspective_of(load_archive(earlier.stage("read"), text=False), settings)
+        check_hierarchy_settings(load_archive(earlier.stage("read"), text=False), settings)
     notes = load_notes(earlier)
     run = RunFolder.create(out, earlier, settings, earlier.notebook)
     share_notes(run, notes)
@@ -135,7 +135,7 @@ def fit_saved(run: RunFolder, watcher: Watcher | None = None, resources: Resourc
         stopped = read_json(run.stage("capsule") / "ending.json") == "stopped"
         if not run.has("tables"):
             _write_tables(run, step)
-        wanted = run.settings.hierarchy and not stopped and latest_hierarchy(run) is None
+        wanted = run.settings.hierarchy and not stopped and not hierarchy_numbers(run)
         # It is queued before the fit is done, so that no page sees a moment with nothing to come.
         place = run.job("hierarchy").queue() if wanted else None
         job.record("stopped" if stopped else "done")

@@ -104,7 +104,7 @@ class RunStore:
         settings = replace(run.settings, topics=None, hierarchy_topics=None, parents=None, perspective=None, sides=None)
         return self.add(
             replace(part, name=f"{run.name}: {description}", parts=[*part.parts, description]),
-            replace(settings, sprite_model="full"),
+            replace(settings, sprite_model="full", covariates=()),
             run.notebook,
         )
 

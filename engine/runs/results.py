@@ -16,13 +16,16 @@ from scipy import sparse
 from engine.analysis.events.grades import Levels
 from engine.analysis.events.storylines import profiles, storyline_numbers
 from engine.analysis.messages.places import coordinate_columns, sender_places
+from engine.analysis.topics.topic_tables import with_common
 from engine.capsule.model import CapsuleModel
+from engine.corpus.common_language import CommonLanguage
 from engine.corpus.corpus import Corpus
 from engine.corpus.matrices import Integers
 from engine.errors import InputError, Remedy
 from engine.files import read_json
 from engine.runs.folder import RunFolder
 from engine.runs.formats import load_corpus, load_model, load_written_forms
+from engine.runs.saved_hierarchy import SavedHierarchy
 from engine.runs.saved_messages import SavedMessages
 from engine.runs.schema import FitSummary, TableName
 from engine.runs.search_index import SearchIndex
@@ -132,7 +135,23 @@ class Results:
         with self._loading, self.run.reading():
             if name not in self._tables:
                 table = pd.read_parquet(self.run.stage("tables") / f"{name}.parquet")
+                if name == "topics" and "common" not in table:  # an earlier release did not store it
+                    table = with_common(table, self.corpus, self.model)
                 self._tables[name] = _with_later_columns(name, table) if self.ranked_by_earlier_measure else table
+            return self._tables[name]
+
+    def hierarchy_topics(self, saved: SavedHierarchy) -> pd.DataFrame:
+        """Read a tree's table `hierarchy`, and work out `common` if an earlier release did not store it."""
+        name = f"hierarchy-{saved.number}"
+        with self._loading, self.run.reading():
+            if name not in self._tables:
+                table = saved.table("hierarchy")
+                if "common" not in table:
+                    shares, terms = saved.arrays("document_topics", "topic_terms").values()
+                    words = shares * self.corpus.lengths[:, None]
+                    language = CommonLanguage(self.corpus.counts, self.corpus.fresh_counts)
+                    table["common"] = language.among(sparse.csr_array(terms.T), words, len(table))[table["column"]]
+                self._tables[name] = table
             return self._tables[name]
 
     def remembered(self, key: Hashable, compute: Callable[[], T]) -> T:

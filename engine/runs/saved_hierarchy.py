@@ -1,10 +1,17 @@
-"""A run's saved hierarchies. Each fit has a numbered folder, and the last is the one shown."""
+"""A run's saved hierarchies. Each fit has a numbered folder, and all are kept."""
 
+from contextlib import suppress
+
+import numpy as np
 import pandas as pd
 
-from engine.files import read_json
+from engine.analysis.topics.hierarchy_tables import EFFECT_COLUMNS
+from engine.errors import InputError
+from engine.files import read_json, write_json
 from engine.runs.folder import RunFolder
 from engine.runs.schema import HierarchySummary, HierarchyTableName
+
+_CHOICE = "shown.json"
 
 
 class SavedHierarchy:
@@ -18,14 +25,41 @@ class SavedHierarchy:
         return self.folder.name
 
     def table(self, name: HierarchyTableName) -> pd.DataFrame:
+        path = self.folder / f"{name}.parquet"
+        if name == "effects" and not path.exists():  # an earlier release had no covariates
+            return pd.DataFrame(columns=EFFECT_COLUMNS)
         with self.run.reading():
-            return pd.read_parquet(self.folder / f"{name}.parquet")
+            return pd.read_parquet(path)
 
-
-def latest_hierarchy(run: RunFolder) -> SavedHierarchy | None:
-    numbers = hierarchy_numbers(run)
-    return SavedHierarchy(run, max(numbers)) if numbers else None
+    def arrays(self, *names: str) -> dict[str, np.ndarray]:
+        """Load those of these arrays that the model has."""
+        with self.run.reading(), np.load(self.folder / "model.npz") as model:
+            return {name: model[name] for name in names if name in model}
 
 
 def hierarchy_numbers(run: RunFolder) -> list[int]:
-    return [int(path.name) for path in run.stage("hierarchy").glob("[0-9]*")]
+    return sorted(int(path.name) for path in run.stage("hierarchy").glob("[0-9]*") if path.name.isdecimal())
+
+
+def saved_hierarchies(run: RunFolder) -> list[SavedHierarchy]:
+    """Oldest first."""
+    return [SavedHierarchy(run, number) for number in hierarchy_numbers(run)]
+
+
+def shown_hierarchy(run: RunFolder) -> SavedHierarchy | None:
+    """Open the one that the reader went back to, or else the last that was not stopped, or else the last."""
+    saved = {hierarchy.number: hierarchy for hierarchy in saved_hierarchies(run)}
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        return saved[read_json(run.stage("hierarchy") / _CHOICE)]
+    finished = [hierarchy for hierarchy in saved.values() if not hierarchy.summary["stopped"]]
+    return next(reversed(finished or saved.values()), None)
+
+
+def choose_hierarchy(run: RunFolder, number: str | None) -> None:
+    """Show and export this one from now on. None undoes the choice."""
+    if number is None:
+        (run.stage("hierarchy") / _CHOICE).unlink(missing_ok=True)
+    elif number in map(str, hierarchy_numbers(run)):
+        write_json(run.stage("hierarchy") / _CHOICE, number)
+    else:
+        raise InputError(f"This run has no tree {number}.")

@@ -93,6 +93,7 @@ class CapsuleTopic(Described):
     column: int  # in the model's arrays
     share: float
     messages: int
+    common: bool  # a manner of writing, and not a subject
     distinctive_terms: Sequence[str]
     distinctive_weights: Sequence[float]
 
@@ -121,8 +122,29 @@ class HierarchyTopic(Attributed):
     column: int
     share: float
     lean: float | None
+    common: bool
     general_topic: int
     episodes: Sequence[int]
+
+
+@dataclass(kw_only=True)
+class Link:
+    """One of a topic's parents, in a model that gives it several. It is read from the model's arrays."""
+
+    topic: int
+    factor: int  # from 1
+    parent: int
+    weight: float
+
+
+@dataclass(kw_only=True)
+class Effect:
+    """What a covariate multiplies a topic's expected share by."""
+
+    topic: int
+    column: str
+    value: str  # "" for a number, which is raised by one standard deviation
+    ratio: float
 
 
 @dataclass(kw_only=True)
@@ -178,7 +200,9 @@ TableName = Literal[
     "words_over_time",
     "words_by_sender",
 ]
-HierarchyTableName = Literal["hierarchy", "parents", "sides", "hierarchy_messages", "words_over_time", "progress"]
+HierarchyTableName = Literal[
+    "hierarchy", "parents", "sides", "effects", "hierarchy_messages", "words_over_time", "progress"
+]
 
 
 class ArchiveSummary(TypedDict):

@@ -1,4 +1,4 @@
-"""Group the topics, as the tree's starting point. Gradient steps refine a tree but do not find one."""
+"""Group the topics, as the tree's starting point. Moving one topic at a time mends a tree but does not find one."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,16 +8,24 @@ from engine.sprite.kernels import Assignments
 from engine.sprite.parameters import Array
 
 
-def cluster_topics(state: Assignments, groups: int, skipped: int = 0) -> NDArray[np.int64]:
-    """Ward's clusters, by shared words and by shared documents at once: either alone misses half the structure.
+def cluster_topics(state: Assignments, common: NDArray[np.bool_], groups: int, skipped: int = 0) -> NDArray[np.int64]:
+    """Cluster the subjects. A common topic then joins the subject whose words are nearest to its own.
 
     `skipped` passes over the leading directions, which gives a second grouping unlike the first.
     """
-    topics = state.by_term.shape[1]
+    words = np.sqrt(state.by_term / np.maximum(state.by_term.sum(axis=0), 1))
+    clusters = np.zeros(len(common), np.int64)
+    clusters[~common] = _ward(words[:, ~common], state.by_document[:, ~common], groups, skipped)
+    clusters[common] = clusters[~common][(words[:, common].T @ words[:, ~common]).argmax(axis=1)]
+    return clusters
+
+
+def _ward(words: Array, by_document: Array, groups: int, skipped: int) -> NDArray[np.int64]:
+    """By shared words and by shared documents at once: either alone misses half the structure."""
+    topics = words.shape[1]
     if groups == 1 or groups >= topics:
         return np.arange(topics) % groups
-    words = np.sqrt(state.by_term / np.maximum(state.by_term.sum(axis=0), 1))
-    shares = state.by_document / np.maximum(state.by_document.sum(axis=1, keepdims=True), 1)
+    shares = by_document / np.maximum(by_document.sum(axis=1, keepdims=True), 1)
     views = (words - words.mean(axis=1, keepdims=True), shares - shares.mean(axis=0))
     directions = slice(min(skipped, topics - groups), min(skipped, topics - groups) + groups - 1)
     embedding = np.hstack([_embed(view, directions) for view in views])

@@ -5,14 +5,17 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.settings import SpriteModel
 from engine.sprite.clustering import cluster_topics
 from engine.sprite.kernels import Assignments
-from engine.sprite.parameters import Array, Binary, Fixed, Free, Indicator, Positive, Shares, Sparse
+from engine.sprite.parameters import Array, Binary, Excess, Fixed, Free, Indicator, Scales, Shares, Sparse
 from engine.sprite.structure import Block, Structure
 
 _FIRST_CHOICE = 0.8
+# The medians of δ̂ and β̂. With this δ̂, a parent's part of log A varies by about 1 between documents.
+_DOCUMENT_SCALE, _TERM_SCALE = 12, 1
 
 
 @dataclass(frozen=True)
@@ -49,9 +52,9 @@ def with_tree(model: Structure, shape: Shape, suffix: str = "", skipped: int = 0
     _add_components(model, shape, choice, suffix)
     earlier = model.start
 
-    def start(state: Assignments) -> None:
-        earlier(state)
-        choice.raw[:] = _clustered(state, shape.parents, skipped)
+    def start(state: Assignments, common: NDArray[np.bool_]) -> None:
+        earlier(state, common)
+        choice.raw[:] = _clustered(state, common, shape.parents, skipped)
 
     return replace(model, start=start)
 
@@ -67,17 +70,28 @@ def with_dag(model: Structure, shape: Shape, *, words: bool = True) -> Structure
     weights = Shares(np.zeros((shape.topics, shape.parents)), prior_std=1, late=True)
     _add_components(model, shape, weights, words=words)
 
-    def start(state: Assignments) -> None:
-        weights.raw[:] = np.log(_clustered(state, shape.parents))
+    def start(state: Assignments, common: NDArray[np.bool_]) -> None:
+        weights.raw[:] = np.log(_clustered(state, common, shape.parents))
 
     return replace(model, start=start)
 
 
 def dmr(shape: Shape) -> Structure:
-    assert shape.features is not None
+    """The regression on the perspective. `with_covariates` adds further columns, to this or to any other model."""
+    if shape.features is None:
+        return lda(shape)
     model, coefficients = lda(shape), Free(np.zeros((shape.topics, shape.features.shape[1])))
     model.document_blocks.append(Block(Fixed(shape.features), coefficients))
     return replace(model, named={"lean": coefficients})
+
+
+def with_covariates(model: Structure, covariates: Array) -> Structure:
+    """Regress the documents' priors on `covariates`, which is document × feature, centred."""
+    topics = len(model.document_blocks[0].topics.raw)
+    coefficients = Free(np.zeros((topics, covariates.shape[1])), prior_std=1)
+    model.document_blocks.append(Block(Fixed(covariates), coefficients))
+    model.named["effects"] = coefficients
+    return model
 
 
 def factorial_lda(shape: Shape) -> Structure:
@@ -96,9 +110,9 @@ def sctm(shape: Shape) -> Structure:
     switches = Binary(np.full((shape.topics, shape.parents), 0.5))
     components = Free(np.zeros((shape.terms, shape.parents)), prior_std=3, late=True)
 
-    def start(state: Assignments) -> None:
+    def start(state: Assignments, common: NDArray[np.bool_]) -> None:
         noise = shape.rng.normal(0, 0.1, switches.raw.shape).clip(-0.1, 0.1)
-        switches.raw[:] = _clustered(state, shape.parents).clip(0.2, 0.8) + noise
+        switches.raw[:] = _clustered(state, common, shape.parents).clip(0.2, 0.8) + noise
         logs = np.log(_smoothed_topics(state))
         components.raw[:] = np.linalg.lstsq(switches.raw, (logs - logs.mean(axis=0)).T, rcond=0.1)[0].T
 
@@ -111,7 +125,7 @@ def sage(shape: Shape) -> Structure:
     background = Free(np.zeros((shape.terms, 1)), late=True)
     departures = Sparse(np.zeros((shape.terms, shape.topics)), prior_std=1, late=True)
 
-    def start(state: Assignments) -> None:
+    def start(state: Assignments, common: NDArray[np.bool_]) -> None:
         logs = np.log(_smoothed_topics(state))
         background.raw[:] = np.median(logs, axis=1, keepdims=True)
         departures.raw[:] = logs - background.raw
@@ -143,17 +157,19 @@ def _add_components(
     model: Structure, shape: Shape, links: Fixed, suffix: str = "", *, late: bool = True, words: bool = True
 ) -> None:
     """`links` is topic × component, and serves as both δ and β."""
-    weights = Positive(np.full((shape.documents, shape.parents), -2.0), mean=-2, prior_std=0.5, late=late)
-    model.document_blocks.append(Block(weights, links))
+    weights = Excess(np.full((shape.documents, shape.parents), -2.0), mean=-2, prior_std=0.5, late=late)
+    document_scales = Scales(shape.topics, shape.parents, _DOCUMENT_SCALE, shape.documents)
+    model.document_blocks.append(Block(weights, links, document_scales))
     model.named[f"parents{suffix}"] = links
     if words:
         components = Free(np.zeros((shape.terms, shape.parents)), prior_std=0.6, late=late)
-        model.term_blocks.append(Block(components, links))
+        term_scales = Scales(shape.topics, shape.parents, _TERM_SCALE, shape.terms)
+        model.term_blocks.append(Block(components, links, term_scales))
         model.named[f"parent_words{suffix}"] = components
 
 
-def _clustered(state: Assignments, parents: int, skipped: int = 0) -> Array:
-    chosen = np.eye(parents)[cluster_topics(state, parents, skipped)]
+def _clustered(state: Assignments, common: NDArray[np.bool_], parents: int, skipped: int = 0) -> Array:
+    chosen = np.eye(parents)[cluster_topics(state, common, parents, skipped)]
     return chosen if parents == 1 else np.where(chosen, _FIRST_CHOICE, (1 - _FIRST_CHOICE) / (parents - 1))
 
 

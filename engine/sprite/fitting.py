@@ -5,16 +5,24 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
+from engine.corpus.common_language import CommonLanguage
 from engine.progress import Progress, ProgressCallback
+from engine.sprite.assignments import random_assignments, sweep
 from engine.sprite.documents import Documents
-from engine.sprite.kernels import Assignments, Floats, sweep
-from engine.sprite.parameters import Array
-from engine.sprite.structure import Priors, Structure, dirichlet_multinomial
+from engine.sprite.kernels import Assignments
+from engine.sprite.parameters import Array, Free
+from engine.sprite.regrouping import regroup
+from engine.sprite.repair import Repairer
+from engine.sprite.structure import Priors, Structure, dirichlet_multinomial, exponentiated
 
 SPRITE = "sprite"
 # The iterations at which the biases begin to learn, the structure is started, and annealing begins.
 _PHASES, _USUAL_ITERATIONS = (100, 200, 250), 500
+# The iterations at which a split-and-merge move is tried, and at which topics may change their parents.
+_REPAIRS, _REGROUPINGS = (110, 125, 140, 155, 170, 185), (200, 300, 400)
+_TRIAL_SWEEPS = 20
 _ANNEAL_RATE, _MAX_ANNEAL_WEIGHT = 1.02, 1e6
 # A larger prior at first lets words move between topics, so that fewer topics end merged or split.
 _INITIAL_SMOOTHING, _SMOOTHED_ITERATIONS = 20, 80
@@ -27,6 +35,7 @@ class SpriteFit:
     structure: Structure
     state: Assignments
     priors: Priors
+    common: NDArray[np.bool_]  # by topic: a manner of writing, and not a subject
     stopped: bool
 
     @property
@@ -48,6 +57,7 @@ def fit_sprite(
     rng: np.random.Generator,
     iterations: int = _USUAL_ITERATIONS,
     on_progress: ProgressCallback | None = None,
+    language: CommonLanguage | None = None,
 ) -> SpriteFit:
     """Fit a model by collapsed Gibbs sweeps that alternate with gradient steps on its priors.
 
@@ -55,20 +65,31 @@ def fit_sprite(
     """
     pace = max(1.0, _USUAL_ITERATIONS / iterations)
     learning, structured, annealing = (round(phase / pace) for phase in _PHASES)
+    repairs, regroupings = ({round(when / pace) for when in times} for times in (_REPAIRS, _REGROUPINGS))
+    repairer = Repairer(documents, round(_TRIAL_SWEEPS / pace), rng)
+    language = language or CommonLanguage(documents.counts())
     priors = structure.priors()
     state = random_assignments(documents, priors.terms.shape[1], rng)
     if structure.direct:  # sweeps alone cannot change such topics, so they begin as LDA's
         priors = Priors(priors.documents, np.full_like(priors.terms, _BURN_IN_PRIOR))
         learning = structured
     parameters, started, stopped = structure.parameters, False, False
+    seconds: list[float] = []
     for done in range(iterations):
         began = time.perf_counter()
-        if done == structured:
-            structure.start(state)
+        if done in regroupings:
+            common = _common_topics(language, structure, state)
+            if not started:
+                structure.start(state, common)
+            structure.set_aside(common)
+            regroup(structure, documents, state, common, rng)
             priors, started = structure.priors(), True
+        elif done in repairs and (move := repairer.attempt(state, priors)) and not structure.direct:
+            structure.copy_topic(move.split, move.freed)
+            priors = structure.priors()
         smoothing = np.float32(_INITIAL_SMOOTHING ** max(0, 1 - done * pace / _SMOOTHED_ITERATIONS))
         smoothed = priors._replace(terms=priors.terms * smoothing)
-        _sweep(documents, state, smoothed, not (structure.direct and started), rng)
+        sweep(documents, state, smoothed, rng, collapsed=not (structure.direct and started))
         if done < learning:
             sides = zip(priors, (state.by_document, state.by_term), (1, 0), strict=True)
             likelihood = sum(dirichlet_multinomial(*side)[0] for side in sides)
@@ -79,41 +100,38 @@ def fit_sprite(
                 if started or not parameter.late:
                     parameter.step(gradients[parameter], min(anneal_weight, _MAX_ANNEAL_WEIGHT))
             priors = structure.priors()
-        seconds = time.perf_counter() - began
-        progress = Progress(SPRITE, done + 1, likelihood, seconds, seconds * (iterations - done - 1))
+        seconds.append(time.perf_counter() - began)
+        left = float(np.median(seconds[-9:])) * (iterations - done - 1)  # a move takes as long as many sweeps
+        progress = Progress(SPRITE, done + 1, likelihood, seconds[-1], left)
         if on_progress and on_progress(progress):
             stopped = True
             break
     if not started:
-        structure.start(state)
-    return SpriteFit(structure, state, structure.priors(), stopped)
+        common = _common_topics(language, structure, state)
+        structure.start(state, common)
+    return SpriteFit(structure, state, structure.priors(), common, stopped)
 
 
 def infer(fit: SpriteFit, documents: Documents, rng: np.random.Generator) -> Array:
-    """Infer θ (document × topic) for unseen documents, with the topics test fixed and any perspective hidden."""
-    priors = Priors(fit.structure.priors_of_unseen(len(documents)), fit.topic_terms)
+    """Infer θ (document × topic) for unseen documents, with the topics held fixed and any perspective hidden."""
+    unseen = fit.structure.for_unseen(len(documents))
+    priors = Priors(exponentiated(unseen.document_blocks), fit.topic_terms)
     state = random_assignments(documents, priors.terms.shape[1], rng)
     summed = np.zeros_like(state.by_document)
     for done in range(_INFERENCE_SWEEPS):
-        _sweep(documents, state, priors, False, rng)
+        sweep(documents, state, priors, rng, collapsed=False)
+        if unseen.parameters:
+            log_gradient = dirichlet_multinomial(priors.documents, state.by_document, axis=1)[1]
+            for block in unseen.document_blocks:
+                if isinstance(block.rows, Free):
+                    block.rows.step(log_gradient @ block.loadings, 0)
+            priors = priors._replace(documents=exponentiated(unseen.document_blocks))
         if done >= _INFERENCE_SWEEPS - _AVERAGED_SWEEPS:
-            summed += state.by_document
-    weights = summed / _AVERAGED_SWEEPS + priors.documents
-    return weights / weights.sum(axis=1, keepdims=True)
+            summed += state.by_document + priors.documents
+    return summed / summed.sum(axis=1, keepdims=True)
 
 
-def random_assignments(documents: Documents, topics: int, rng: np.random.Generator) -> Assignments:
-    """Give every token a topic at random."""
-    assigned = rng.integers(topics, size=len(documents.terms), dtype=np.uint16)
-
-    def counted(rows: NDArray[np.integer], size: int) -> Floats:
-        cells = rows.astype(np.int64) * topics + assigned
-        return np.bincount(cells, minlength=size * topics).reshape(size, topics).astype(np.float32)
-
-    return Assignments(
-        assigned, counted(documents.owners, len(documents)), counted(documents.terms, documents.vocabulary_size)
-    )
-
-
-def _sweep(documents: Documents, state: Assignments, priors: Priors, collapsed: bool, rng: np.random.Generator) -> None:
-    sweep(documents.terms, documents.bounds, state, *priors, collapsed, rng.random(len(documents.terms), np.float32))
+def _common_topics(language: CommonLanguage, structure: Structure, state: Assignments) -> NDArray[np.bool_]:
+    """Enough subjects are left for every parent to have one."""
+    parents = structure.named["parents"].raw.shape[1] if "parents" in structure.named else 1
+    return language.among(sparse.csr_array(state.by_term.T), state.by_document, state.by_term.shape[1] - parents)

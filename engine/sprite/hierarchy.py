@@ -6,12 +6,15 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from engine.corpus.matrices import Doubles, column_totals, largest, row_totals
+from engine.corpus.common_language import CommonLanguage
+from engine.corpus.covariates import Covariates
+from engine.corpus.matrices import Doubles, column_totals, row_totals
 from engine.corpus.perspective import Perspective
 from engine.progress import ProgressCallback
 from engine.settings import Settings
 from engine.sprite.documents import Documents
-from engine.sprite.family import MODELS, Shape
+from engine.sprite.effects import share_ratios
+from engine.sprite.family import MODELS, Shape, with_covariates
 from engine.sprite.fitting import SpriteFit, fit_sprite, infer
 
 # Beyond either, the topics are learned from a random sample and inferred for the rest.
@@ -21,13 +24,17 @@ _INFERRED_AT_ONCE = 50_000
 
 @dataclass(frozen=True)
 class Hierarchy:
-    """Topics are in the fit's order. `order` lists them as they are numbered: by parent, then largest first."""
+    """Topics are in the fit's order. `order` lists them as they are numbered: by parent, then largest first.
+
+    The common topics come after all the others.
+    """
 
     fit: SpriteFit
     shares: np.ndarray  # θ, document × topic
     lengths: Doubles
     learned_from: int
     one_sidedness: Doubles  # by term: a z-score of its use toward the high pole
+    effects: dict[tuple[str, str], np.ndarray]  # by a covariate's column and value: what it multiplies each share by
 
     @cached_property
     def sizes(self) -> Doubles:
@@ -35,8 +42,9 @@ class Hierarchy:
 
     @cached_property
     def parent_order(self) -> np.ndarray:
-        """The fit's parents that have children, largest first."""
-        return largest(np.bincount(self._choices, self.sizes).astype(float), len(self.sizes))
+        """The fit's parents that have children, by the size of their subjects."""
+        sizes = np.bincount(self._choices, self.sizes * ~self.fit.common)
+        return np.array([parent for parent in np.argsort(-sizes, kind="stable") if parent in self._choices])
 
     @property
     def parents(self) -> np.ndarray:
@@ -45,7 +53,7 @@ class Hierarchy:
 
     @property
     def order(self) -> np.ndarray:
-        return np.lexsort((-self.sizes, self.parents))
+        return np.lexsort((-self.sizes, np.where(self.fit.common, 0, self.parents), self.fit.common))
 
     def parameter(self, name: str) -> np.ndarray | None:
         part = self.fit.structure.named.get(name)
@@ -68,6 +76,8 @@ def fit_hierarchy(
     perspective: Perspective | None,
     settings: Settings,
     on_progress: ProgressCallback | None = None,
+    covariates: Covariates | None = None,
+    fresh_counts: np.ndarray | None = None,
 ) -> Hierarchy:
     rng = np.random.default_rng(settings.seed)
     lengths, total = row_totals(counts), counts.shape[0]
@@ -77,7 +87,11 @@ def fit_hierarchy(
     structure = MODELS[settings.sprite_model](
         Shape(size, counts.shape[1], *default_sizes(total, settings), features, rng)
     )
-    fit = fit_sprite(Documents.from_counts(counts[sample]), structure, rng, settings.hierarchy_iterations, on_progress)
+    if covariates:
+        covariates = covariates._replace(values=covariates.values[sample])
+        with_covariates(structure, covariates.values - covariates.values.mean(axis=0))
+    documents, language = Documents.from_counts(counts[sample]), CommonLanguage(counts, fresh_counts)
+    fit = fit_sprite(documents, structure, rng, settings.hierarchy_iterations, on_progress, language)
 
     shares = np.empty((total, fit.state.by_term.shape[1]), np.float32)
     shares[sample] = fit.document_topics
@@ -87,4 +101,8 @@ def fit_hierarchy(
         shares[part] = infer(fit, Documents.from_counts(counts[part]), rng)
     values = np.zeros(total) if perspective is None else perspective.values
     one_sidedness = (values - np.average(values, weights=lengths)) @ counts / np.sqrt(column_totals(counts)[0] + 1)
-    return Hierarchy(fit, shares, lengths.astype(float), size, one_sidedness)
+    effects = {}
+    if covariates:
+        ratios = share_ratios(fit.priors.documents, structure.named["effects"].value, covariates)
+        effects = dict(zip(covariates.features, ratios.T, strict=True))
+    return Hierarchy(fit, shares, lengths.astype(float), size, one_sidedness, effects)

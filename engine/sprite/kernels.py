@@ -1,4 +1,4 @@
-"""The Gibbs sweep, and the likelihood's gradient in the priors' logarithms."""
+"""The Gibbs sweep, the leave-one-out likelihood, and the likelihood's gradient in the priors' logarithms."""
 
 import math
 from typing import NamedTuple
@@ -73,6 +73,37 @@ def sweep(
                 totals[new] += 1
                 inverses[new] = 1 / totals[new]
             weights[new] = (by_document[d, new] + document_prior[d, new]) * inverses[new]
+
+
+@kernel
+def leave_one_out(
+    terms: NDArray[np.uint32],
+    bounds: NDArray[np.int64],
+    state: Assignments,
+    document_prior: Floats,
+    term_prior: Floats,
+    without: NDArray[np.float64],
+) -> float:
+    """Returns Σ log p(token | the other tokens and their topics).
+
+    Unless `without` is empty, adds to it the same sum with each topic in turn struck out of θ.
+    """
+    assigned, by_document, by_term = state
+    totals = by_term.astype(np.float64).sum(axis=0) + term_prior.astype(np.float64).sum(axis=0)
+    shares, weights, total = np.empty(len(totals)), np.empty(len(totals)), 0.0
+    for d in range(len(bounds) - 1):
+        for i in range(bounds[d], bounds[d + 1]):
+            v, mass, probability = terms[i], 0.0, 0.0
+            for k in range(len(totals)):
+                own = 1.0 if k == assigned[i] else 0.0
+                shares[k] = (by_document[d, k] - own) + document_prior[d, k]
+                weights[k] = shares[k] * ((by_term[v, k] - own) + term_prior[v, k]) / (totals[k] - own)
+                mass += shares[k]
+                probability += weights[k]
+            total += math.log(probability / mass)
+            for k in range(len(without)):
+                without[k] += math.log(max(probability - weights[k], 1e-300) / max(mass - shares[k], 1e-30))
+    return total
 
 
 @kernel

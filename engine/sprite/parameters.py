@@ -1,5 +1,7 @@
 """The kinds of coefficient that a block can hold, each with its prior and its step."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -19,7 +21,10 @@ class Fixed:
 
     @property
     def value(self) -> Array:
-        return self.raw
+        return self.value_at(self.raw)
+
+    def value_at(self, raw: Array) -> Array:
+        return raw
 
 
 class Free(Fixed):
@@ -48,20 +53,44 @@ class Free(Fixed):
 class Positive(Free):
     """Stored, and given its prior, as a logarithm."""
 
-    @property
-    def value(self) -> Array:
-        return np.exp(self.raw)
+    def value_at(self, raw: Array) -> Array:
+        return np.exp(raw)
 
     def gradient(self, value_gradient: Array) -> Array:
         return super().gradient(value_gradient * self.value)
 
 
+class Excess(Free):
+    """A positive weight, less its prior's median. The bias holds that part, so it need not move when this starts."""
+
+    def value_at(self, raw: Array) -> Array:
+        return np.exp(raw) - math.exp(self.mean)
+
+    def gradient(self, value_gradient: Array) -> Array:
+        return super().gradient(value_gradient * np.exp(self.raw))
+
+
+class Scales(Positive):
+    """δ̂ or β̂, as topic × component. A topic whose row of `attached` is false has 0, and so no part in any parent.
+
+    Every document or term pulls the same way, to let α or ω escape its own prior. So this prior narrows as they grow
+    in number.
+    """
+
+    def __init__(self, topics: int, components: int, median: float, rows: int) -> None:
+        mean = math.log(median)
+        super().__init__(np.full((topics, components), mean), mean=mean, prior_std=rows**-0.5, late=True)
+        self.attached = np.ones((topics, 1), bool)
+
+    def value_at(self, raw: Array) -> Array:
+        return np.exp(raw) * self.attached
+
+
 class Shares(Positive):
     """Each row is positive and sums to 1. Weights free to grow would let ω escape its prior."""
 
-    @property
-    def value(self) -> Array:
-        weights = np.exp(self.raw)
+    def value_at(self, raw: Array) -> Array:
+        weights = np.exp(raw)
         return weights / weights.sum(axis=1, keepdims=True)
 
     def gradient(self, value_gradient: Array) -> Array:

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.sprite.kernels import Assignments, rising_factorials
-from engine.sprite.parameters import Array, Fixed, Free
+from engine.sprite.parameters import Array, Binary, Fixed, Free, Indicator, Scales
 
 _MIN_LOGIT, _MAX_LOGIT = -30, 20
 
@@ -15,11 +16,17 @@ _MIN_LOGIT, _MAX_LOGIT = -30, 20
 class Block(NamedTuple):
     """Adds Σ_c rows[·, c] × topics[k, c]: α and δ for the documents, or ω and β for the terms.
 
-    A parameter that stands in two blocks is tied.
+    A parameter that stands in two blocks is tied. `scales`, the poster's δ̂ or β̂, multiplies `topics` cell by cell.
     """
 
     rows: Fixed
     topics: Fixed
+    scales: Fixed = Fixed(np.ones((1, 1)))
+
+    @property
+    def loadings(self) -> Array:
+        """Topic × component."""
+        return self.topics.value * self.scales.value
 
 
 class Priors(NamedTuple):
@@ -29,12 +36,15 @@ class Priors(NamedTuple):
 
 @dataclass
 class Structure:
-    """`start` sets the late parameters from the topics found so far. `direct` means that φ is B, normalised."""
+    """`start` sets the late parameters from the topics found so far, and from which of them are common language.
+
+    `direct` means that φ is B, normalised.
+    """
 
     document_blocks: list[Block]
     term_blocks: list[Block]
     named: dict[str, Fixed] = field(default_factory=dict)
-    start: Callable[[Assignments], None] = lambda _: None
+    start: Callable[[Assignments, NDArray[np.bool_]], None] = lambda *_: None
     direct: bool = False
 
     @property
@@ -42,15 +52,39 @@ class Structure:
         every = (part for block in self.document_blocks + self.term_blocks for part in block)
         return [part for part in dict.fromkeys(every) if isinstance(part, Free)]
 
+    @property
+    def trees(self) -> list[Indicator]:
+        """The choices of one parent for each topic."""
+        return [part for part in self.parameters if isinstance(part, Indicator) and not isinstance(part, Binary)]
+
+    def set_aside(self, common: NDArray[np.bool_]) -> None:
+        """Let these topics neither shape their parents nor be shaped by them."""
+        for part in self.parameters:
+            if isinstance(part, Scales):
+                part.attached = ~common[:, None]
+
+    def copy_topic(self, source: int, target: int) -> None:
+        """Give one topic the coefficients that another has learned."""
+        for block in self.document_blocks + self.term_blocks:
+            if block.topics.learned:
+                block.topics.raw[target] = block.topics.raw[source]
+
     def priors(self) -> Priors:
         """Compute A and B from the blocks."""
-        terms = _exponentiated(self.term_blocks)
-        return Priors(_exponentiated(self.document_blocks), terms / terms.sum(axis=0) if self.direct else terms)
+        terms = exponentiated(self.term_blocks)
+        return Priors(exponentiated(self.document_blocks), terms / terms.sum(axis=0) if self.direct else terms)
 
-    def priors_of_unseen(self, documents: int) -> Array:
-        """Compute A for documents whose own coefficients are unknown or hidden: each is put at its mean."""
-        logs = sum(block.rows.value.mean(axis=0) @ block.topics.value.T for block in self.document_blocks)
-        return np.tile(np.exp(np.clip(logs, _MIN_LOGIT, _MAX_LOGIT)), (documents, 1))
+    def for_unseen(self, documents: int) -> "Structure":
+        """Declare the documents' side for new ones. What is observed is hidden at its mean, and α is learned anew."""
+        blocks = []
+        for block in self.document_blocks:
+            rows, shape = block.rows, (documents, block.rows.raw.shape[1])
+            if isinstance(rows, Free):
+                rows = type(rows)(np.full(shape, rows.mean), mean=rows.mean, prior_std=rows.prior_std)
+            else:
+                rows = Fixed(np.broadcast_to(rows.value.mean(axis=0), shape))
+            blocks.append(Block(rows, Fixed(block.loadings)))
+        return Structure(blocks, [])
 
     def gradients(self, state: Assignments, priors: Priors) -> tuple[float, dict[Fixed, Array]]:
         """Compute the collapsed log likelihood, and its gradient in each learned parameter's value."""
@@ -66,9 +100,10 @@ class Structure:
             edges = np.cumsum([block.rows.raw.shape[1] for block in blocks])[:-1]
             for block, topic_gradient in zip(blocks, np.split(topic_gradients, edges, axis=1), strict=True):
                 if block.rows.learned:
-                    gradients[block.rows] = gradients.get(block.rows, 0) + log_gradient @ block.topics.value
-                if block.topics.learned:
-                    gradients[block.topics] = gradients.get(block.topics, 0) + topic_gradient
+                    gradients[block.rows] = gradients.get(block.rows, 0) + log_gradient @ block.loadings
+                for part, other in ((block.topics, block.scales), (block.scales, block.topics)):
+                    if part.learned:
+                        gradients[part] = gradients.get(part, 0) + topic_gradient * other.value
         return likelihood + words, gradients
 
 
@@ -84,6 +119,7 @@ def dirichlet_multinomial(prior: Array, counts: Array, axis: int) -> tuple[float
     return likelihood, gradients
 
 
-def _exponentiated(blocks: list[Block]) -> Array:
-    logs = np.hstack([block.rows.value for block in blocks]) @ np.hstack([block.topics.value for block in blocks]).T
+def exponentiated(blocks: list[Block]) -> Array:
+    """Compute the prior that these blocks add up to, as row × topic."""
+    logs = np.hstack([block.rows.value for block in blocks]) @ np.hstack([block.loadings for block in blocks]).T
     return np.exp(np.clip(logs, _MIN_LOGIT, _MAX_LOGIT, out=logs), out=logs)

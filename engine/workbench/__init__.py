@@ -17,9 +17,10 @@ from engine.corpus.tokens import same_word
 from engine.runs.note_files import runs_with_notes_of
 from engine.runs.notes import Note, Notes
 from engine.sprite.hierarchy import default_sizes
-from engine.workbench.bench import Tree, Workbench
+from engine.workbench.bench import Workbench
 from engine.workbench.narrowing import Narrowing
 from engine.workbench.preview import Preview, saved_table
 from engine.workbench.query import Query
 from engine.workbench.rankings import Ranking
 from engine.workbench.slots import Slot
+from engine.workbench.tree import ASIDE, Tree

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,29 +11,15 @@ from engine.corpus.corpus import UNKNOWN_SENDER
 from engine.runs import schema
 from engine.runs.folder import RunFolder
 from engine.runs.results import Results, shared_results
-from engine.runs.saved_hierarchy import SavedHierarchy, latest_hierarchy
+from engine.runs.saved_hierarchy import shown_hierarchy
 from engine.runs.schema import rows_of
+from engine.settings import Settings
 from engine.workbench.notebook import Notebook
+from engine.workbench.tree import Tree, settings_behind
 
 
 def blank_of(column: str) -> str:
     return UNKNOWN_SENDER if column == "author" else "(blank)"
-
-
-class Tree(NamedTuple):
-    """The hierarchy that is shown."""
-
-    saved: SavedHierarchy
-    topics: dict[int, schema.HierarchyTopic]
-    parents: dict[int, schema.Parent]
-    sides: list[schema.Side]
-
-    @property
-    def summary(self) -> schema.HierarchySummary:
-        return self.saved.summary
-
-    def children(self, parent: schema.Parent) -> list[schema.HierarchyTopic]:
-        return [topic for topic in self.topics.values() if topic.parent == parent.parent]
 
 
 class Workbench:
@@ -48,7 +33,7 @@ class Workbench:
 
     def __init__(self, results: Results) -> None:
         self.results, self.notebook = results, Notebook(results)
-        self.run, self.settings, self.interval = results.run, results.settings, results.settings.interval
+        self.run, self.interval = results.run, results.settings.interval
         self.summary, self.archive, self.levels = results.summary, results.messages.about, results.levels
         self.metadata_columns = results.messages.metadata
         self.ranked_by_earlier_measure = results.ranked_by_earlier_measure
@@ -86,12 +71,14 @@ class Workbench:
 
     @cached_property
     def tree(self) -> Tree | None:
-        if (saved := latest_hierarchy(self.run)) is None:
-            return None
-        table = self.notebook.branches(saved.table("hierarchy"), saved.number).astype({"general_topic": int})
-        topics = {topic.topic: topic for topic in self.rows(schema.HierarchyTopic, table)}
-        parents = {parent.parent: parent for parent in self.rows(schema.Parent, saved.table("parents"))}
-        return Tree(saved, topics, parents, self.rows(schema.Side, saved.table("sides")))
+        saved = shown_hierarchy(self.run)
+        return None if saved is None else Tree(saved, self.results, self.notebook, self.rows)
+
+    @cached_property
+    def settings(self) -> Settings:
+        """Those that made the tables shown. The run's own have the hierarchy that was last asked for."""
+        settings, saved = self.run.settings, shown_hierarchy(self.run)
+        return settings if saved is None else settings_behind(saved, settings, self.summary["messages"])
 
     @property
     def shown_events(self) -> list[schema.Event]:

@@ -34,11 +34,12 @@ _COLUMNS = {
     ),
     "quiet_episodes": "episode sender start end messages strength terms name note hidden stands_out",
     "quiet_messages": "episode rank id match",
-    "topics": "kind topic terms share name note",
+    "topics": "kind topic terms share name note common",
     "topic_messages": "kind topic rank id",
-    "hierarchy": "topic parent terms share lean name note",
-    "parents": "parent terms share lean",
+    "hierarchy": "topic parent terms share lean name note common",
+    "parents": "parent terms share lean name note",
     "sides": "side terms",
+    "effects": "topic column value ratio",
     "starred": "id date author recipient subject starred note footnote",
     "notes": "kind about name note starred hidden placed",
     "progress": "stage iteration objective seconds",
@@ -46,7 +47,7 @@ _COLUMNS = {
 }
 _MESSAGE_COLUMNS = ["id", "date", "author", "recipient", "subject", "text"]
 TABLE_NAMES = tuple(_COLUMNS)
-_HIERARCHY_TABLES = ("hierarchy", "parents", "sides")
+_HIERARCHY_TABLES = ("hierarchy", "parents", "sides", "effects")
 _SHEET_ROWS = 100_000
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -55,10 +56,9 @@ def exported_table(bench: Workbench, name: str) -> pd.DataFrame:
     results, notebook, hierarchy = bench.results, bench.notebook, bench.tree and bench.tree.saved
     stored: Any = name  # one of the schema's names, where no builder below has it
     if name in _HIERARCHY_TABLES:
-        if hierarchy is None:
+        if bench.tree is None:
             raise InputError("This run has no hierarchy. Fit one first.")
-        table = hierarchy.table(stored)
-        return promised_columns(notebook.branches(table, hierarchy.number) if name == "hierarchy" else table, name)
+        return promised_columns(bench.tree.tables[name], name)
 
     def progress() -> pd.DataFrame:
         steps = pd.DataFrame(results.run.job("fit").progress(), columns=Progress._fields)

@@ -11,8 +11,9 @@ from engine.archive.dates.days import format_date
 from engine.archive.messages import NUMBERED
 from engine.corpus.corpus import UNKNOWN_SENDER
 from engine.runs.schema import EntityTopic, GeneralTopic, HierarchyTopic
-from engine.workbench.bench import Tree, Workbench, blank_of
+from engine.workbench.bench import Workbench, blank_of
 from engine.workbench.rankings import Ranking
+from engine.workbench.tree import Tree
 
 _OTHERS = "(others)"
 _TREND_POINTS = 110

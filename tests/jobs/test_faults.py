@@ -90,7 +90,9 @@ def test_a_run_saved_in_format_1_opens_whole(store):
     with FORMAT_1.open("rb") as packed:
         results = Results(store.add_packed("format-1", packed))
     assert all(
-        len(exported_table(Workbench(results), name)) for name in TABLE_NAMES if name not in ("sides", "left_out")
+        len(exported_table(Workbench(results), name))
+        for name in TABLE_NAMES
+        if name not in ("sides", "effects", "left_out")
     )
     book = Notebook(results)
     assert book.episodes().query("name != ''")[["peak", "name", "note"]].to_numpy().tolist() == [

@@ -10,7 +10,7 @@ from engine.files import atomic
 from engine.jobs import dispatch
 from engine.runs.formats import load_corpus, load_model
 from engine.runs.results import Results
-from engine.runs.saved_hierarchy import latest_hierarchy
+from engine.runs.saved_hierarchy import saved_hierarchies
 from tests.noting import noted, on_message, write
 from tests.waiting import ended, wait_until
 
@@ -131,5 +131,5 @@ def test_the_hierarchy_is_refitted_and_stopped_without_touching_capsule(store, d
     wait_until(run.job("hierarchy").progress)
     run.job("hierarchy").ask_to_stop()
     assert ended(run, "hierarchy").state == "stopped"
-    assert latest_hierarchy(run).table("hierarchy")["parent"].value_counts().index.sort_values().tolist() == [1, 2]
+    assert set(saved_hierarchies(run)[-1].table("hierarchy")["parent"]) == {1, 2}
     assert {path: path.stat().st_mtime_ns for path in run.path.glob("[ct]*/*")} == written

@@ -26,7 +26,7 @@ def test_the_planted_tree_is_recovered_one_hot_and_with_no_empty_parent():
         assert choices.max(axis=1).min() > 0.999
         assert set(choices.argmax(axis=1)) == set(range(5))
         scores.append(adjusted_rand(choices.argmax(axis=1), planted.parents[matched]))
-    assert np.mean(scores) >= 0.7
+    assert np.mean(scores) >= 0.9
 
 
 @pytest.mark.parametrize("name", ["dmr", "perspective", "full"])

@@ -5,12 +5,13 @@ import pytest
 from scipy.special import gammaln, softmax
 
 from engine.settings import SPRITE_MODELS
+from engine.sprite.assignments import counted, leave_one_out, leave_one_out_without, random_assignments
 from engine.sprite.documents import Documents
-from engine.sprite.family import MODELS, Shape
-from engine.sprite.fitting import random_assignments
+from engine.sprite.family import MODELS, Shape, with_covariates
 from engine.sprite.kernels import sweep
 from engine.sprite.parameters import Binary, Free, Indicator, Sparse
 from engine.sprite.simulation import simulate_sprite
+from engine.sprite.structure import Priors
 
 
 def plain_likelihood(a, b, by_document, by_term, direct):
@@ -28,19 +29,20 @@ def test_every_gradient_matches_finite_differences(name):
     rng = np.random.default_rng(0)
     documents = simulate_sprite(rng, documents=6, length=70, terms=7, topics=4, parents=2).documents
     model = MODELS[name](Shape(6, 7, 4, 2, rng.normal(size=(6, 2)), rng))
+    with_covariates(model, rng.normal(size=(6, 3))).set_aside(np.arange(4) == 1)
     state = random_assignments(documents, 4, rng)
     counts = state.by_document.astype(float), state.by_term.astype(float)
     for part in model.parameters:
         noise = (
             rng.uniform(-0.2, 0.2, part.raw.shape)
             if isinstance(part, Indicator)
-            else rng.normal(0, 0.5, part.raw.shape)
+            else rng.normal(0, 0.3, part.raw.shape)
         )
         part.raw = part.raw + noise  # now float64
 
     def likelihood():
         logs = [
-            sum(block.rows.value @ block.topics.value.T for block in side)
+            sum(block.rows.value @ (block.topics.value * block.scales.value).T for block in side)
             for side in (model.document_blocks, model.term_blocks)
         ]
         return plain_likelihood(np.exp(logs[0]), np.exp(logs[1]), *counts, model.direct)
@@ -104,3 +106,20 @@ def test_the_sampler_matches_exact_enumeration(collapsed):
         seen[tuple(state.topics)] += 1
     assert np.abs(seen.ravel() / seen.sum() - softmax(exact)).sum() / 2 < 0.02
     assert state.by_term.sum(axis=1).tolist() == [2, 1, 1]
+
+
+def test_the_leave_one_out_scores_equal_recounting_without_each_token():
+    rng = np.random.default_rng(0)
+    documents = simulate_sprite(rng, documents=4, length=6, terms=5, topics=3, parents=1).documents
+    state = random_assignments(documents, 3, rng)
+    priors = Priors(rng.gamma(2, 0.4, (4, 3)).astype(np.float32), rng.gamma(2, 0.3, (5, 3)).astype(np.float32))
+    whole, without = 0, np.zeros(3)
+    for token, (document, term) in enumerate(zip(documents.owners, documents.terms, strict=True)):
+        others = np.arange(24) != token
+        rest = counted(documents.keeping(others), state.topics[others], 3)
+        theta, phi = (rest.by_document + priors.documents)[document], rest.by_term + priors.terms
+        phi = phi[term] / phi.sum(axis=0)
+        whole += np.log(np.average(phi, weights=theta))
+        without += [np.log(np.average(phi, weights=theta * kept)) for kept in 1 - np.eye(3)]
+    assert leave_one_out(documents, state, priors) == pytest.approx(whole, rel=1e-5)
+    np.testing.assert_allclose(leave_one_out_without(documents, state, priors), without, rtol=1e-5)

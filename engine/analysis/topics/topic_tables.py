@@ -9,6 +9,7 @@ from scipy import sparse
 from engine.analysis.messages.rankings import TOP_MESSAGES, ranked_messages
 from engine.analysis.terms import term_columns
 from engine.capsule.model import CapsuleModel
+from engine.corpus.common_language import CommonLanguage
 from engine.corpus.corpus import Corpus
 from engine.corpus.matrices import Doubles, largest, sum_dense_rows, with_values
 
@@ -53,11 +54,18 @@ def topic_tables(corpus: Corpus, model: CapsuleModel) -> dict[str, pd.DataFrame]
     messages = ranked_messages(corpus, sparse.vstack(scores, format="csr"))
     return {
         "terms": pd.DataFrame({"term": corpus.vocabulary, "uses": uses, "messages": document_frequency}),
-        "topics": topics,
+        "topics": with_common(topics, corpus, model),
         "topic_messages": messages.rename(columns={"group": "topic_row"}),
         "words_over_time": pd.DataFrame(by_interval, columns=names).assign(others=others, start=corpus.starts),
         "words_by_sender": pd.DataFrame(by_sender[:, order], columns=names),
     }
+
+
+def with_common(topics: pd.DataFrame, corpus: Corpus, model: CapsuleModel) -> pd.DataFrame:
+    """Add the column `common` to the table `topics`. A sender's own topic never is."""
+    general, language = model.general, CommonLanguage(corpus.counts, corpus.fresh_counts)
+    common = language.among(general.topic_counts, general.message_counts, len(topics))
+    return topics.assign(common=(topics["kind"] == "general") & topics["column"].isin(np.flatnonzero(common)))
 
 
 def leading_senders(corpus: Corpus, by_sender: Doubles) -> dict[str, Any]:

@@ -83,3 +83,29 @@ def test_texts_without_dates_are_fitted_inferred_and_scored(sample, monkeypatch)
     assert scores["prediction_error"] < 0.48  # a guess scores 0.5
     with pytest.raises(engine.InputError, match="2 values for 1 texts"):
         model.score(["school pupils teacher"], [1, 2])
+
+
+def test_a_regression_on_several_columns_shows_what_each_does_to_each_topic():
+    rng = np.random.default_rng(0)
+    columns = pd.DataFrame({"port": rng.choice(["Hull", "Leith", "Cork"], 900), "age": rng.normal(40, 9, 900)})
+    columns["noise"] = rng.choice(["x", "y"], 900)
+    priors = np.exp(np.c_[1.5 * (columns["port"] == "Cork"), (columns["age"] - 40) / 9, np.zeros((900, 2))]) / 3
+    stems = np.array([[stem + letter for letter in "bcdfghjklm"] for stem in ("wool", "pension", "tide", "rent")])
+    texts = [" ".join(stems[rng.choice(4, 12, p=rng.dirichlet(prior)), rng.integers(10, size=12)]) for prior in priors]
+    settings = engine.Settings(sprite_model="dmr", hierarchy_topics=4, language="en")
+    model = engine.fit_topics(texts, settings, covariates=columns)
+    effects = model.table("effects").merge(model.table("hierarchy"))
+    ratios = effects.set_index([effects["terms"].str[:4], "column", "value"])["ratio"]
+    assert ratios["wool", "port", "Cork"] > 1.4 > 0.85 > ratios["wool", "port", "Hull"]
+    assert ratios["pens", "age", ""] > 1.4
+    assert ratios.xs("noise", level="column").between(0.85, 1.15).all()
+
+
+def test_covariates_are_columns_of_the_archive(small):
+    settings = engine.Settings(covariates=["author", "time"], hierarchy_iterations=10, max_iter=2)
+    effects = engine.fit(small, settings).table("effects").query("topic == 1")
+    assert effects["column"].value_counts().to_dict() == {"author": 13, "time": 1}
+    assert "(others)" in effects["value"].tolist()
+    for column, said in (("party", "no column “party”"), ("id", "no value occurs twice"), ("same", "no two values")):
+        with pytest.raises(engine.InputError, match=said):
+            engine.fit(small.assign(same="a"), engine.Settings(covariates=[column]))

@@ -1,0 +1,114 @@
+"""Move topics between parents, outright.
+
+A parent's α and ω have adapted to its children, so a gradient always tells a topic to stay. Here they are integrated
+out on a grid instead, which gives every grouping the same chance: its evidence. The tokens' topics have adapted too,
+so they are first drawn again without the tree.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import digamma, gammaln, logsumexp, softmax
+
+from engine.sprite.assignments import sweep
+from engine.sprite.documents import Documents
+from engine.sprite.kernels import Assignments, Floats
+from engine.sprite.parameters import Array, Free, Indicator
+from engine.sprite.structure import Block, Priors, Structure, exponentiated
+
+_GRID = np.linspace(-3, 3, 11)  # in standard deviations of the prior
+_LOG_GRID_WEIGHTS = np.log(softmax(-(_GRID**2) / 2)).astype(np.float32)
+# The evidence is a sum over documents and terms. Beyond this many cells, it is taken from every second one, or fewer.
+_MOST_CELLS = 30_000_000
+_RELEASING_SWEEPS = 8
+_MOST_PASSES, _FEWEST_CHILDREN = 10, 2
+
+
+def regroup(
+    structure: Structure, documents: Documents, state: Assignments, common: NDArray[np.bool_], rng: np.random.Generator
+) -> None:
+    """Give each subject the parent that the evidence prefers, in each tree of the model."""
+    subjects = np.flatnonzero(~common)
+    for choice in structure.trees:
+        sides = structure.document_blocks, structure.term_blocks
+        priors = Priors(*(exponentiated([block for block in side if block.topics is not choice]) for side in sides))
+        released = Assignments(state.topics.copy(), state.by_document.copy(), state.by_term.copy())
+        for _ in range(_RELEASING_SWEEPS):
+            sweep(documents, released, priors, rng)
+        tables = _log_likelihoods(structure, released, priors, choice, subjects)
+        before = choice.raw.argmax(axis=1)[subjects]
+        after = best_grouping(tables, before, choice.raw.shape[1])
+        for topic, old, new in zip(subjects, before, after, strict=True):
+            choice.raw[topic, [old, new]] = choice.raw[topic, [new, old]]
+
+
+def best_grouping(tables: Floats, groups: NDArray[np.intp], parents: int) -> NDArray[np.intp]:
+    """Move one topic at a time while the evidence rises. `tables` is topic × row × grid point, of log likelihoods.
+
+    No parent is left with one child: it would only fit that topic's quirks, and name nothing.
+    """
+    groups = groups.copy()
+
+    def posterior(parent: int, without: int = -1) -> Floats:
+        children = np.setdiff1d(np.flatnonzero(groups == parent), [without])
+        logs = tables[children].sum(axis=0) + _LOG_GRID_WEIGHTS
+        return logs - logsumexp(logs, axis=1, keepdims=True)
+
+    def evidence(topic: int, log_posterior: Floats) -> float:
+        logs = tables[topic] + log_posterior
+        peaks = logs.max(axis=1)
+        return float(np.sum(peaks + np.log(np.exp(logs - peaks[:, None]).sum(axis=1)), dtype=float))
+
+    posteriors = [posterior(parent) for parent in range(parents)]
+    for _ in range(_MOST_PASSES):
+        before = groups.copy()
+        for topic, old in enumerate(before):
+            if np.count_nonzero(groups == old) <= _FEWEST_CHILDREN:
+                continue
+            siblings = posterior(old, without=topic)
+            scores = [evidence(topic, siblings if parent == old else posteriors[parent]) for parent in range(parents)]
+            if max(scores) > scores[old]:
+                new = groups[topic] = int(np.argmax(scores))
+                posteriors[old], posteriors[new] = siblings, posterior(new)
+        if np.array_equal(groups, before):
+            break
+    return groups
+
+
+def _log_likelihoods(
+    structure: Structure, state: Assignments, priors: Priors, choice: Indicator, topics: NDArray[np.intp]
+) -> Floats:
+    """Tabulate topic × (document, then term) × the value that the topic's parent might have there.
+
+    `priors` are those without this tree.
+    """
+    rows = len(state.by_document) + len(state.by_term)
+    stride = -(-rows * len(topics) * len(_GRID) // _MOST_CELLS)
+    tables = []
+    for blocks, prior, counts, axis in (
+        (structure.document_blocks, priors.documents.astype(float), state.by_document, 1),
+        (structure.term_blocks, priors.terms.astype(float), state.by_term, 0),
+    ):
+        for block in blocks:
+            if block.topics is choice:
+                # The Dirichlet's normaliser ties all cells together. To first order it is this cost on each.
+                mass = prior.sum(axis=axis, keepdims=True)
+                costs = prior * (digamma(mass + counts.sum(axis=axis, keepdims=True)) - digamma(mass))
+                cells = (table[::stride, topics].T for table in (prior, costs, counts))
+                tables.append(np.array(list(map(_on_grid, *cells, _factors(block)[topics]))))
+    return np.concatenate(tables, axis=1)
+
+
+def _factors(block: Block) -> Array:
+    """Topic × grid point: what the parent would multiply the prior by. It is 1 on average, as the bias assumes."""
+    assert isinstance(block.rows, Free)
+    values = block.rows.value_at(block.rows.mean + block.rows.prior_std * _GRID)
+    factors = np.exp(np.outer(block.scales.value.mean(axis=1), values))
+    return factors / (factors @ np.exp(_LOG_GRID_WEIGHTS))[:, None]
+
+
+def _on_grid(prior: Array, costs: Array, counts: Array, factors: Array) -> Floats:
+    logs = -np.outer(costs, factors)
+    used = counts > 0
+    scaled = np.outer(prior[used], factors)
+    logs[used] += gammaln(scaled + counts[used, None]) - gammaln(scaled)
+    return (logs - logs.max(axis=1, keepdims=True)).astype(np.float32)

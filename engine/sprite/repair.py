@@ -1,0 +1,85 @@
+"""Split-and-merge moves. A sweep moves one token at a time, so it cannot part two subjects that share a topic."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.sprite.assignments import counted, leave_one_out, leave_one_out_without, random_assignments, sweep
+from engine.sprite.documents import Documents
+from engine.sprite.kernels import Assignments
+from engine.sprite.structure import Priors
+
+_MOST_REFUSALS = 2
+_SPLIT_CANDIDATES = 12  # the largest topics
+# A large topic shows its two halves in fewer sweeps than a small one. Both do so sooner under a larger prior.
+_SPLIT_DRAWS, _FEWEST_SPLIT_SWEEPS, _MOST_SPLIT_SWEEPS, _SPLIT_SMOOTHING = 800_000, 15, 80, np.float32(5)
+
+
+class Move(NamedTuple):
+    """The tokens of `freed` go to the other topics, and it takes half of `split` instead."""
+
+    freed: int
+    split: int
+
+
+class _Split(NamedTuple):
+    gain: float
+    leaving: NDArray[np.int64]  # tokens
+
+
+class Repairer:
+    """Tries a move outright, and keeps it if it then predicts the tokens better than the topics left alone."""
+
+    def __init__(self, documents: Documents, trial_sweeps: int, rng: np.random.Generator) -> None:
+        self._documents, self._trial_sweeps, self._rng = documents, trial_sweeps, rng
+        self._refused: list[Move] = []
+
+    def attempt(self, state: Assignments, priors: Priors) -> Move | None:
+        """Try the most promising move. `state` becomes the better of the two chains."""
+        documents, topics = self._documents, state.by_term.shape[1]
+        if len(self._refused) >= min(_MOST_REFUSALS, topics - 2):
+            return None
+        move, leaving = self._propose(state, priors)
+        assigned, freed = state.topics.copy(), state.topics == move.freed
+        assigned[freed] = self._rng.choice(np.delete(np.arange(topics), move.freed), freed.sum())
+        assigned[leaving] = move.freed
+        trial = counted(documents, assigned, topics)
+        trial_priors = _of_topics(priors, [move.split if topic == move.freed else topic for topic in range(topics)])
+        trial_priors.documents[:, list(move)] /= 2
+        for _ in range(self._trial_sweeps):
+            sweep(documents, trial, trial_priors, self._rng)
+            sweep(documents, state, priors, self._rng)
+        if leave_one_out(documents, trial, trial_priors) <= leave_one_out(documents, state, priors):
+            self._refused.append(move)
+            return None
+        state.topics[:], state.by_document[:], state.by_term[:] = trial
+        return move
+
+    def _propose(self, state: Assignments, priors: Priors) -> tuple[Move, NDArray[np.int64]]:
+        """Free the topic that would be missed least, and split the one that gains most."""
+        scores = leave_one_out_without(self._documents, state, priors)
+        scores[[move.freed for move in self._refused]] = -np.inf
+        freed = int(scores.argmax())
+        barred = {freed, *(move.split for move in self._refused)}
+        candidates = [topic for topic in np.argsort(-state.by_term.sum(axis=0)).tolist() if topic not in barred]
+        splits = {topic: self._split(state, priors, topic) for topic in candidates[:_SPLIT_CANDIDATES]}
+        split = max(splits, key=lambda topic: splits[topic].gain)
+        return Move(freed, split), splits[split].leaving
+
+    def _split(self, state: Assignments, priors: Priors, topic: int) -> _Split:
+        """Fit two topics to one topic's tokens."""
+        chosen = state.topics == topic
+        tokens = self._documents.keeping(chosen)
+        one, two = _of_topics(priors, [topic]), _of_topics(priors, [topic, topic])
+        two.documents[:] /= 2
+        halves, smoothed = random_assignments(tokens, 2, self._rng), two._replace(terms=two.terms * _SPLIT_SMOOTHING)
+        for _ in range(np.clip(_SPLIT_DRAWS // max(chosen.sum(), 1), _FEWEST_SPLIT_SWEEPS, _MOST_SPLIT_SWEEPS)):
+            sweep(tokens, halves, smoothed, self._rng)
+        whole = counted(tokens, np.zeros_like(halves.topics), 1)
+        gain = leave_one_out(tokens, halves, two) - leave_one_out(tokens, whole, one)
+        return _Split(gain, np.flatnonzero(chosen)[halves.topics == 1])
+
+
+def _of_topics(priors: Priors, topics: list[int]) -> Priors:
+    return Priors(priors.documents.take(topics, axis=1), priors.terms.take(topics, axis=1))
