@@ -19,7 +19,8 @@ def run(small):
 
 def test_the_public_api_is_these_names():
     assert engine.__all__ == ["InputError", "Progress", "Run", "Settings", "TopicModel", "fit", "fit_topics"]
-    assert [name for name in dir(engine.Run) if name[0] != "_"] == ["export", "messages", "save", "settings", "table"]
+    methods = ["export", "messages", "save", "search", "settings", "table"]
+    assert [name for name in dir(engine.Run) if name[0] != "_"] == methods
 
 
 @pytest.mark.parametrize(
@@ -67,7 +68,7 @@ def test_a_saved_run_opens_whole_and_holds_no_pickle(small, tmp_path):
         pd.testing.assert_frame_equal(reopened.table(name), table)
     assert (reopened.settings.decay, reopened.settings.interval, reopened.settings.topics) == ("linear", "week", 12)
     suffixes = {path.suffix for path in (tmp_path / "run").rglob("*") if path.is_file()}
-    assert suffixes <= {".json", ".jsonl", ".parquet", ".npz", ".npy", ".lock"}
+    assert suffixes <= {".json", ".jsonl", ".parquet", ".npz", ".npy", ".sqlite", ".lock"}
 
 
 @pytest.mark.parametrize(("manifest", "said"), [({"format": 99}, "newer"), ("{", "damaged"), (None, "not a saved run")])

@@ -51,17 +51,20 @@ def ask(visit: Visit, bench: Workbench) -> None:
         widgets.notice(status.detail or "The last fit of the hierarchy was interrupted.", "warning")
     if tree:
         _offer_versions(tree)
+    shown = f"{run.path.name}-{tree.saved.number if tree else 0}"  # another tree's settings start the boxes afresh
     with st.expander("Other sizes, or a perspective" if tree else "Fit a hierarchy", expanded=not tree):
         usual_topics, usual_parents = default_sizes(bench.summary["messages"], earlier)
         left, middle, right = st.columns([1, 1, 4])
-        topics = left.number_input("Topics", value=usual_topics, step=1)
-        parents = middle.number_input("Parents", value=usual_parents, step=1)
+        topics = left.number_input("Topics", value=usual_topics, step=1, key=f"tree-topics-{shown}")
+        parents = middle.number_input("Parents", value=usual_parents, step=1, key=f"tree-parents-{shown}")
         with right:
-            perspective, sides = _ask_perspective(bench, earlier)
+            perspective, sides = _ask_perspective(bench, earlier, shown)
         shapes = _SHAPES | {earlier.sprite_model: _SHAPES.get(earlier.sprite_model, earlier.sprite_model)}
         place = list(shapes).index(earlier.sprite_model)
-        shape = st.radio("A topic's parents", list(shapes), place, shapes.__getitem__, horizontal=True)
-        covariates = _ask_covariates(bench, earlier)
+        shape = st.radio(
+            "A topic's parents", list(shapes), place, shapes.__getitem__, key=f"tree-shape-{shown}", horizontal=True
+        )
+        covariates = _ask_covariates(bench, earlier, shown)
         if st.button("Fit the hierarchy", type="primary", help="The events stay as they are."):
             try:
                 settings = replace(earlier, hierarchy=True, sprite_model=shape, covariates=covariates)
@@ -111,39 +114,36 @@ def _describe_version(number: str, summary: HierarchySummary) -> str:
     return f"Tree {number}: {', '.join(filter(None, parts))}"
 
 
-def _ask_covariates(bench: Workbench, earlier: Settings) -> tuple[str, ...]:
+def _ask_covariates(bench: Workbench, earlier: Settings, shown: str) -> tuple[str, ...]:
     senders = [bench.archive["columns"].get("author")] if bench.senders else []
     columns = list(dict.fromkeys(filter(None, [*senders, *bench.perspective_columns(), TIME, *earlier.covariates])))
     label = "Columns that may make a topic more or less likely (numbers or categories)"
-    return tuple(st.multiselect(label, columns, earlier.covariates, placeholder="None"))
+    return tuple(st.multiselect(label, columns, earlier.covariates, placeholder="None", key=f"covariates-{shown}"))
 
 
 def _ask_perspective(
-    bench: Workbench, earlier: Settings
+    bench: Workbench, earlier: Settings, shown: str
 ) -> tuple[str | None, tuple[tuple[str, ...], tuple[str, ...]] | None]:
     columns = bench.perspective_columns()
     offered = {_NONE: True, _COLUMN: columns, _SIDES: bench.senders, _TIME: True}
     kinds = [kind for kind, possible in offered.items() if possible]
-    before = (
-        _SIDES
-        if earlier.sides
-        else _COLUMN
-        if earlier.perspective in columns
-        else _TIME
-        if earlier.perspective
-        else _NONE
-    )
-    kind = st.radio(
-        "Perspective: who leans which way", kinds, kinds.index(before) if before in kinds else 0, horizontal=True
-    )
+    if earlier.sides:
+        before = _SIDES
+    elif earlier.perspective:
+        before = _COLUMN if earlier.perspective in columns else _TIME
+    else:
+        before = _NONE
+    place = kinds.index(before) if before in kinds else 0
+    kind = st.radio("Perspective: who leans which way", kinds, place, horizontal=True, key=f"perspective-{shown}")
     if kind == _COLUMN:
         first = columns.index(earlier.perspective) if earlier.perspective in columns else 0
-        return st.selectbox("A column of numbers, or with two values. Blanks are neutral.", columns, first), None
+        label = "A column of numbers, or with two values. Blanks are neutral."
+        return st.selectbox(label, columns, first, key=f"perspective-column-{shown}"), None
     if kind == _SIDES:
         senders = list(bench.senders)
         one, other = (
-            tuple(place.multiselect(label, senders, [name for name in side if name in senders]))
-            for place, label, side in zip(
+            tuple(half.multiselect(label, senders, [name for name in side if name in senders], key=f"{label}-{shown}"))
+            for half, label, side in zip(
                 st.columns(2), ("One side", "The other"), earlier.sides or ((), ()), strict=True
             )
         )

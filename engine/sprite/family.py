@@ -156,15 +156,17 @@ MODELS: dict[SpriteModel, Callable[[Shape], Structure]] = {
 def _add_components(
     model: Structure, shape: Shape, links: Fixed, suffix: str = "", *, late: bool = True, words: bool = True
 ) -> None:
-    """`links` is topic × component, and serves as both δ and β."""
+    """`links` is topic × component, and serves as both δ and β. Given links have given scales too."""
+
+    def scales(median: float, rows: int) -> Fixed:
+        return Scales(shape.topics, shape.parents, median, rows) if links.learned else Fixed(np.full((1, 1), median))
+
     weights = Excess(np.full((shape.documents, shape.parents), -2.0), mean=-2, prior_std=0.5, late=late)
-    document_scales = Scales(shape.topics, shape.parents, _DOCUMENT_SCALE, shape.documents)
-    model.document_blocks.append(Block(weights, links, document_scales))
+    model.document_blocks.append(Block(weights, links, scales(_DOCUMENT_SCALE, shape.documents)))
     model.named[f"parents{suffix}"] = links
     if words:
         components = Free(np.zeros((shape.terms, shape.parents)), prior_std=0.6, late=late)
-        term_scales = Scales(shape.topics, shape.parents, _TERM_SCALE, shape.terms)
-        model.term_blocks.append(Block(components, links, term_scales))
+        model.term_blocks.append(Block(components, links, scales(_TERM_SCALE, shape.terms)))
         model.named[f"parent_words{suffix}"] = components
 
 

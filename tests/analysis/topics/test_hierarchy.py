@@ -90,8 +90,9 @@ def test_a_regression_on_several_columns_shows_what_each_does_to_each_topic():
     columns = pd.DataFrame({"port": rng.choice(["Hull", "Leith", "Cork"], 900), "age": rng.normal(40, 9, 900)})
     columns["noise"] = rng.choice(["x", "y"], 900)
     priors = np.exp(np.c_[1.5 * (columns["port"] == "Cork"), (columns["age"] - 40) / 9, np.zeros((900, 2))]) / 3
-    stems = np.array([[stem + letter for letter in "bcdfghjklm"] for stem in ("wool", "pension", "tide", "rent")])
-    texts = [" ".join(stems[rng.choice(4, 12, p=rng.dirichlet(prior)), rng.integers(10, size=12)]) for prior in priors]
+    letters = "bcdfghjklmnpqrtvwxyz"  # enough that no word is in a quarter of the texts, and so dropped
+    stems = np.array([[stem + letter for letter in letters] for stem in ("wool", "pension", "tide", "rent")])
+    texts = [" ".join(stems[rng.choice(4, 12, p=rng.dirichlet(prior)), rng.integers(20, size=12)]) for prior in priors]
     settings = engine.Settings(sprite_model="dmr", hierarchy_topics=4, language="en")
     model = engine.fit_topics(texts, settings, covariates=columns)
     effects = model.table("effects").merge(model.table("hierarchy"))
