@@ -42,9 +42,11 @@ def await_events(page):
 
 
 def expect_fitted_with(page, words):
-    await_events(page)
+    """Until the new fit's page comes, the last run's own is still there, with its "See the events"."""
+    finished = page.get_by_role("status").filter(has_text=words)
+    expect(page.locator(".st-key-timeline").or_(finished).first).to_be_visible()
     go(page, "Fit")
-    expect(page.get_by_role("status").filter(has_text=words)).to_be_visible()
+    expect(finished).to_be_visible()
 
 
 def open_sample(page):

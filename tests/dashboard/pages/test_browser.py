@@ -109,9 +109,8 @@ def test_trust_chronology_compare_and_suggest(page, small):
 
 
 def test_a_time_scale_sets_the_decay_and_tau_and_another_is_one_click_away(page, small):
-    upload(
-        page, small.assign(text=small["text"] + " Ends.").to_csv(index=False)
-    )  # an archive that no other test has fitted
+    unfitted = small.assign(text=small["text"] + " Ends.")  # an archive that no other test has
+    upload(page, unfitted.to_csv(index=False))
     press(page, "Continue to the fit")
     tau = page.get_by_label("How long an event lingers")
     press(page, "Slow-burning")
