@@ -45,4 +45,5 @@ def coverage_figure(bench: Workbench, coverage: Coverage) -> go.Figure:
     labels = [f"{chart_text(name[:_LONGEST_NAME])} ({total:,})" for name, total in grid.sum(axis=1).items()]
     figure.update_yaxes(tickvals=list(range(len(names))), ticktext=labels, autorange="reversed", showgrid=False)
     figure.update_xaxes(side="top", type="date" if bench.interval else "linear")
-    return finish(figure.update_yaxes(fixedrange=True, zeroline=False, tickfont_size=13), 60 + _ROW_PIXELS * len(names))
+    figure.update_yaxes(fixedrange=True, zeroline=False, tickfont_size=13)
+    return finish(figure, 80 + _ROW_PIXELS * len(names)).update_layout(margin={"t": 36})

@@ -27,9 +27,9 @@ def ask_amendments(archive: Archive, doubts: Doubts, settings: Settings, upload:
     with st.container(horizontal=True):
         with st.popover("Choose a period", key="period"):
             first = st.text_input(
-                "From", key=f"first-{upload}", persist_state="session", placeholder="1958, or 1958-07-14"
+                "From", key=f"first-{upload}", persist_state="session", placeholder="YYYY, or YYYY-MM-DD"
             )
-            last = st.text_input("To", key=f"last-{upload}", persist_state="session", placeholder="1960, or 1960-12")
+            last = st.text_input("To", key=f"last-{upload}", persist_state="session", placeholder="YYYY, or YYYY-MM-DD")
         with st.popover("Merge senders", key="merging"):
             merges = _ask_merges(archive.messages["author"], upload)
     return replace(

@@ -30,8 +30,8 @@ def ask(bench: Workbench) -> None:
 def ask_period(prefix: str = "") -> None:
     """A `prefix` on the parameters' names lets a page have several narrowings."""
     with st.container(horizontal=True):
-        widgets.url_text("From", f"{prefix}from", placeholder="1958, or 1958-07-14")
-        widgets.url_text("To", f"{prefix}to", placeholder="1960, or 1960-12")
+        widgets.url_text("From", f"{prefix}from", placeholder="YYYY, or YYYY-MM-DD")
+        widgets.url_text("To", f"{prefix}to", placeholder="YYYY, or YYYY-MM-DD")
 
 
 def ask_values(bench: Workbench) -> None:

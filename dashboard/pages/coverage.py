@@ -14,7 +14,7 @@ from engine.workbench import Workbench
 from engine.workbench.coverage import Coverage, coverage_of
 
 _MOST_SCARCE = 60
-_READING = "The darker a cell, the more messages. An orange box is a gap, and a dotted line a change of make-up."
+_READING = "The bluer a cell, the more messages. An orange box is a gap, and a dotted line a change of make-up."
 
 
 def show(visit: Visit) -> None:

@@ -25,7 +25,9 @@ def show(visit: Visit) -> None:
     widgets.heading("Entities", bench.run)
     senders = sorted(bench.senders.values(), key=lambda sender: -sender.messages)
     if not senders:
-        widgets.notice("This archive has no senders to tell apart. Upload it again and choose a Sender column.")
+        widgets.notice(
+            "This archive has no senders to tell apart. If a column names them, choose it on the Archive page."
+        )
         return
     if overview.is_open("Each sender's own concerns and habits of wording, which the model keeps out of the events."):
         _show_overview(bench)

@@ -30,6 +30,7 @@ from engine.runs.formats import (
     load_corpus,
     load_model,
     load_written_forms,
+    load_written_phrases,
     save_corpus,
     save_model,
     save_tables,
@@ -211,6 +212,7 @@ def _write_tables(run: RunFolder, step: Callable[[str], object]) -> None:
         "messages": len(corpus.intervals),
         "terms": len(corpus.vocabulary),
         "languages": corpus.languages,
+        "written_phrases": load_written_phrases(run.stage("read"), corpus),
         "senders": len(corpus.entity_names) if corpus.has_senders else 0,
         "word_shares": {
             name: float(family.message_counts.sum(dtype=float) / words) for name, family in model.families.items()

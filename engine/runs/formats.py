@@ -12,7 +12,7 @@ from scipy import sparse
 
 from engine.archive.messages import FIELDS, ORIGINAL_TEXT, Archive
 from engine.capsule.model import CapsuleModel, FittedFamily
-from engine.corpus.capitals import written_forms
+from engine.corpus.capitals import written_forms, written_phrases
 from engine.corpus.corpus import Corpus
 from engine.errors import Remark, Remedy
 from engine.files import read_json, write_json
@@ -109,6 +109,11 @@ def text_batches(folder: Path) -> Iterator[pd.DataFrame]:
 
 def load_written_forms(folder: Path, vocabulary: Sequence[str]) -> list[str]:
     return written_forms((batch["text"] for batch in text_batches(folder)), vocabulary)
+
+
+def load_written_phrases(folder: Path, corpus: Corpus) -> dict[str, str]:
+    phrases = [phrase for phrase, _ in corpus.phrases.values()]
+    return written_phrases((batch["text"] for batch in text_batches(folder)), phrases)
 
 
 def load_messages_at(file: pq.ParquetFile, positions: Sequence[int]) -> pd.DataFrame:

@@ -100,13 +100,14 @@ class Results:
 
     @cached_property
     def capitals(self) -> dict[str, str]:
-        """The words that the archive writes with capitals, and how. A run of format 1 has not stored them."""
+        """The words that the archive writes with capitals, and its phrases. A run of format 1 has not stored them."""
         terms = self.table("terms")
         with self.run.reading():
             written = (
                 terms["written"] if "written" in terms else load_written_forms(self.run.stage("read"), terms["term"])
             )
-        return {term: form for term, form in zip(terms["term"].tolist(), written, strict=True) if form != term}
+        words = {term: form for term, form in zip(terms["term"].tolist(), written, strict=True) if form != term}
+        return words | self.summary.get("written_phrases", {})
 
     @cached_property
     def storyline_numbers(self) -> Integers:

@@ -225,6 +225,7 @@ class FitSummary(TypedDict):
     messages: int
     terms: int
     languages: list[str]
+    written_phrases: NotRequired[dict[str, str]]  # with their capitals; not in format 1
     senders: int
     word_shares: dict[str, float]
 

@@ -114,7 +114,7 @@ class Workbench:
         written: dict[str, str] = self.results.remembered("written terms", dict)
 
         def spelled(term: str) -> str:
-            written[term] = " ".join(capitals.get(word, word) for word in term.split(" "))
+            written[term] = capitals.get(term) or " ".join(capitals.get(word, word) for word in term.split(" "))
             return written[term]
 
         lists = {

@@ -40,6 +40,19 @@ def headlines_of(bench: Workbench, bursts: Sequence[Burst]) -> list[Headline | N
     return [known[key] for key in keys]
 
 
+def distinct_headlines(bench: Workbench, bursts: Sequence[Burst]) -> list[Headline | None]:
+    """Neighbouring stories share messages. Where two would quote the same words, the weaker quotes another message."""
+    headlines, taken = headlines_of(bench, bursts), list[Headline]()
+    for place in sorted(range(len(bursts)), key=lambda place: -bursts[place].strength):
+        if (own := headlines[place]) and any(own.text == other.text for other in taken):
+            best, quoted = messages_of(bench, bursts[place])[:_READ_MESSAGES], {other.message for other in taken}
+            others = [message for message in bench.messages(best.positions.tolist()) if message.id not in quoted]
+            own = headlines[place] = _choose(bench, _weights(bench, bursts[place], best), others)
+        if own:
+            taken.append(own)
+    return headlines
+
+
 def _weights(bench: Workbench, burst: Burst, ranking: Ranking) -> dict[str, float]:
     """What was new at the time, and what sets its messages apart from the archive, in equal parts."""
     corpus, rows = bench.results.corpus, bench.results.corpus_rows[ranking.positions]

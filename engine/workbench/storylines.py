@@ -9,7 +9,7 @@ from engine.runs.note_files import share_notes
 from engine.runs.notes import Notes
 from engine.runs.schema import Described, Episode, Message, Story
 from engine.workbench.bench import Workbench
-from engine.workbench.headlines import Headline, headlines_of
+from engine.workbench.headlines import Headline, distinct_headlines
 from engine.workbench.placing import episode_at
 from engine.workbench.rankings import by_date, messages_of
 from engine.workbench.slots import Slot
@@ -119,7 +119,7 @@ def chronology_of(bench: Workbench, storyline: Storyline) -> list[Step]:
     stories, peak = storyline.stories, storyline.stories.index(storyline.peak)
     firsts = bench.messages([int(by_date(bench, messages_of(bench, story)).positions[0]) for story in stories])
     phases = ["Lead-up"] * peak + ["Peak"] + ["Aftermath"] * (len(stories) - peak - 1)
-    return list(map(Step, phases, stories, headlines_of(bench, stories), firsts))
+    return list(map(Step, phases, stories, distinct_headlines(bench, stories), firsts))
 
 
 def slot_of(bench: Workbench, storyline: Storyline) -> Slot:

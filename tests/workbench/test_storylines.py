@@ -6,10 +6,10 @@ import pytest
 import engine
 from dashboard.report.document import report_html
 from engine.analysis.events.headlines import choose_headline
-from engine.corpus.capitals import written_forms
+from engine.corpus.capitals import written_forms, written_phrases
 from engine.corpus.vocabulary import terms_in
 from engine.workbench import Workbench
-from engine.workbench.headlines import headlines_of
+from engine.workbench.headlines import distinct_headlines, headlines_of
 from engine.workbench.storylines import chronology_of, join, move_episode, slot_of, storylines_of, undo_changes
 from sample_data import EVENTS, TIMELINE
 from sample_data.timeline import timeline_of
@@ -54,6 +54,21 @@ def test_terms_have_the_archives_capitals_on_pages_and_not_in_exports(results):
     assert written_forms([texts], terms) == ["Nagy", "GRC", "troops", "O'Neill", "Gurion", "fire", "absent"]
     assert "Corisande" in episode_about(Workbench(results), "corisande").terms
     assert engine.Run(results.run.path).table("episodes")["terms"].str.islower().all()
+
+
+def test_a_phrase_has_its_own_capitals():
+    texts = pd.Series(["The (United States), and other states. A Berlin problem", "united states; United States."])
+    phrases = ["united states", "berlin problem", "viet minh"]
+    assert written_phrases([texts], phrases) == {"united states": "United States", "berlin problem": "Berlin problem"}
+    assert written_phrases([texts], []) == written_phrases([pd.Series([""])], phrases) == {}
+
+
+def test_two_steps_of_a_chronology_do_not_quote_the_same_words(results):
+    bench = Workbench(results)
+    wreck = episode_about(bench, "corisande")
+    first, second = distinct_headlines(bench, [wreck, wreck])
+    assert first == headlines_of(bench, [wreck])[0]
+    assert second.message != first.message
 
 
 def test_no_storyline_joins_two_planted_events_and_the_weak_episodes_join_theirs(sample_run):
