@@ -1,4 +1,4 @@
-"""What a fit will need, and what this computer has. The constants were measured with benchmarks/estimates.py."""
+"""What a fit will need, and what this computer has. benchmarks/estimates.py checks the constants."""
 
 import time
 from contextlib import suppress
@@ -91,7 +91,7 @@ def estimate_needs(size: Size, topics: int, tau: int, threads: int) -> Needs:
 
 @cache
 def slowness() -> float:
-    """Time a few milliseconds of plain arithmetic, against the computer on which the constants were measured."""
+    """Time a few milliseconds of plain arithmetic, to scale the estimate to this computer."""
 
     def seconds() -> float:
         began = time.perf_counter()
