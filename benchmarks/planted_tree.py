@@ -20,7 +20,7 @@ def fit_planted(name: SpriteModel, seed: int = 0) -> tuple[PlantedTree, SpriteFi
     planted = simulate_sprite(rng)
     terms, topics = planted.topic_terms.shape
     shape = Shape(len(planted.documents), terms, topics, 5, planted.perspective, rng)
-    fit = fit_sprite(planted.documents, MODELS[name](shape), rng)
+    fit = fit_sprite(planted.documents, MODELS[name](shape), rng, until_settled=True)
     likeness = np.sqrt(fit.topic_terms.T) @ np.sqrt(planted.topic_terms)
     return planted, fit, linear_sum_assignment(likeness, maximize=True)[1]
 

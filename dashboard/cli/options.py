@@ -81,7 +81,7 @@ HIERARCHY = [
     _option("sprite_model", SpriteModel, "Which model of the SPRITE family."),
     _option("hierarchy_topics", int | None, "The hierarchy's topics. Default: by the archive's size."),
     _option("parents", int | None, "Their parents. Default: one for every four."),
-    _option("hierarchy_iterations", int, "The hierarchy's iterations."),
+    _option("hierarchy_iterations", int, "The hierarchy's most iterations."),
     _option("perspective", str | None, "Numeric or two-valued, or `time`.", "COLUMN"),
     _repeated("covariate", "Learn what this column, or `time`, does to each topic.", "COLUMN"),
     _repeated("side_a", "A sender on one side.", "SENDER"),

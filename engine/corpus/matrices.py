@@ -145,8 +145,10 @@ def largest_in_row(matrix: sparse.csr_array, row: int, count: int) -> tuple[Inte
 
 def largest(values: NDArray[np.floating], count: int) -> Integers:
     """Find the indices of the largest positive values, largest first, the earlier first in a tie."""
-    least = np.partition(values, -count)[-count] if len(values) > count > 0 else 0
-    places = np.flatnonzero((values >= least) & (values > 0))
+    places = np.flatnonzero(values > 0)  # first, since many equal zeros make a partition slow
+    if len(places) > count > 0:
+        positive = values[places]
+        places = places[positive >= np.partition(positive, -count)[-count]]
     return places[np.argsort(-values[places], kind="stable")[:count]]
 
 

@@ -1,17 +1,20 @@
 """The job that fits a run's hierarchy."""
 
+import shutil
 from dataclasses import asdict, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from engine.analysis.topics.hierarchy_links import link_tables
+from engine.analysis.topics.hierarchy_links import link_tables, with_capsule_links
 from engine.analysis.topics.hierarchy_tables import tree_tables
 from engine.archive.messages import Archive
+from engine.corpus.corpus import Corpus
 from engine.corpus.covariates import Covariates, choose_covariates
 from engine.corpus.perspective import Perspective, choose_perspective
-from engine.files import atomic, write_json
+from engine.files import atomic, read_json, write_json
 from engine.progress import Progress, ProgressCallback
 from engine.runs.folder import RunFolder
 from engine.runs.formats import load_archive, load_corpus, load_model, save_tables
@@ -42,6 +45,12 @@ def save_hierarchy_settings(run: RunFolder, settings: Settings) -> None:
     run.save_settings(settings)
 
 
+def made_with(settings: Settings, messages: int) -> Settings:
+    """The settings as a hierarchy of so many messages records them, with its sizes worked out."""
+    topics, parents = default_sizes(messages, settings)
+    return replace(settings, hierarchy_topics=topics, parents=parents)
+
+
 def fit_run_hierarchy(run: RunFolder, on_progress: ProgressCallback | None = None) -> None:
     """Fit a hierarchy, with the settings saved in the run, beside a Capsule fit that is left as it is."""
     results, job = Results(run), run.job("hierarchy")
@@ -64,34 +73,50 @@ def fit_run_hierarchy(run: RunFolder, on_progress: ProgressCallback | None = Non
             perspective = perspective._replace(values=perspective.values[corpus.positions])
         job.record("running", "Growing the hierarchy")
         hierarchy = fit_hierarchy(corpus.counts, perspective, settings, report, covariates, corpus.fresh_counts)
+        arrays: dict[str, Any] = {"document_topics": hierarchy.shares, "topic_terms": hierarchy.fit.topic_terms}
+        arrays |= {name: part.value for name, part in hierarchy.fit.structure.named.items()}
         tables = tree_tables(hierarchy, corpus.vocabulary, corpus.phrases, perspective.poles if perspective else None)
-        linked: tuple[TableName, ...] = ("topics", "episodes", "story_messages")
-        capsule: dict[str, pd.DataFrame] = {name: results.table(name) for name in linked}
-        tables |= link_tables(tables["hierarchy"], hierarchy, corpus, load_model(run.stage("capsule")), capsule)
+        tables |= link_tables(tables["hierarchy"], hierarchy, corpus)
+        tables["hierarchy"] = _linked(tables["hierarchy"], arrays, corpus, results)
         tables["progress"] = pd.DataFrame(steps)
 
-        topics, parents = default_sizes(len(corpus.intervals), settings)
         leans = perspective if hierarchy.parameter("lean") is not None else None
         summary: HierarchySummary = {
-            "settings": asdict(replace(settings, hierarchy_topics=topics, parents=parents)),
+            "settings": asdict(made_with(settings, len(corpus.intervals))),
             "stopped": hierarchy.fit.stopped,
             "learned_from": hierarchy.learned_from,
             "has_tree": hierarchy.parameter("parents") is not None,
             "poles": leans.poles if leans else None,
             "remark": leans.remark if leans else "",
         }
-        run.stage("hierarchy").mkdir(exist_ok=True)
-        with atomic(run.stage("hierarchy") / str(max(hierarchy_numbers(run), default=0) + 1)) as folder:
+        with atomic(_next_folder(run)) as folder:
             folder.mkdir()
             save_tables(folder, tables)
-            parameters: dict[str, Any] = {name: part.value for name, part in hierarchy.fit.structure.named.items()}
-            np.savez(
-                folder / "model.npz",
-                document_topics=hierarchy.shares,
-                topic_terms=hierarchy.fit.topic_terms,
-                **parameters,
-            )
+            np.savez(folder / "model.npz", **arrays)
             write_json(folder / "summary.json", summary)
         if not hierarchy.fit.stopped:
             choose_hierarchy(run, None)
         job.record("stopped" if hierarchy.fit.stopped else "done")
+
+
+def adopt_hierarchy(run: RunFolder) -> None:
+    """Tie the hierarchy that an earlier run handed on to this run's own topics and episodes."""
+    handed, corpus = run.handed_hierarchy, load_corpus(run.stage("corpus"))
+    with np.load(handed / "model.npz") as saved:
+        topics = _linked(pd.read_parquet(handed / "hierarchy.parquet"), dict(saved), corpus, Results(run))
+    settings = asdict(made_with(run.settings, len(corpus.intervals)))
+    with atomic(_next_folder(run)) as folder:
+        shutil.copytree(handed, folder)
+        save_tables(folder, {"hierarchy": topics})
+        write_json(folder / "summary.json", read_json(handed / "summary.json") | {"settings": settings})
+
+
+def _linked(topics: pd.DataFrame, arrays: dict[str, np.ndarray], corpus: Corpus, results: Results) -> pd.DataFrame:
+    names: tuple[TableName, ...] = ("topics", "episodes", "story_messages")
+    capsule: dict[str, pd.DataFrame] = {name: results.table(name) for name in names}
+    return with_capsule_links(topics, arrays, corpus, load_model(results.run.stage("capsule")), capsule)
+
+
+def _next_folder(run: RunFolder) -> Path:
+    run.stage("hierarchy").mkdir(exist_ok=True)
+    return run.stage("hierarchy") / str(max(hierarchy_numbers(run), default=0) + 1)

@@ -18,7 +18,7 @@ from engine.capsule.presets import default_topics
 from engine.corpus.building import build_corpus
 from engine.errors import InputError
 from engine.files import read_json, remove_drafts, write_json
-from engine.jobs.hierarchy_job import check_hierarchy_settings, fit_run_hierarchy
+from engine.jobs.hierarchy_job import adopt_hierarchy, check_hierarchy_settings, fit_run_hierarchy
 from engine.jobs.longer_interval import longer_interval
 from engine.jobs.reuse import require_same_reading, reuse
 from engine.memory import release_memory
@@ -136,6 +136,9 @@ def fit_saved(run: RunFolder, watcher: Watcher | None = None, resources: Resourc
         stopped = read_json(run.stage("capsule") / "ending.json") == "stopped"
         if not run.has("tables"):
             _write_tables(run, step)
+        if run.handed_hierarchy.exists() and not hierarchy_numbers(run):
+            adopt_hierarchy(run)
+        shutil.rmtree(run.handed_hierarchy, ignore_errors=True)
         wanted = run.settings.hierarchy and not stopped and not hierarchy_numbers(run)
         # It is queued before the fit is done, so that no page sees a moment with nothing to come.
         place = run.job("hierarchy").queue() if wanted else None

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import fields, replace
 from importlib.metadata import version
 
@@ -9,14 +10,17 @@ from engine.capsule.presets import default_topics
 from engine.corpus.building import default_interval
 from engine.errors import InputError
 from engine.files import atomic
+from engine.jobs.hierarchy_job import made_with
 from engine.runs.folder import RunFolder
 from engine.runs.results import Results
-from engine.settings import Settings
+from engine.runs.saved_hierarchy import SavedHierarchy, saved_hierarchies
+from engine.settings import HIERARCHY_SETTINGS, Settings
 
 _NAMES = [field.name for field in fields(Settings)]
 _READING = _NAMES[: _NAMES.index("include_subject")]
 _COUNTING = _NAMES[_NAMES.index("include_subject") : _NAMES.index("decay")]
 _WARMING = ("topics", "seed", "preset")
+_GROWING = ("seed", *(name for name in HIERARCHY_SETTINGS if name != "hierarchy"))
 
 
 def require_same_reading(earlier: RunFolder, settings: Settings) -> None:
@@ -28,7 +32,7 @@ def require_same_reading(earlier: RunFolder, settings: Settings) -> None:
 
 
 def reuse(earlier: RunFolder, run: RunFolder) -> None:
-    """Copy the counts and the warm-up to a run that has only its messages."""
+    """Copy the counts, the warm-up and the hierarchy to a run that has only its messages."""
     if (results := _made_as_now(earlier)) is None:
         return
     settings = run.settings
@@ -43,6 +47,18 @@ def reuse(earlier: RunFolder, run: RunFolder) -> None:
     if earlier.warm_up.exists() and not _changed(results.settings, settings, _WARMING):
         with atomic(run.warm_up) as draft:
             shutil.copyfile(earlier.warm_up, draft)
+    if settings.hierarchy and (tree := _same_hierarchy(earlier, made_with(settings, results.summary["messages"]))):
+        with atomic(run.handed_hierarchy) as draft:
+            shutil.copytree(tree.folder, draft)
+
+
+def _same_hierarchy(run: RunFolder, settings: Settings) -> SavedHierarchy | None:
+    with suppress(InputError):
+        for tree in saved_hierarchies(run):
+            if not tree.summary["stopped"] and not _changed(Settings(**tree.summary["settings"]), settings, _GROWING):
+                tree.require_whole()
+                return tree
+    return None
 
 
 def _made_as_now(run: RunFolder) -> Results | None:

@@ -135,6 +135,11 @@ class RunFolder:
         """The fit's state after its warm-up, for a refit to start from. It is no part of a download."""
         return self.path / ".warm-up.npz"
 
+    @property
+    def handed_hierarchy(self) -> Path:
+        """An earlier run's hierarchy, until this run has the episodes to tie it to."""
+        return self.path / ".handed-hierarchy"
+
     def job(self, name: JobName) -> Job:
         return Job(self.path, name)
 

@@ -1,6 +1,7 @@
 """A run's saved hierarchies. Each fit has a numbered folder, and all are kept."""
 
 from contextlib import suppress
+from typing import get_args
 
 import numpy as np
 import pandas as pd
@@ -35,6 +36,11 @@ class SavedHierarchy:
         """Load those of these arrays that the model has."""
         with self.run.reading(), np.load(self.folder / "model.npz") as model:
             return {name: model[name] for name in names if name in model}
+
+    def require_whole(self) -> None:
+        self.arrays("document_topics", "topic_terms")
+        for name in get_args(HierarchyTableName):
+            self.table(name)
 
 
 def hierarchy_numbers(run: RunFolder) -> list[int]:

@@ -15,7 +15,8 @@ from engine.sprite.kernels import Assignments
 from engine.sprite.parameters import Array, Free
 from engine.sprite.regrouping import regroup
 from engine.sprite.repair import Repairer
-from engine.sprite.structure import Priors, Structure, dirichlet_multinomial, exponentiated
+from engine.sprite.structure import Priors, Structure, both_likelihoods, dirichlet_multinomial, exponentiated
+from engine.threads import Map
 
 SPRITE = "sprite"
 # The iterations at which the biases begin to learn, the structure is started, and annealing begins.
@@ -58,15 +59,19 @@ def fit_sprite(
     iterations: int = _USUAL_ITERATIONS,
     on_progress: ProgressCallback | None = None,
     language: CommonLanguage | None = None,
+    run: Map = map,
+    *,
+    until_settled: bool = False,
 ) -> SpriteFit:
     """Fit a model by collapsed Gibbs sweeps that alternate with gradient steps on its priors.
 
     A short fit goes through the same phases faster. One that is stopped early still gets its structure.
+    `until_settled` ends it at a regrouping that changes nothing, unless more than the usual iterations were asked for.
     """
     pace = max(1.0, _USUAL_ITERATIONS / iterations)
     learning, structured, annealing = (round(phase / pace) for phase in _PHASES)
     repairs, regroupings = ({round(when / pace) for when in times} for times in (_REPAIRS, _REGROUPINGS))
-    repairer = Repairer(documents, round(_TRIAL_SWEEPS / pace), rng)
+    repairer = Repairer(documents, round(_TRIAL_SWEEPS / pace), rng, run)
     language = language or CommonLanguage(documents.counts())
     priors = structure.priors()
     state = random_assignments(documents, priors.terms.shape[1], rng)
@@ -74,32 +79,36 @@ def fit_sprite(
         priors = Priors(priors.documents, np.full_like(priors.terms, _BURN_IN_PRIOR))
         learning = structured
     parameters, started, stopped = structure.parameters, False, False
+    common = np.zeros(priors.terms.shape[1], bool)
     seconds: list[float] = []
     for done in range(iterations):
         began = time.perf_counter()
         if done in regroupings:
-            common = _common_topics(language, structure, state)
+            earlier, common = common, _common_topics(language, structure, state)
             if not started:
                 structure.start(state, common)
             structure.set_aside(common)
-            regroup(structure, documents, state, common, rng)
+            moved = regroup(structure, documents, state, common, rng, run)
+            settled = started and not moved and np.array_equal(common, earlier) and structure.decided
+            if settled and until_settled and iterations <= _USUAL_ITERATIONS:
+                structure.finish_annealing()
+                break
             priors, started = structure.priors(), True
         elif done in repairs and (move := repairer.attempt(state, priors)) and not structure.direct:
             structure.copy_topic(move.split, move.freed)
             priors = structure.priors()
         smoothing = np.float32(_INITIAL_SMOOTHING ** max(0, 1 - done * pace / _SMOOTHED_ITERATIONS))
         smoothed = priors._replace(terms=priors.terms * smoothing)
-        sweep(documents, state, smoothed, rng, collapsed=not (structure.direct and started))
+        sweep(documents, state, smoothed, rng, collapsed=not (structure.direct and started), run=run)
         if done < learning:
-            sides = zip(priors, (state.by_document, state.by_term), (1, 0), strict=True)
-            likelihood = sum(dirichlet_multinomial(*side)[0] for side in sides)
+            likelihood = sum(side[0] for side in both_likelihoods(state, priors, run))
         else:
-            likelihood, gradients = structure.gradients(state, priors)
+            likelihood, gradients = structure.gradients(state, priors, run)
             anneal_weight = _ANNEAL_RATE ** min((done - annealing) * pace, 1000) if done >= annealing else 0.0
             for parameter in parameters:
                 if started or not parameter.late:
                     parameter.step(gradients[parameter], min(anneal_weight, _MAX_ANNEAL_WEIGHT))
-            priors = structure.priors()
+            priors = structure.priors(run)
         seconds.append(time.perf_counter() - began)
         left = float(np.median(seconds[-9:])) * (iterations - done - 1)  # a move takes as long as many sweeps
         progress = Progress(SPRITE, done + 1, likelihood, seconds[-1], left)

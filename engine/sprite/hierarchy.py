@@ -16,10 +16,11 @@ from engine.sprite.documents import Documents
 from engine.sprite.effects import share_ratios
 from engine.sprite.family import MODELS, Shape, with_covariates
 from engine.sprite.fitting import SpriteFit, fit_sprite, infer
+from engine.threads import thread_pool
 
 # Beyond either, the topics are learned from a random sample and inferred for the rest.
 MOST_DOCUMENTS, MOST_TOKENS = 50_000, 3_000_000
-_INFERRED_AT_ONCE = 50_000
+_INFERRED_AT_ONCE = 25_000
 
 
 @dataclass(frozen=True)
@@ -91,14 +92,18 @@ def fit_hierarchy(
         covariates = covariates._replace(values=covariates.values[sample])
         with_covariates(structure, covariates.values - covariates.values.mean(axis=0))
     documents, language = Documents.from_counts(counts[sample]), CommonLanguage(counts, fresh_counts)
-    fit = fit_sprite(documents, structure, rng, settings.hierarchy_iterations, on_progress, language)
-
-    shares = np.empty((total, fit.state.by_term.shape[1]), np.float32)
-    shares[sample] = fit.document_topics
     rest = np.setdiff1d(np.arange(total), sample)
-    for first in range(0, len(rest), _INFERRED_AT_ONCE):
-        part = rest[first : first + _INFERRED_AT_ONCE]
-        shares[part] = infer(fit, Documents.from_counts(counts[part]), rng)
+    parts = [rest[first : first + _INFERRED_AT_ONCE] for first in range(0, len(rest), _INFERRED_AT_ONCE)]
+    with thread_pool(settings.threads) as pool:
+        iterations = settings.hierarchy_iterations
+        fit = fit_sprite(documents, structure, rng, iterations, on_progress, language, pool.map, until_settled=True)
+        shares = np.empty((total, fit.state.by_term.shape[1]), np.float32)
+        shares[sample] = fit.document_topics
+
+        def infer_part(part: np.ndarray, own: np.random.Generator) -> None:
+            shares[part] = infer(fit, Documents.from_counts(counts[part]), own)
+
+        list(pool.map(infer_part, parts, rng.spawn(len(parts))))
     values = np.zeros(total) if perspective is None else perspective.values
     one_sidedness = (values - np.average(values, weights=lengths)) @ counts / np.sqrt(column_totals(counts)[0] + 1)
     effects = {}

@@ -11,6 +11,8 @@ from engine.compiling import kernel
 Floats = NDArray[np.float32]
 # Up to this count, a sum of that many terms is cheaper than digammas and log-gammas.
 _SMALL_COUNT = 12
+_TOPIC_BITS = 1023  # room for MAX_TOPICS
+_MULTIPLIER, _INCREMENT = np.uint64(6364136223846793005), np.uint64(1442695040888963407)  # Knuth's 64-bit generator
 
 
 class Assignments(NamedTuple):
@@ -23,56 +25,46 @@ class Assignments(NamedTuple):
 
 @kernel
 def sweep(
+    tokens: NDArray[np.uint32],
     terms: NDArray[np.uint32],
-    bounds: NDArray[np.int64],
+    owners: NDArray[np.uint32],
     state: Assignments,
     document_prior: Floats,
     term_prior: Floats,
+    totals: Floats,
     collapsed: bool,
-    uniforms: Floats,
+    speeds: Floats,
+    seed: np.uint64,
 ) -> None:
-    """Draw each token's topic again, with p(k) ∝ (n_dk + A_dk) (n_kv + B_kv) / (n_k + Σ_v B_kv).
+    """Draw the topics of `tokens` again, with p(k) ∝ (n_dk + A_dk) (n_kv + B_kv) / totals_k.
 
-    Unless `collapsed`, `term_prior` is φ itself and p(k) ∝ (n_dk + A_dk) φ_kv.
+    `totals` is n_k + Σ_v B_kv, and is kept so. Unless `collapsed`, `term_prior` is φ itself and the totals are 1.
+
+    The topics race: k wins if p(k) over an exponential variate is largest. Unlike a running sum, that takes all topics
+    at once. `speeds` holds the variates' reciprocals, and each token reads them from a random place.
     """
     assigned, by_document, by_term = state
-    size = np.uint64(by_term.shape[1])
-    count_weight = np.float32(collapsed)
-    totals = np.zeros(size)
-    for v in range(len(by_term)):
+    size, counted = np.uint64(by_term.shape[1]), np.float32(collapsed)
+    places = np.uint64(len(speeds)) - size
+    for i in tokens:
+        seed = seed * _MULTIPLIER + _INCREMENT
+        place = (seed >> np.uint64(32)) * places >> np.uint64(32)
+        d, v, old = owners[i], terms[i], assigned[i]
+        best = np.int32(0)
         for k in range(size):
-            totals[k] += count_weight * np.float64(by_term[v, k]) + term_prior[v, k]
-    inverses = (1 / totals).astype(np.float32) if collapsed else np.ones(size, np.float32)
-    weights, running = np.empty(size, np.float32), np.empty(size, np.float32)
-    for d in range(len(bounds) - 1):
-        for k in range(size):
-            weights[k] = (by_document[d, k] + document_prior[d, k]) * inverses[k]
-        for i in range(np.uint64(bounds[d]), np.uint64(bounds[d + 1])):
-            v, old = terms[i], assigned[i]
-            by_document[d, old] -= 1
-            by_term[v, old] -= 1
-            if collapsed:
-                totals[old] -= 1
-                inverses[old] = 1 / totals[old]
-            weights[old] = (by_document[d, old] + document_prior[d, old]) * inverses[old]
-
-            total = np.float32(0)
-            for k in range(size):
-                total += weights[k] * (count_weight * by_term[v, k] + term_prior[v, k])
-                running[k] = total
-            # Counting, unlike a search, has no branch to mispredict.
-            threshold, below = uniforms[i] * total, np.uint32(0)
-            for k in range(size):
-                below += np.uint32(running[k] < threshold)
-            new = min(np.uint64(below), size - np.uint64(1))
-
-            assigned[i] = new
-            by_document[d, new] += 1
-            by_term[v, new] += 1
-            if collapsed:
-                totals[new] += 1
-                inverses[new] = 1 / totals[new]
-            weights[new] = (by_document[d, new] + document_prior[d, new]) * inverses[new]
+            own = np.float32(np.int32(k) == np.int32(old))
+            in_document = by_document[d, k] - own + document_prior[d, k]
+            in_topic = counted * (by_term[v, k] - own) + term_prior[v, k]
+            score = np.float32(in_document * in_topic * speeds[place + k] / (totals[k] - counted * own))
+            # Positive floats are ordered as their bits are, so the lowest bits can carry the topic.
+            best = max(best, np.int32(score.view(np.int32) & ~_TOPIC_BITS | _TOPIC_BITS - np.int32(k)))
+        new = assigned[i] = np.uint16(_TOPIC_BITS - (best & _TOPIC_BITS))
+        by_document[d, old] -= 1
+        by_document[d, new] += 1
+        by_term[v, old] -= 1
+        by_term[v, new] += 1
+        totals[old] -= counted
+        totals[new] += counted
 
 
 @kernel
@@ -82,6 +74,7 @@ def leave_one_out(
     state: Assignments,
     document_prior: Floats,
     term_prior: Floats,
+    totals: Floats,
     without: NDArray[np.float64],
 ) -> float:
     """Returns Σ log p(token | the other tokens and their topics).
@@ -89,8 +82,8 @@ def leave_one_out(
     Unless `without` is empty, adds to it the same sum with each topic in turn struck out of θ.
     """
     assigned, by_document, by_term = state
-    totals = by_term.astype(np.float64).sum(axis=0) + term_prior.astype(np.float64).sum(axis=0)
     shares, weights, total = np.empty(len(totals)), np.empty(len(totals)), 0.0
+    products = np.ones(len(without))  # of a few tokens, to save logarithms
     for d in range(len(bounds) - 1):
         for i in range(bounds[d], bounds[d + 1]):
             v, mass, probability = terms[i], 0.0, 0.0
@@ -102,7 +95,11 @@ def leave_one_out(
                 probability += weights[k]
             total += math.log(probability / mass)
             for k in range(len(without)):
-                without[k] += math.log(max(probability - weights[k], 1e-300) / max(mass - shares[k], 1e-30))
+                products[k] *= max(probability - weights[k], 1e-30) / max(mass - shares[k], 1e-30)
+            if i % 8 == 0 or i == len(terms) - 1:
+                for k in range(len(without)):
+                    without[k] += math.log(products[k])
+                    products[k] = 1
     return total
 
 

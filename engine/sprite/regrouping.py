@@ -14,6 +14,7 @@ from engine.sprite.documents import Documents
 from engine.sprite.kernels import Assignments, Floats
 from engine.sprite.parameters import Array, Free, Indicator
 from engine.sprite.structure import Block, Priors, Structure, exponentiated
+from engine.threads import Map
 
 _GRID = np.linspace(-3, 3, 11)  # in standard deviations of the prior
 _LOG_GRID_WEIGHTS = np.log(softmax(-(_GRID**2) / 2)).astype(np.float32)
@@ -24,24 +25,31 @@ _MOST_PASSES, _FEWEST_CHILDREN = 10, 2
 
 
 def regroup(
-    structure: Structure, documents: Documents, state: Assignments, common: NDArray[np.bool_], rng: np.random.Generator
-) -> None:
-    """Give each subject the parent that the evidence prefers, in each tree of the model."""
-    subjects = np.flatnonzero(~common)
+    structure: Structure,
+    documents: Documents,
+    state: Assignments,
+    common: NDArray[np.bool_],
+    rng: np.random.Generator,
+    run: Map = map,
+) -> bool:
+    """Give each subject the parent that the evidence prefers, in each tree of the model. Says whether any moved."""
+    subjects, moved = np.flatnonzero(~common), False
     for choice in structure.trees:
         sides = structure.document_blocks, structure.term_blocks
         priors = Priors(*(exponentiated([block for block in side if block.topics is not choice]) for side in sides))
         released = Assignments(state.topics.copy(), state.by_document.copy(), state.by_term.copy())
         for _ in range(_RELEASING_SWEEPS):
-            sweep(documents, released, priors, rng)
-        tables = _log_likelihoods(structure, released, priors, choice, subjects)
+            sweep(documents, released, priors, rng, run=run)
+        tables = _log_likelihoods(structure, released, priors, choice, subjects, run)
         before = choice.raw.argmax(axis=1)[subjects]
-        after = best_grouping(tables, before, choice.raw.shape[1])
+        after = best_grouping(tables, before, choice.raw.shape[1], run)
         for topic, old, new in zip(subjects, before, after, strict=True):
             choice.raw[topic, [old, new]] = choice.raw[topic, [new, old]]
+        moved |= not np.array_equal(before, after)
+    return moved
 
 
-def best_grouping(tables: Floats, groups: NDArray[np.intp], parents: int) -> NDArray[np.intp]:
+def best_grouping(tables: Floats, groups: NDArray[np.intp], parents: int, run: Map = map) -> NDArray[np.intp]:
     """Move one topic at a time while the evidence rises. `tables` is topic × row × grid point, of log likelihoods.
 
     No parent is left with one child: it would only fit that topic's quirks, and name nothing.
@@ -65,7 +73,8 @@ def best_grouping(tables: Floats, groups: NDArray[np.intp], parents: int) -> NDA
             if np.count_nonzero(groups == old) <= _FEWEST_CHILDREN:
                 continue
             siblings = posterior(old, without=topic)
-            scores = [evidence(topic, siblings if parent == old else posteriors[parent]) for parent in range(parents)]
+            homes = [siblings if parent == old else posteriors[parent] for parent in range(parents)]
+            scores = list(run(evidence, [topic] * parents, homes))
             if max(scores) > scores[old]:
                 new = groups[topic] = int(np.argmax(scores))
                 posteriors[old], posteriors[new] = siblings, posterior(new)
@@ -75,7 +84,7 @@ def best_grouping(tables: Floats, groups: NDArray[np.intp], parents: int) -> NDA
 
 
 def _log_likelihoods(
-    structure: Structure, state: Assignments, priors: Priors, choice: Indicator, topics: NDArray[np.intp]
+    structure: Structure, state: Assignments, priors: Priors, choice: Indicator, topics: NDArray[np.intp], run: Map
 ) -> Floats:
     """Tabulate topic × (document, then term) × the value that the topic's parent might have there.
 
@@ -94,7 +103,7 @@ def _log_likelihoods(
                 mass = prior.sum(axis=axis, keepdims=True)
                 costs = prior * (digamma(mass + counts.sum(axis=axis, keepdims=True)) - digamma(mass))
                 cells = (table[::stride, topics].T for table in (prior, costs, counts))
-                tables.append(np.array(list(map(_on_grid, *cells, _factors(block)[topics]))))
+                tables.append(np.array(list(run(_on_grid, *cells, _factors(block)[topics]))))
     return np.concatenate(tables, axis=1)
 
 

@@ -1,5 +1,6 @@
 """Split-and-merge moves. A sweep moves one token at a time, so it cannot part two subjects that share a topic."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from engine.sprite.assignments import counted, leave_one_out, leave_one_out_with
 from engine.sprite.documents import Documents
 from engine.sprite.kernels import Assignments
 from engine.sprite.structure import Priors
+from engine.threads import Map
 
 _MOST_REFUSALS = 2
 _SPLIT_CANDIDATES = 12  # the largest topics
@@ -31,8 +33,8 @@ class _Split(NamedTuple):
 class Repairer:
     """Tries a move outright, and keeps it if it then predicts the tokens better than the topics left alone."""
 
-    def __init__(self, documents: Documents, trial_sweeps: int, rng: np.random.Generator) -> None:
-        self._documents, self._trial_sweeps, self._rng = documents, trial_sweeps, rng
+    def __init__(self, documents: Documents, trial_sweeps: int, rng: np.random.Generator, run: Map = map) -> None:
+        self._documents, self._trial_sweeps, self._rng, self._run = documents, trial_sweeps, rng, run
         self._refused: list[Move] = []
 
     def attempt(self, state: Assignments, priors: Priors) -> Move | None:
@@ -47,14 +49,17 @@ class Repairer:
         trial = counted(documents, assigned, topics)
         trial_priors = _of_topics(priors, [move.split if topic == move.freed else topic for topic in range(topics)])
         trial_priors.documents[:, list(move)] /= 2
-        for _ in range(self._trial_sweeps):
-            sweep(documents, trial, trial_priors, self._rng)
-            sweep(documents, state, priors, self._rng)
-        if leave_one_out(documents, trial, trial_priors) <= leave_one_out(documents, state, priors):
+        moved, unmoved = self._run(self._score_after_sweeps, (trial, state), (trial_priors, priors), self._rng.spawn(2))
+        if moved <= unmoved:
             self._refused.append(move)
             return None
         state.topics[:], state.by_document[:], state.by_term[:] = trial
         return move
+
+    def _score_after_sweeps(self, state: Assignments, priors: Priors, rng: np.random.Generator) -> float:
+        for _ in range(self._trial_sweeps):
+            sweep(self._documents, state, priors, rng)
+        return leave_one_out(self._documents, state, priors)
 
     def _propose(self, state: Assignments, priors: Priors) -> tuple[Move, NDArray[np.int64]]:
         """Free the topic that would be missed least, and split the one that gains most."""
@@ -63,19 +68,21 @@ class Repairer:
         freed = int(scores.argmax())
         barred = {freed, *(move.split for move in self._refused)}
         candidates = [topic for topic in np.argsort(-state.by_term.sum(axis=0)).tolist() if topic not in barred]
-        splits = {topic: self._split(state, priors, topic) for topic in candidates[:_SPLIT_CANDIDATES]}
+        candidates = candidates[:_SPLIT_CANDIDATES]
+        tried = self._run(partial(self._split, state, priors), candidates, self._rng.spawn(len(candidates)))
+        splits = dict(zip(candidates, tried, strict=True))
         split = max(splits, key=lambda topic: splits[topic].gain)
         return Move(freed, split), splits[split].leaving
 
-    def _split(self, state: Assignments, priors: Priors, topic: int) -> _Split:
+    def _split(self, state: Assignments, priors: Priors, topic: int, rng: np.random.Generator) -> _Split:
         """Fit two topics to one topic's tokens."""
         chosen = state.topics == topic
         tokens = self._documents.keeping(chosen)
         one, two = _of_topics(priors, [topic]), _of_topics(priors, [topic, topic])
         two.documents[:] /= 2
-        halves, smoothed = random_assignments(tokens, 2, self._rng), two._replace(terms=two.terms * _SPLIT_SMOOTHING)
+        halves, smoothed = random_assignments(tokens, 2, rng), two._replace(terms=two.terms * _SPLIT_SMOOTHING)
         for _ in range(np.clip(_SPLIT_DRAWS // max(chosen.sum(), 1), _FEWEST_SPLIT_SWEEPS, _MOST_SPLIT_SWEEPS)):
-            sweep(tokens, halves, smoothed, self._rng)
+            sweep(tokens, halves, smoothed, rng)
         whole = counted(tokens, np.zeros_like(halves.topics), 1)
         gain = leave_one_out(tokens, halves, two) - leave_one_out(tokens, whole, one)
         return _Split(gain, np.flatnonzero(chosen)[halves.topics == 1])

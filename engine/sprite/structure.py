@@ -9,8 +9,10 @@ from numpy.typing import NDArray
 
 from engine.sprite.kernels import Assignments, rising_factorials
 from engine.sprite.parameters import Array, Binary, Fixed, Free, Indicator, Scales
+from engine.threads import Map
 
 _MIN_LOGIT, _MAX_LOGIT = -30, 20
+_DECIDED_SHARE = 0.95
 
 
 class Block(NamedTuple):
@@ -57,6 +59,16 @@ class Structure:
         """The choices of one parent for each topic."""
         return [part for part in self.parameters if isinstance(part, Indicator) and not isinstance(part, Binary)]
 
+    @property
+    def decided(self) -> bool:
+        """Whether there is a tree, in which every topic has all but made its choice."""
+        return bool(self.trees) and all(tree.raw.max(axis=1).min() >= _DECIDED_SHARE for tree in self.trees)
+
+    def finish_annealing(self) -> None:
+        """Give each topic wholly to the parent that it leans to."""
+        for tree in self.trees:
+            tree.raw[:] = np.eye(tree.raw.shape[1])[tree.raw.argmax(axis=1)]
+
     def set_aside(self, common: NDArray[np.bool_]) -> None:
         """Let these topics neither shape their parents nor be shaped by them."""
         for part in self.parameters:
@@ -69,10 +81,10 @@ class Structure:
             if block.topics.learned:
                 block.topics.raw[target] = block.topics.raw[source]
 
-    def priors(self) -> Priors:
+    def priors(self, run: Map = map) -> Priors:
         """Compute A and B from the blocks."""
-        terms = exponentiated(self.term_blocks)
-        return Priors(exponentiated(self.document_blocks), terms / terms.sum(axis=0) if self.direct else terms)
+        documents, terms = run(exponentiated, (self.document_blocks, self.term_blocks))
+        return Priors(documents, terms / terms.sum(axis=0) if self.direct else terms)
 
     def for_unseen(self, documents: int) -> "Structure":
         """Declare the documents' side for new ones. What is observed is hidden at its mean, and α is learned anew."""
@@ -86,14 +98,14 @@ class Structure:
             blocks.append(Block(rows, Fixed(block.loadings)))
         return Structure(blocks, [])
 
-    def gradients(self, state: Assignments, priors: Priors) -> tuple[float, dict[Fixed, Array]]:
+    def gradients(self, state: Assignments, priors: Priors, run: Map = map) -> tuple[float, dict[Fixed, Array]]:
         """Compute the collapsed log likelihood, and its gradient in each learned parameter's value."""
-        likelihood, document_gradient = dirichlet_multinomial(priors.documents, state.by_document, axis=1)
         if self.direct:
+            likelihood, document_gradient = dirichlet_multinomial(priors.documents, state.by_document, axis=1)
             words = float(np.sum(state.by_term * np.log(priors.terms), dtype=float))
             term_gradient = state.by_term - state.by_term.sum(axis=0) * priors.terms
         else:
-            words, term_gradient = dirichlet_multinomial(priors.terms, state.by_term, axis=0)
+            (likelihood, document_gradient), (words, term_gradient) = both_likelihoods(state, priors, run)
         gradients: dict[Fixed, Array] = {}
         for blocks, log_gradient in ((self.document_blocks, document_gradient), (self.term_blocks, term_gradient)):
             topic_gradients = log_gradient.T @ np.hstack([block.rows.value for block in blocks])
@@ -105,6 +117,11 @@ class Structure:
                     if part.learned:
                         gradients[part] = gradients.get(part, 0) + topic_gradient * other.value
         return likelihood + words, gradients
+
+
+def both_likelihoods(state: Assignments, priors: Priors, run: Map) -> list[tuple[float, Array]]:
+    """Apply `dirichlet_multinomial` to the documents, then to the terms."""
+    return list(run(dirichlet_multinomial, priors, (state.by_document, state.by_term), (1, 0)))
 
 
 def dirichlet_multinomial(prior: Array, counts: Array, axis: int) -> tuple[float, Array]:

@@ -1,15 +1,19 @@
 from functools import cache
+from itertools import product
 
 import numpy as np
 import pytest
 
 from benchmarks.measures import adjusted_rand
 from benchmarks.planted_tree import fit_planted
-from engine.settings import SPRITE_MODELS
+from engine.settings import SPRITE_MODELS, Settings
+from engine.sprite.assignments import counted
 from engine.sprite.documents import Documents
 from engine.sprite.family import MODELS, Shape
 from engine.sprite.fitting import fit_sprite, infer
+from engine.sprite.hierarchy import fit_hierarchy
 from engine.sprite.scoring import coherence, perplexity, prediction_error
+from engine.sprite.simulation import simulate_sprite
 
 fitted = cache(fit_planted)
 
@@ -113,3 +117,28 @@ def test_a_fit_stopped_at_once_still_has_a_tree():
     fit = fit_sprite(documents, MODELS["full"](Shape(3, 5, 4, 2, None, rng)), rng, on_progress=lambda _: True)
     assert fit.stopped
     assert set(value(fit, "parents").argmax(axis=1)) == {0, 1}
+
+
+@pytest.mark.parametrize(("name", "iterations", "done"), [("full", 250, 150), ("lda", 250, 250), ("full", 501, 501)])
+def test_only_a_tree_that_has_settled_ends_a_fit_and_never_a_long_one(name, iterations, done):
+    rng, steps = np.random.default_rng(0), []
+    planted = simulate_sprite(rng, documents=600, terms=400, topics=9, parents=3)
+    model = MODELS[name](Shape(600, 400, 9, 3, None, rng))
+    fit_sprite(planted.documents, model, rng, iterations, steps.append, until_settled=True)
+    assert len(steps) == done
+
+
+def test_the_tiles_of_a_round_share_nothing_and_two_threads_give_what_one_does(monkeypatch):
+    monkeypatch.setattr("engine.sprite.documents._FEWEST_SHARED_TOKENS", 0)
+    documents = simulate_sprite(np.random.default_rng(0), documents=600, terms=400, topics=9, parents=3).documents
+    tokens = np.concatenate([tile for tiles in documents.rounds for tile in tiles])
+    assert sorted(tokens) == list(range(len(documents.terms)))
+    for tiles, side in product(documents.rounds, (documents.owners, documents.terms)):
+        assert len(tiles) > 1
+        assert sum(len(set(side[tile])) for tile in tiles) == len(set(side[np.concatenate(tiles)]))
+    counts = documents.counts()
+    one, two = (fit_hierarchy(counts, None, Settings(hierarchy_iterations=60, threads=threads)) for threads in (1, 2))
+    np.testing.assert_array_equal(one.shares, two.shares)
+    np.testing.assert_array_equal(
+        two.fit.state.by_term, counted(Documents.from_counts(counts), two.fit.state.topics, 9).by_term
+    )

@@ -101,8 +101,10 @@ def test_the_sampler_matches_exact_enumeration(collapsed):
         exact.append(plain_likelihood(a, b, by_document, by_term, not collapsed))
 
     state, seen = random_assignments(documents, 3, rng), np.zeros((3,) * 4)
-    for uniforms in rng.random((100_000, 4), np.float32):
-        sweep(documents.terms, documents.bounds, state, a, b, collapsed, uniforms)
+    totals = (state.by_term + b).sum(axis=0) if collapsed else np.ones(3, np.float32)
+    tokens, speeds = np.arange(4, dtype=np.uint32), 1 / rng.exponential(size=2**20).astype(np.float32)
+    for seed in rng.integers(2**64, size=100_000, dtype=np.uint64):
+        sweep(tokens, documents.terms, documents.owners, state, a, b, totals, collapsed, speeds, seed)
         seen[tuple(state.topics)] += 1
     assert np.abs(seen.ravel() / seen.sum() - softmax(exact)).sum() / 2 < 0.02
     assert state.by_term.sum(axis=1).tolist() == [2, 1, 1]

@@ -16,18 +16,12 @@ _LISTED_EPISODES = 3
 _PEAK_RATIO, _PEAK_SHARE = 2, 0.1
 
 
-def link_tables(
-    topics: pd.DataFrame, hierarchy: Hierarchy, corpus: Corpus, model: CapsuleModel, capsule: dict[str, pd.DataFrame]
-) -> dict[str, pd.DataFrame]:
-    """Add columns to `topics`, and build two more tables. `capsule` holds the run's own tables."""
+def link_tables(topics: pd.DataFrame, hierarchy: Hierarchy, corpus: Corpus) -> dict[str, pd.DataFrame]:
+    """Add the senders to `topics`, and build two more tables."""
     shares = hierarchy.shares[:, hierarchy.order]
     words = shares * hierarchy.lengths[:, None].astype(np.float32)
     by_sender = sum_dense_rows(words, corpus.entities, len(corpus.entity_names))
-    topics = topics.assign(
-        **leading_senders(corpus, by_sender),
-        general_topic=_nearest_general(hierarchy, model, capsule["topics"]),
-        episodes=_peak_episodes(words, topics["share"].to_numpy(), corpus, capsule),
-    )
+    topics = topics.assign(**leading_senders(corpus, by_sender))
     by_interval = sum_dense_rows(words, corpus.intervals, len(corpus.starts))
     over_time = pd.DataFrame(by_interval, columns=topics["topic"].astype(str)).assign(start=corpus.starts)
     messages = ranked_messages(corpus, sparse.csr_array(np.where(shares > 0.05, shares * np.sqrt(words), 0).T))
@@ -35,12 +29,28 @@ def link_tables(
     return {"hierarchy": topics, "words_over_time": over_time, "hierarchy_messages": messages}
 
 
-def _nearest_general(hierarchy: Hierarchy, model: CapsuleModel, topics: pd.DataFrame) -> list[str]:
+def with_capsule_links(
+    topics: pd.DataFrame,
+    arrays: dict[str, np.ndarray],
+    corpus: Corpus,
+    model: CapsuleModel,
+    capsule: dict[str, pd.DataFrame],
+) -> pd.DataFrame:
+    """Set the only columns that depend on the Capsule fit. `arrays` has θ and φ, and `capsule` that fit's tables."""
+    order = topics["column"].to_numpy()
+    words = arrays["document_topics"][:, order] * corpus.lengths[:, None].astype(np.float32)
+    return topics.assign(
+        general_topic=_nearest_general(arrays["topic_terms"][:, order], model, capsule["topics"]),
+        episodes=_peak_episodes(words, topics["share"].to_numpy(), corpus, capsule),
+    )
+
+
+def _nearest_general(topic_terms: np.ndarray, model: CapsuleModel, topics: pd.DataFrame) -> list[str]:
     """By the Bhattacharyya coefficient of their words."""
     general = topics[topics["kind"] == "general"]
     counts = model.general.topic_counts[general["column"].to_numpy()].toarray()
     roots = np.sqrt(counts / np.maximum(counts.sum(axis=1, keepdims=True), 1))
-    similarity = roots @ np.sqrt(hierarchy.fit.topic_terms[:, hierarchy.order])
+    similarity = roots @ np.sqrt(topic_terms)
     return general["topic"].iloc[similarity.argmax(axis=0)].tolist()
 
 

@@ -71,7 +71,7 @@ def _reader(text: str, separator: str, *, strict: bool = True, escape: str | Non
 
 
 def _filled(rows: Iterable[list[str]]) -> Iterator[tuple[int, list[str]]]:
-    return ((row, cells) for row, cells in enumerate(rows, 1) if any(cell.strip() for cell in cells))
+    return ((row, cells) for row, cells in enumerate(rows, 1) if any(map(str.strip, cells)))
 
 
 def _guess_separator(text: str) -> str:
