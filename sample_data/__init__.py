@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-__all__ = ["ARCHIVE", "EVENTS", "TIMELINE"]
+__all__ = ["ARCHIVE", "EVENTS", "FITTED", "TIMELINE"]
 
 ARCHIVE: Path = Path(__file__).with_name("archive.csv")
 EVENTS: Path = Path(__file__).with_name("events.csv")
-# What the default fit finds, for the first screen. `python -m sample_data.timeline` writes it.
+# The fitted run, and its timeline for the first screen. `python -m sample_data.fitting` writes both.
+FITTED: Path = Path(__file__).with_name("fitted.capsule.zip")
 TIMELINE: Path = Path(__file__).with_name("timeline.csv")

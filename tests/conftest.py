@@ -15,10 +15,11 @@ from hypothesis import settings
 import engine
 from dashboard.cli import main
 from dashboard.server.sample import sample_run as fitted_sample
+from engine.jobs.pipeline import fit_saved
 from engine.jobs.store import RunStore
 from engine.runs.results import Results
 from sample_data import ARCHIVE
-from tests.waiting import ended
+from sample_data.fitting import unfitted_sample
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -40,7 +41,8 @@ def sample_home(tmp_path_factory, worker_id):
     shared = tmp_path_factory.getbasetemp()
     home = (shared if worker_id == "master" else shared.parent) / "sample-home"
     with FileLock(home.with_suffix(".lock")):
-        assert ended(fitted_sample(RunStore(home))).state == "done"
+        if not (path := RunStore(home).sample_path(ARCHIVE)).exists():  # fitted by this code, and not as it ships
+            fit_saved(unfitted_sample(path))
     return home
 
 

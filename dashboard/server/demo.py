@@ -12,21 +12,21 @@ import streamlit as st
 from dashboard.server.app import render
 from dashboard.server.sample import sample_run
 from engine.errors import InputError
-from engine.jobs import KEPT_HOURS, RunFolder, RunStore, VisitorStore, remove_expired
+from engine.jobs import KEPT_HOURS, RunStore, VisitorStore, remove_expired, warm_up
 
 _COOKIE = "capsule-visitor"
 
 
 @cache
 def prepare_demo(home: Path) -> None:
-    """Start fitting the sample, and go on removing what has expired even if nobody comes."""
+    """Get ready for the first fit, and go on removing what has expired even if nobody comes."""
 
     def sweep() -> None:
         while True:
             remove_expired(home)
             time.sleep(600)
 
-    sample_run(RunStore(home / "demo"))
+    warm_up()
     threading.Thread(target=sweep, daemon=True).start()
 
 
@@ -45,12 +45,4 @@ def render_demo(home: Path) -> None:
     with st.container(key="unseen"):
         cookie = f"{_COOKIE}={token}; path=/; max-age={KEPT_HOURS * 3600}; samesite=strict"
         st.html(f"<script>document.cookie = '{cookie}'</script>", unsafe_allow_javascript=True)
-
-    def own_sample() -> RunFolder:
-        shared = sample_run(RunStore(home / "demo"))
-        with st.spinner("The sample is being fitted for the first time. It takes a minute or two."):
-            while any(shared.job(name).status().active for name in ("fit", "hierarchy")):
-                time.sleep(0.5)
-        return store.borrow(shared)
-
-    render(store, own_sample)
+    render(store, lambda: store.borrow(sample_run(RunStore(home / "demo"))))

@@ -66,7 +66,7 @@ def serve(home: Path, host: str, port: int | None, *, open_browser: bool, demo: 
         store = RunStore(home)
         store.remove_leftovers()
         with suppress(InputError):  # a damaged sample is named on the Runs page, and must not stop the others
-            if sample_run(store).has("tables"):  # otherwise fitting the sample compiles the kernels
+            if sample_run(store).has("tables"):  # otherwise finishing its fit compiles the kernels
                 warm_up()
     guards = [Middleware(PasswordGate, password)] if password else []
     if not password and not demo:

@@ -18,7 +18,6 @@ from numpy.typing import NDArray
 from engine.archive.amending import keep_only
 from engine.archive.limits import UNPACKED_BYTES
 from engine.archive.messages import Archive
-from engine.archive.reading import read_archive
 from engine.errors import InputError
 from engine.files import move
 from engine.jobs.dispatch import dispatch
@@ -175,17 +174,18 @@ class RunStore:
                 run.job("hierarchy").forget_progress()
                 dispatch(run, "hierarchy")
 
-    def fitted_once(self, file: Path, name: str, settings: Settings) -> RunFolder:
-        """The run of a file that ships with the program, started now unless it is already kept."""
-        path = self.folder / f"sample-{hashlib.sha256(file.read_bytes()).hexdigest()[:8]}"
+    def sample_path(self, archive: Path) -> Path:
+        return self.folder / f"sample-{hashlib.sha256(archive.read_bytes()).hexdigest()[:8]}"
+
+    def sample(self, archive: Path, packed: Path) -> RunFolder:
+        """The run of an archive that ships with the program. One that is kept already may hold notes, and stays."""
         with self._lock():
-            if path.exists():
-                run = RunFolder(path)
-                if run.has("tables") or run.job("fit").status().active:
-                    return run
-            else:
-                run = RunFolder.create(path, replace(read_archive(file, settings), name=name), settings)
-            dispatch(run, "fit")
+            if not (path := self.sample_path(archive)).exists():
+                with packed.open("rb") as file:
+                    return unpack_run(packed.name, file, path)
+            run = RunFolder(path)
+            if not run.has("tables"):  # an earlier release fitted it here, and was interrupted
+                dispatch(run, "fit")
         return run
 
     def _allow(self, settings: Settings) -> None:

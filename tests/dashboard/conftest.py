@@ -23,7 +23,7 @@ def browser():
 
 @pytest.fixture(scope="session")
 def server(browser, frus_server, tmp_path_factory, request):
-    """The dashboard's address. Another installation, in $CAPSULE, must fit the sample itself."""
+    """The dashboard's address. Another installation, in $CAPSULE, must unpack the sample itself."""
     home = tmp_path_factory.mktemp("home")
     if "CAPSULE" not in os.environ:
         shutil.copytree(request.getfixturevalue("sample_home"), home, dirs_exist_ok=True)

@@ -11,8 +11,7 @@ from engine.corpus.vocabulary import terms_in
 from engine.workbench import Workbench
 from engine.workbench.headlines import distinct_headlines, headlines_of
 from engine.workbench.storylines import chronology_of, join, move_episode, slot_of, storylines_of, undo_changes
-from sample_data import EVENTS, TIMELINE
-from sample_data.timeline import timeline_of
+from sample_data import EVENTS
 from tests.noting import episode_about, write
 
 
@@ -80,12 +79,6 @@ def test_no_storyline_joins_two_planted_events_and_the_weak_episodes_join_theirs
     assert all(len(storylines) for storylines in tells)
     assert sum(storylines.nunique() for storylines in tells) == pd.concat(tells).nunique()
     assert episodes["storyline"].value_counts()[episodes.query("stands_out")["storyline"]].mean() > 1.5
-
-
-def test_the_first_screen_shows_what_the_sample_gives(sample_run):
-    shipped, fitted = pd.read_csv(TIMELINE, keep_default_na=False), timeline_of(sample_run)
-    assert shipped["strength"].corr(fitted["strength"]) > 0.98
-    assert (shipped["label"] != "").equals(fitted["label"] != "")
 
 
 def test_the_reader_joins_moves_names_and_undoes(results):

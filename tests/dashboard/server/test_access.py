@@ -19,8 +19,10 @@ from benchmarks.browser import dashboard, free_port, serving
 from dashboard.server.serving import CONFIG
 from engine import InputError, Settings
 from engine.archive.reading import read_archive
-from engine.jobs import visitors
+from engine.jobs import RunStore, visitors
 from engine.jobs.visitors import VisitorStore
+from sample_data import ARCHIVE
+from sample_data.fitting import unfitted_sample
 from tests.dashboard.driving import await_events, go, name_and_note, press, upload
 from tests.waiting import wait_until
 
@@ -53,6 +55,7 @@ def test_a_shared_address_is_refused_without_a_password(capsule, tmp_path):
 def test_a_password_guards_everything_and_a_killed_server_leaves_a_run_to_resume(browser, tmp_path, monkeypatch):
     monkeypatch.setenv("CAPSULE_PASSWORD", PASSWORD)
     port = free_port()
+    unfitted_sample(RunStore(tmp_path).sample_path(ARCHIVE))
     with dashboard(tmp_path, port=port) as server:
         (worker,) = psutil.Process(server.process.pid).children()  # it is fitting the sample
         for path in ("/", "/events", "/_stcore/health", "/media/x"):
