@@ -8,6 +8,7 @@ from engine.workbench import Workbench
 from engine.workbench.coverage import Coverage
 
 _ROW_PIXELS, _LONGEST_NAME = 19, 40
+_FEWEST = "rgba(100, 165, 228, 0.3)"  # one message must not look like none, on a dark page either
 
 
 def coverage_figure(bench: Workbench, coverage: Coverage) -> go.Figure:
@@ -21,7 +22,7 @@ def coverage_figure(bench: Workbench, coverage: Coverage) -> go.Figure:
         x=[*map(time, grid.columns), time(len(bench.events))],
         z=[[count**0.5 or None for count in counts] for counts in grid.to_numpy().tolist()],
         customdata=grid.to_numpy().tolist(),
-        colorscale=["rgba(47, 116, 181, 0.18)", BLUE],
+        colorscale=[_FEWEST, BLUE],
         showscale=False,
         hovertemplate="%{x}: %{customdata:,}<extra></extra>",
         hoverongaps=False,

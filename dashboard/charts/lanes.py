@@ -19,6 +19,8 @@ def lane_traces(
 ) -> list[go.Scatter]:
     """Draw those that have room, the most important first, with a dot for each step. `first` is the first interval."""
     rows, traces = _lane_rows(lanes, first, len(times)), []
+    if open_lane not in rows:  # only then, so that a click on a lane moves none
+        rows = _lane_rows(sorted(lanes, key=lambda line: line.storyline != open_lane), first, len(times))
     for line in (line for line in lanes if line.storyline in rows):
         row, side = rows[line.storyline]
         places = [min(max(story.interval - first, 0), len(times) - 1) for story in line.stories]

@@ -24,12 +24,13 @@ def days_figure(days: pd.DataFrame, *, dated: bool) -> go.Figure:
         y=senders,
         mode="markers",
         marker={"size": 5 + 22 * np.sqrt(days["share"] / max(days["share"].max(), 1e-12)), "color": BLUE},
+        marker_opacity=1,
         customdata=days[["messages", "share"]],
         hovertemplate="%{y}, %{x}<br>Messages: %{customdata[0]}<br>%{customdata[1]:.0%} of the event<extra></extra>",
     )
     figure = go.Figure(dots).update_yaxes(type="category", autorange="reversed", dtick=1, fixedrange=True)
-    figure.update_xaxes(title="Sent", type="date" if dated else "linear", showgrid=True)
-    return finish(figure, 100 + 28 * len(set(senders)))
+    figure.update_xaxes(side="top", type="date" if dated else "linear", showgrid=True)
+    return finish(figure, 60 + 28 * len(set(senders)))
 
 
 def map_figure(places: pd.DataFrame, chosen: str) -> go.Figure:

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 
 from dashboard.charts.labels import LINE_HEIGHT, label_annotations
 from dashboard.charts.lanes import lane_traces
-from dashboard.charts.style import BLUE, GREY, ORANGE, PALE, SERIES, STEADY, finish
+from dashboard.charts.style import BLUE, GREY, LEGEND, ORANGE, PALE, SERIES, STEADY, finish
 from dashboard.markup import chart_text
 from dashboard.wording import period_title, plural, title_of
 from engine.runs.schema import Event
@@ -23,7 +23,9 @@ _HEADROOM = 1.25
 _LONGEST_LABEL = 40
 # Hidden, below chance, above it, chosen. Numbers on a colour scale make Plotly log a warning for every bar.
 _SHADES = np.array(["rgba(154, 163, 173, 0.25)", PALE, BLUE, ORANGE])
+_VOLUME = "rgba(154, 163, 173, 0.7)"  # on a dark page, solid grey outshines the spikes
 _PLOT_HEIGHT, _VOLUME_HEIGHT = 200, 18
+_ROW_NAME = {"xref": "paper", "x": 0, "xanchor": "right", "xshift": -5, "showarrow": False, "font_size": 12}
 _BAND = {"yref": "paper", "fillcolor": ORANGE, "line_color": ORANGE, "opacity": 0.35, "layer": "below"}
 
 
@@ -62,7 +64,7 @@ def timeline_figure(
     # Bars and not a line: only marks can be clicked, and with hovermode "x" a near miss counts.
     traces = [
         go.Bar(y=values.tolist(), marker_color=_SHADES[shades].tolist(), name=measure, **marks),
-        go.Bar(y=[event.messages for event in events], marker_color=GREY, name="messages", yaxis="y2", **marks),
+        go.Bar(y=[event.messages for event in events], marker_color=_VOLUME, name="messages", yaxis="y2", **marks),
     ]
     if known := [event for event in known if first <= event.interval <= events[-1].interval]:
         traces.append(_known_marks(known, [times[event.interval - first] for event in known], top))
@@ -103,13 +105,9 @@ def timeline_figure(
     figure = finish(
         go.Figure([*traces, *rows], layout).update_yaxes(fixedrange=True, showgrid=False), _PLOT_HEIGHT + 30
     )
-    for name, axis, height_on_it in (("Messages", "y2 domain", 0.5), ("Storylines", "y3 domain", 0.5))[
-        : 2 if rows else 1
-    ]:
-        figure.add_annotation(
-            text=name, xref="paper", x=0, xanchor="right", yref=axis, y=height_on_it, showarrow=False, font_size=12
-        )
-    return figure.update_layout(margin={"l": 60, "r": 8, "t": 4, "b": 26})
+    for name, axis in (("Messages", "y2 domain"), ("Storylines", "y3 domain"))[: 2 if rows else 1]:
+        figure.add_annotation(text=name, yref=axis, y=0.5, **_ROW_NAME)
+    return figure.update_layout(margin={"l": 64, "r": 8, "t": 4, "b": 26})
 
 
 def _reach(events: Sequence[Event], interval: Interval | None) -> list[str] | list[float]:
@@ -154,7 +152,7 @@ def volume_figure(volume: pd.DataFrame, interval: Interval | None, colour: str =
     )
     figure.update_xaxes(type="date" if interval else "linear")
     figure.update_yaxes(title=f"Messages a {interval}" if interval else "Messages", fixedrange=True)
-    return finish(figure, 180)
+    return finish(figure, 150).update_layout(margin={"t": 6})
 
 
 def share_figure(shares: pd.DataFrame) -> go.Figure:
@@ -163,7 +161,7 @@ def share_figure(shares: pd.DataFrame) -> go.Figure:
     )
     figure = go.Figure(line.update(hovertemplate="%{y:.1%}<extra></extra>"))
     figure.update_yaxes(title="Share of words", tickformat=".1~%", fixedrange=True)
-    return finish(figure, 160)
+    return finish(figure, 142).update_layout(margin={"t": 6})
 
 
 def overlay_figure(runs: Mapping[str, Workbench]) -> go.Figure:
@@ -176,7 +174,7 @@ def overlay_figure(runs: Mapping[str, Workbench]) -> go.Figure:
         figure.add_scatter(x=_times(bench.events, bench.interval), y=heights, name=name, mode="lines", line=line)
     figure.update_traces(hovertemplate="%{y:.0%}")
     figure.update_yaxes(title="Strength, against the highest", tickformat=".0%", fixedrange=True)
-    return finish(figure, 280).update_layout(showlegend=True, hovermode="x unified")
+    return finish(figure, 280).update_layout(showlegend=True, legend=LEGEND, hovermode="x unified")
 
 
 def _times(events: Sequence[Event], interval: Interval | None) -> list[str | int]:

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Sequence
+from itertools import count, pairwise
 
 import numpy as np
 import plotly.graph_objects as go
@@ -15,9 +16,11 @@ from engine.workbench import Tree
 
 _LEAN_SCALE = ["rgb(110, 166, 216)", "rgb(232, 232, 228)", "rgb(235, 164, 94)"]
 _PARENT_COLOURS = ("#b9d3ea", "#f3d0a8", "#b4dfd0", "#e8c8dc", "#e9e3ac", "#cfd3d8")
-_TREE_PIXELS = 1200, 400  # about what the plot has on a laptop
-_LETTER_PIXELS, _LINE_PIXELS, _ROW_PIXELS = 7.5, 30, 20
-_FEWEST_LETTERS, _MOST_LINES, _AXIS_LETTERS = 10, 5, 36
+_CHOSEN_TILE = "#c8600a"  # it must show against every tile, and against the page in either theme
+_TREE_PIXELS = 1192, 367  # about what the plot has on a laptop
+_FRAME_PIXELS = 13, 33  # what a parent's border and heading take of its width and height
+_LETTER_PIXELS, _LINE_PIXELS, _ROW_PIXELS, _PADDING_PIXELS = 6.3, 17, 20, 8
+_MOST_LINES, _AXIS_LETTERS = 6, 36
 _STRONGEST_EFFECT = 2  # in doublings
 
 
@@ -26,7 +29,6 @@ def tree_figure(tree: Tree, chosen: str) -> go.Figure:
     topics, parents = tree.subjects, tree.branches
     shares = [sum(topic.share for topic in tree.children(parent)) for parent in parents]
     shares += [topic.share for topic in topics]
-    sides = np.sqrt(np.array(shares) / sum(shares[: len(parents)]) * np.prod(_TREE_PIXELS))
     ids = [f"parent-{parent.parent}" for parent in parents] + [f"topic-{topic.topic}" for topic in topics]
     both: list[Parent | HierarchyTopic] = [*parents, *topics]
     colours = [_PARENT_COLOURS[(box.parent - 1) % len(_PARENT_COLOURS)] for box in both]
@@ -36,14 +38,14 @@ def tree_figure(tree: Tree, chosen: str) -> go.Figure:
         colours = sample_colorscale(_LEAN_SCALE, (0.5 + leans / reach / 2).clip(0, 1).tolist())
     marker: dict[str, object] = {"colors": colours}
     marker["line"] = {
-        "width": [3 if box == chosen else 1 for box in ids],
-        "color": ["#333" if box == chosen else "white" for box in ids],
+        "width": [4 if box == chosen else 1 for box in ids],
+        "color": [_CHOSEN_TILE if box == chosen else "white" for box in ids],
     }
     boxes = go.Treemap(
         ids=ids,
         parents=[""] * len(parents) + [f"parent-{topic.parent}" for topic in topics],
         values=[0] * len(parents) + shares[len(parents) :],
-        labels=[_label(box, side) for box, side in zip(both, sides, strict=True)],
+        labels=_labels(tree, shares[: len(parents)]),
         hovertext=[_hover(box, share) for box, share in zip(both, shares, strict=True)],
         hoverinfo="text",
         marker=marker,
@@ -51,19 +53,54 @@ def tree_figure(tree: Tree, chosen: str) -> go.Figure:
         pathbar_visible=False,
         root_color="rgba(0,0,0,0)",
     )
-    return finish(go.Figure(boxes), _TREE_PIXELS[1]).update_layout(margin={"l": 0, "r": 0, "t": 0, "b": 0})
+    return finish(go.Figure(boxes), _TREE_PIXELS[1] + _FRAME_PIXELS[1]).update_layout(
+        margin={"l": 0, "r": 0, "t": 0, "b": 0}
+    )
 
 
-def _label(box: Parent | HierarchyTopic, side: float) -> str:
-    """Plotly shrinks a label until it fits, so a long one is wrapped or cut to about its box's side, in pixels."""
-    letters = max(_FEWEST_LETTERS, int(side / _LETTER_PIXELS))
-    if isinstance(box, Parent):  # its heading has room for one line
-        return f"<b>{_shortened(title_of(box, 5), letters)}</b>"
-    most = int(np.clip(side / _LINE_PIXELS, 2, _MOST_LINES))
-    lines = headline(box.terms, most).split(", ")
-    if box.name:
-        lines = textwrap.wrap(box.name, letters, max_lines=most, placeholder="…")
-    return f"<b>{box.topic}</b> " + "<br>".join(map(chart_text, lines))
+def _tile_sizes(shares: Sequence[float], width: float, height: float) -> list[tuple[float, float]]:
+    """Give each tile's width and height as Plotly will: rows of the largest left, each as near to squares as can be."""
+    areas = np.maximum(shares, 1e-6)
+    areas = areas / areas.sum() * width * height
+    left, sizes = np.argsort(-areas, kind="stable").tolist(), dict[int, tuple[float, float]]()
+    while left:
+        side = min(width, height)
+        skews = (np.abs(np.log(areas[left[:n]] * (side / areas[left[:n]].sum()) ** 2)).max() for n in count(1))
+        taken = next((n for n, (now, then) in enumerate(pairwise(skews), 1) if n == len(left) or then > now))
+        row, left = left[:taken], left[taken:]
+        depth, upright = areas[row].sum() / side, width >= height
+        sizes |= {at: (depth, areas[at] / depth) if upright else (areas[at] / depth, depth) for at in row}
+        width, height = (width - depth, height) if upright else (width, height - depth)
+    return [sizes[at] for at in range(len(shares))]
+
+
+def _labels(tree: Tree, shares: Sequence[float]) -> list[str]:
+    """Plotly shrinks a label until it fits, so each is cut to its tile. `shares` are the parents'."""
+    headings, labels = [], {}
+    for parent, (width, height) in zip(tree.branches, _tile_sizes(shares, *_TREE_PIXELS), strict=True):
+        headings.append(f"<b>{_shortened(title_of(parent, 5), _letters_in(width - _FRAME_PIXELS[0]))}</b>")
+        children = tree.children(parent)
+        inside = max(width - _FRAME_PIXELS[0], 1), max(height - _FRAME_PIXELS[1], 1)
+        for topic, size in zip(children, _tile_sizes([topic.share for topic in children], *inside), strict=True):
+            labels[topic.topic] = _label(topic, *size)
+    return headings + [labels[topic.topic] for topic in tree.subjects]
+
+
+def _letters_in(width: float) -> int:
+    return max(int((width - _PADDING_PIXELS) / _LETTER_PIXELS), 2)
+
+
+def _label(topic: HierarchyTopic, width: float, height: float) -> str:
+    number, letters = str(topic.topic), _letters_in(width)
+    most = int(np.clip((height - _PADDING_PIXELS) / _LINE_PIXELS, 1, _MOST_LINES))
+    lines = textwrap.wrap(topic.name, letters) or headline(topic.terms, most).split(", ")
+    if most == 1:
+        lines = [_cut(title_of(topic, 3), letters - len(number) - 1)]
+    elif len(f"{number} {lines[0]}") > letters:
+        lines.insert(0, "")
+    if topic.name and len(lines) > most:
+        lines[most - 1] += "…"
+    return f"<b>{number}</b> " + "<br>".join(_shortened(line, letters) for line in lines[:most])
 
 
 def _hover(box: Parent | HierarchyTopic, share: float) -> str:
@@ -71,11 +108,14 @@ def _hover(box: Parent | HierarchyTopic, share: float) -> str:
     return "<br>".join(map(chart_text, lines))
 
 
+def _cut(text: str, letters: int) -> str:
+    if len(text) <= letters:
+        return text
+    return (text[: letters + 2].rpartition(", ")[0] or text[: max(letters - 2, 1)] + "…") if letters > 1 else ""
+
+
 def _shortened(text: str, letters: int = _AXIS_LETTERS) -> str:
-    if len(text) > letters:
-        whole_terms = text[: letters + 2].rpartition(", ")[0]
-        text = whole_terms or text[: letters - 1] + "…"
-    return chart_text(text)
+    return chart_text(_cut(text, letters))
 
 
 def _topic_label(topic: HierarchyTopic) -> str:

@@ -6,7 +6,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from dashboard.charts.labels import LETTER_WIDTH, WIDTH
-from dashboard.charts.style import GREY, SERIES, finish
+from dashboard.charts.style import GREY, LEGEND, SERIES, finish
 from dashboard.markup import chart_text
 from dashboard.wording import title_of
 from engine.runs.schema import Episode
@@ -21,7 +21,7 @@ def trends_figure(
     """Draw a line for each column. Its dashes differ too, for readers who cannot tell the colours apart."""
     figure, times = go.Figure(), trends.index.tolist() if bench.interval else trends.index.astype(int).tolist()
     for place, (name, values) in enumerate(trends.items()):
-        line = {"color": SERIES[place % len(SERIES)], "width": 2.2, "dash": ("solid", "solid", "dot")[place % 3]}
+        line = {"color": SERIES[place % len(SERIES)], "width": 2.2, "dash": ("solid", "solid", "6px,3px")[place % 3]}
         mode = "lines+markers" if len(trends) < 40 else "lines"
         figure.add_scatter(x=times, y=values.tolist(), name=chart_text(str(name)), line=line, mode=mode)
     events, taken = bench.shown_events, list[tuple[float, float]]()
@@ -39,5 +39,4 @@ def trends_figure(
             )
     shares = any(map(pd.api.types.is_float_dtype, trends.dtypes))
     figure.update_yaxes(title=title, tickformat=".1~%" if shares else ",d", rangemode="tozero", fixedrange=True)
-    legend = {"orientation": "h", "y": -0.12, "font_size": 14}
-    return finish(figure, height).update_layout(showlegend=True, legend=legend, hovermode="x unified", font_size=13)
+    return finish(figure, height).update_layout(showlegend=True, legend=LEGEND, hovermode="x unified", font_size=13)

@@ -15,7 +15,7 @@ from engine.workbench.chronology import KnownEvent, matched_chronology
 from engine.workbench.storylines import Storyline, main_storylines, storylines_of
 from engine.workbench.timeline import Measure
 
-_LABELS = 10
+_LABELS, _HIGHEST_LANES = 10, 3
 _MEASURES: dict[Measure, str] = {"strength": "Strength", "eventness": "The paper's eventness"}
 _LISTS = {"ranked": "Ranked", "storylines": "Storylines", "quiet": "Quiet", "known": "Known events"}
 _CLICK = "Click a spike, or a storyline under it. Spikes above the dotted line stand out."
@@ -67,8 +67,18 @@ def show(visit: Visit) -> None:
         else:
             event_lists.show_ranked(visit.store, bench, selection)
     with chart:
-        lanes = main_storylines(storylines)
+        lanes = _lanes(storylines, selection.storyline)
         _show_timeline(bench, measure, selection, lanes, known.events if known else [], whole=not part.values)
+
+
+def _lanes(storylines: dict[int, Storyline], chosen: int | None) -> list[Storyline]:
+    """Lanes take room in this order. The highest spikes must not lose theirs to long, low storylines."""
+    lanes = main_storylines(storylines)
+    highest = [line.storyline for line in sorted(lanes, key=lambda line: -line.peak.strength)[:_HIGHEST_LANES]]
+    lanes.sort(key=lambda line: not (line.name or line.note or line.storyline in highest))
+    if chosen and all(line.storyline != chosen for line in lanes):
+        lanes.append(storylines[chosen])
+    return lanes
 
 
 def _strongest(bench: Workbench, measure: Measure) -> Selection:

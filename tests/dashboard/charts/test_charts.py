@@ -1,12 +1,16 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dashboard.charts import labels
+from dashboard.charts import labels, tree
 from dashboard.charts.fitting import elbo_figure
+from dashboard.charts.lanes import lane_traces
 from dashboard.charts.senders import map_figure
+from dashboard.charts.style import ORANGE
 from engine.progress import Progress
 
 PLACES = pd.DataFrame(
@@ -39,3 +43,33 @@ def test_an_empty_elbo_chart_says_what_it_waits_for():
     layout = elbo_figure(pd.DataFrame([], columns=Progress._fields)).layout
     assert (layout.xaxis.visible, layout.yaxis2.visible) == (False, False)
     assert "Waiting for the first iteration" in [annotation.text for annotation in layout.annotations]
+
+
+def test_tiles_are_sized_as_in_the_worked_example_of_squarified_treemaps():
+    sizes = tree._tile_sizes([1, 6, 6, 4, 3, 2, 2], 6, 4)
+    expected = [(0.6, 5 / 3), (3, 2), (3, 2), (12 / 7, 7 / 3), (9 / 7, 7 / 3), (1.2, 5 / 3), (1.2, 5 / 3)]
+    np.testing.assert_allclose(sizes, expected)
+    assert tree._tile_sizes([], 6, 4) == []
+
+
+@pytest.mark.parametrize(
+    ("width", "height", "label"),
+    [
+        (200, 200, "<b>16</b> Pakistan<br>India<br>Nehru"),
+        (50, 65, "<b>16</b> <br>Paki…<br>India"),
+        (130, 25, "<b>16</b> Pakistan, India"),
+        (15, 15, "<b>16</b> "),
+    ],
+)
+def test_a_label_is_cut_to_its_tile(width, height, label):
+    topic = SimpleNamespace(topic=16, name="", terms=["Pakistan", "India", "Nehru"])
+    assert tree._label(topic, width, height) == label
+
+
+@pytest.mark.parametrize(("chosen", "drawn"), [(None, [1, 2, 3]), (2, [1, 2, 3]), (4, [1, 2, 4])])
+def test_the_open_storyline_has_a_lane_even_if_others_would_take_its_room(chosen, drawn):
+    steps = [SimpleNamespace(interval=10), SimpleNamespace(interval=60)]
+    lanes = [SimpleNamespace(storyline=n, name="A matter", stories=steps, peak=steps[0]) for n in range(1, 5)]
+    traces = {-trace.customdata[0]: trace for trace in lane_traces(lanes, range(100), 0, chosen)}
+    assert list(traces) == drawn
+    assert chosen is None or traces[chosen].line.color == ORANGE
