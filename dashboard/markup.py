@@ -36,7 +36,8 @@ def joined(separator: str, parts: Iterable[object]) -> Markup:
 
 
 def marked(pieces: Iterable[Piece]) -> Markup:
-    return Markup().join(tag("mark", piece.text) if piece.matches else piece.text for piece in pieces)
+    passage = Markup().join(tag("mark", piece.text) if piece.matches else piece.text for piece in pieces)
+    return passage.replace(" …", "\N{NO-BREAK SPACE}…")  # or it may take a line of its own
 
 
 def term_chips(terms: Iterable[str]) -> Markup:
@@ -65,7 +66,8 @@ def bar(share: float) -> dict[str, str]:
 
 def quoted(headline: Headline) -> str:
     """Put a headline in quotation marks, with an ellipsis where its sentence was cut."""
-    return f"“{'' if headline.begins else '…'}{headline.text}{'' if headline.ends else '…'}”"
+    text = headline.text.removeprefix("“") if "”" not in headline.text else headline.text
+    return f"“{'' if headline.begins else '…'}{text}{'' if headline.ends else '…'}”"
 
 
 def note(text: str) -> Markup | None:

@@ -103,8 +103,8 @@ def quiet_line(bench: Workbench, episode: QuietEpisode, page: Target, chosen: in
     return widgets.choice(
         {**select(quiet=episode.episode), **page},
         episode.episode,
-        title_of(episode, 4),
-        joined(" ", [joined(" · ", [*details, plural(episode.messages, "message")]), chance_badge(episode)]),
+        joined(" ", [title_of(episode, 4), chance_badge(episode)]),
+        joined(" · ", [*details, plural(episode.messages, "message")]),
         current=episode.episode == chosen,
     )
 
@@ -120,8 +120,8 @@ def episode_line(
     ]
     # The list's divider speaks for those that do not stand out, unless narrowing has mixed them in.
     graded = grade_badge(episode.grade) if episode.stands_out or headline else None
-    details = joined(" ", [" · ".join(facts), graded, rests_on_badge(episode.rests_on), trust_badge(episode)])
-    title = joined("", [title_of(episode, 4), tag("div", quoted(headline), css="quotation") if headline else None])
+    details = joined(" ", [" · ".join(facts), rests_on_badge(episode.rests_on), trust_badge(episode)])
+    title = joined(" ", [title_of(episode, 4), graded, headline and tag("div", quoted(headline), css="quotation")])
     return widgets.choice(select(story=episode.story), episode.episode, title, details, current=current)
 
 

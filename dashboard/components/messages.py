@@ -59,15 +59,16 @@ def list_messages(bench: Workbench, ranking: Ranking, marks: Marks, side: str = 
     places, paging = widgets.page_of(len(ranking), _PAGE, "message", f"p{side}")
     shown = ranking[places]
     measures = [ranking.measure] if ranking.measure in _MEASURES else []
+    parties = bool({"author", "recipient"} & {*bench.archive["categories"]})  # not a diary's writer on every line
     rows = (
-        _message_row(bench, message, [format(score, _MEASURES[name]) for name in measures], marks)
+        _message_row(bench, message, [format(score, _MEASURES[name]) for name in measures], marks, parties=parties)
         for message, score in zip(bench.messages(shown.positions.tolist()), shown.scores, strict=True)
     )
-    headings = [*map(str.title, measures), "Date", "Sender", "Subject and best passage"]
+    headings = [*map(str.title, measures), "Date", *["Sender"] * parties, "Subject and best passage"]
     widgets.linked(f"messages{side}", table(headings, rows, "messages narrow" if side else "messages"), paging)
 
 
-def _message_row(bench: Workbench, message: Message, scores: list[str], marks: Marks) -> Markup:
+def _message_row(bench: Workbench, message: Message, scores: list[str], marks: Marks, *, parties: bool) -> Markup:
     target, noted = {"message": message.id}, bench.notebook.message(message).entry
     subject = message.subject or f"Message {message.id}"
     title: object = subject if len(subject) <= _LONGEST_SUBJECT else subject[:_LONGEST_SUBJECT] + "…"
@@ -79,7 +80,7 @@ def _message_row(bench: Workbench, message: Message, scores: list[str], marks: M
     return row(
         *(tag("span", score, css="whole") for score in scores),
         tag("span", message.date, css="whole"),
-        joined("", [message.author, recipient]),
+        *[tag("div", message.author, recipient, css="parties")] * parties,
         joined(
             "", [star, link(target, title), tag("div", passage, css="passage", dir="auto"), note(noted.get("note", ""))]
         ),

@@ -60,9 +60,9 @@ def parameters() -> Target:
 
 
 def describe(narrowing: Narrowing) -> str:
-    parts = [(column_label(narrowing.column or ""), " or ".join(narrowing.values))]
-    parts += [("from", narrowing.first), ("to", narrowing.last)]
-    return ", ".join(f"{name} {value}" for name, value in parts if value)
+    values = narrowing.values and f"{column_label(narrowing.column or '')} {' or '.join(narrowing.values)}"
+    ends = [("from", narrowing.first), ("to", narrowing.last)]
+    return ", ".join(filter(None, [values or "", " ".join(f"{name} {day}" for name, day in ends if day)]))
 
 
 def announce(visit: Visit, bench: Workbench, narrowing: Narrowing) -> None:

@@ -7,7 +7,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from dashboard.components import widgets
-from dashboard.markup import Target, joined, link, tag
+from dashboard.markup import Target, link, tag
 from dashboard.wording import headline, period
 from engine.runs.schema import CapsuleTopic
 from engine.workbench import Workbench
@@ -59,10 +59,10 @@ def cards(
         peak = f"peak near {period(glance.peak, bench.interval)}" if any(glance.shares) else ""
         return link(
             {**target, "view": None, "order": None},
-            tag("strong", title, dir="auto"),
+            tag("span", tag("strong", title, dir="auto"), " ", tag("span", size, css="faint whole")),
             tag("span", headline(glance.topic.terms, _SHOWN_TERMS), dir="auto"),
             _small_chart(glance.shares),
-            tag("span", joined(" · ", [size, peak]), css="faint"),
+            tag("span", peak, css="faint"),
             css="card",
         )
 

@@ -58,7 +58,7 @@ def show_collocates(bench: Workbench, query: Query, found: Ranking) -> None:
         if len(query.phrases) == 1 and isinstance(query.tree, Phrase):
             target["q"] = f'{query.written} NEAR/{COLLOCATE_REACH - 1} "{word}"'
         rows.append(row(link(target, word), f"{lines:,}", f"{times_usual:,.1f}", target=target))
-    widgets.linked("collocates", table(["Word", "Hits that it is near", "Times its usual rate"], rows), paging)
+    widgets.linked("collocates", table(["Word", "Hits that it is near", "Times its usual rate"], rows, "brief"), paging)
     widgets.download("Download the words", pd.DataFrame(words), "words.csv")
 
 

@@ -103,8 +103,8 @@ def notice(message: str, kind: Literal["info", "warning", "error"] = "info") -> 
     text(tag("div", message, css=f"notice {kind}", role="alert" if kind == "error" else "status"))
 
 
-def heading(title: str, run: RunFolder) -> None:
-    text(tag("h1", title, " ", tag("bdi", run.name, css="faint")))
+def heading(title: str, run: RunFolder | None = None) -> None:
+    text(tag("h1", joined(" ", [title, run and tag("bdi", run.name, css="faint")])))
 
 
 def choice(target: Target, number: object, title: object, detail: object, *, current: bool = False) -> Markup:
@@ -124,7 +124,7 @@ def page_of(count: int, size: int, noun: str, parameter: str = "p") -> tuple[sli
     turns = [
         link({parameter: to}, label) for label, to in (("‹ Previous", page - 1), ("Next ›", page + 1)) if to in pages
     ]
-    said = tag("span", f"Page {page:,} of {len(pages):,}, {plural(count, noun)}", css="faint")
+    said = tag("span", f"Page {page:,} of {len(pages):,}, " if turns else None, plural(count, noun), css="faint")
     return slice((page - 1) * size, page * size), tag("p", joined(" · ", [said, *turns]))
 
 

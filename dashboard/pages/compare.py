@@ -49,8 +49,6 @@ def show(visit: Visit) -> None:
         _show_comparison([bench, *(Workbench.open(visit.store.open(name)) for name in chosen)])
     else:
         widgets.notice("This archive has been fitted once. Fit it again with other settings to see what holds.")
-        if st.button("Go to the settings"):
-            visit.go("fit")
     _offer_time_scales(visit, bench, others)
     _show_suggestion(visit, bench)
 
@@ -62,6 +60,8 @@ def _offer_time_scales(visit: Visit, bench: Workbench, others: list[RunFolder]) 
         for name, (decay, tau) in TIME_SCALES.items():
             if name not in tried and st.button(f"Also fit for {name} events", help=TIME_SCALE_USES[name]):
                 visit.refit(bench.run, replace(settings, decay=decay, tau=tau))
+        if not others and st.button("Go to the settings"):
+            visit.go("fit")
 
 
 def _show_comparison(benches: list[Workbench]) -> None:

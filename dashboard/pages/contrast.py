@@ -41,9 +41,8 @@ def show(visit: Visit) -> None:
             groups.append(_ask_group(whole, side))
     (name_a, first), (name_b, second) = groups
     if first is None:
-        widgets.notice(
-            "Choose group A by sender, any column, period or storyline. Group B is the rest, unless you choose it too."
-        )
+        ways = "sender, any column, period" if whole.archive["categories"] else "period"
+        widgets.notice(f"Choose group A by {ways} or storyline. Group B is the rest, unless you choose it too.")
         return
     contrast = Contrast.of(bench, first & scope, (~first if second is None else second) & scope)
     names, sides = [f"A: {name_a}", f"B: {name_b or 'all the others'}"], contrast.messages()
@@ -60,8 +59,7 @@ def show(visit: Visit) -> None:
     _show_words(words, names, sides)
     if word := st.query_params.get("word"):
         _show_passages(contrast, word, names)
-    _show_topics_and_time(contrast, dict(zip(names, sides, strict=True)))
-    widgets.download("Download the words", words.rename(columns={"a": "messages_a", "b": "messages_b"}), "contrast.csv")
+    _show_topics_and_time(contrast, dict(zip(names, sides, strict=True)), words)
 
 
 def _ask_group(bench: Workbench, side: str) -> tuple[str, Group | None]:
@@ -72,7 +70,8 @@ def _ask_group(bench: Workbench, side: str) -> tuple[str, Group | None]:
             label = f"Group {side.upper()}, by {column_label(part.column)}"
             placeholder = "Choose some" if side == "a" else "All the others"
             widgets.url_choices(label, f"{prefix}is", bench.values_of(part.column), placeholder=placeholder)
-        with st.popover(f"Other ways to choose {side.upper()}", key=f"group-{side}"), st.container(width=420):
+        ways = f"Other ways to choose {side.upper()}" if part.column else f"Choose group {side.upper()}"
+        with st.popover(ways, key=f"group-{side}"), st.container(width=420):
             if columns := bench.archive["categories"]:
                 widgets.url_choice(st.selectbox, "Column", f"{prefix}by", columns, format_func=column_label)
             narrowing.ask_period(prefix)
@@ -126,7 +125,7 @@ def _show_passages(contrast: Contrast, word: str, names: list[str]) -> None:
                 st.caption("None of these messages has it.")
 
 
-def _show_topics_and_time(contrast: Contrast, sides: Mapping[str, Ranking]) -> None:
+def _show_topics_and_time(contrast: Contrast, sides: Mapping[str, Ranking], words: pd.DataFrame) -> None:
     bench, topics = contrast.bench, contrast.topics()
     left, right = st.columns(2, gap="large")
     with left:
@@ -135,7 +134,10 @@ def _show_topics_and_time(contrast: Contrast, sides: Mapping[str, Ranking]) -> N
             for t in topics.head(_SHOWN_TOPICS).itertuples()
         )
         widgets.linked("topics", table(["General topics that differ most", "Of A's words", "Of B's words"], rows))
-        widgets.download("Download the topics", topics, "topics.csv")
+        with st.container(horizontal=True):
+            counts = words.rename(columns={"a": "messages_a", "b": "messages_b"})
+            widgets.download("Download the words", counts, "contrast.csv")
+            widgets.download("Download the topics", topics, "topics.csv")
     with right:
         trends, pooled = series.trends(bench, sides, shares=False)
         reading = f"Each point is {plural(pooled, bench.interval or 'interval')}."

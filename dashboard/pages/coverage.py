@@ -44,7 +44,8 @@ def _findings(bench: Workbench, coverage: Coverage, column: str | None) -> Itera
     yield tag("h3", "Gaps")
     for gap in coverage.gaps:
         dates = span(bench.events[gap.first_interval].start, bench.events[gap.last_interval].start, bench.interval)
-        said = f": {plural(gap.messages, 'message')} from {dates}, where the time around it suggests {gap.expected:,}."
+        count = plural(gap.messages, "message") if gap.messages else "nothing"
+        said = f": {count} from {dates}, where the time around it suggests {gap.expected:,}."
         yield tag("p", named(gap.value) if gap.value else "The whole archive", said)
     if not coverage.gaps:
         yield tag("p", "None is large enough to tell from chance.", css="faint")

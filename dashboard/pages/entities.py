@@ -36,7 +36,9 @@ def show(visit: Visit) -> None:
     _show_map(bench, chosen.sender)
     listing, panel = st.columns([3, 7], gap="medium")
     with panel:
-        facts = f"{plural(chosen.messages, 'message')} · {chosen.share:.0%} of their words are their own topic's"
+        facts = (
+            f"{plural(chosen.messages, 'message')} · {chosen.share:.0%} of their words are put down to their own habits"
+        )
         slot = bench.notebook.sender(chosen.sender)
         titled(bench, slot, ": ".join(filter(None, [chosen.sender, chosen.name])), facts)
         show_terms(visit, bench, chosen)

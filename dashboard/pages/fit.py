@@ -79,12 +79,13 @@ def _show_elbo(progress: list[Progress]) -> None:
 def _show_finished(visit: Visit, run: RunFolder) -> None:
     bench = Workbench.open(run)
     summary, shares = bench.summary, bench.summary["word_shares"]
+    habits = f", {shares['entity']:.0%} to senders' habits" if bench.senders else ""
     said, button = st.columns([6, 1], vertical_alignment="center")
     with said:
         widgets.notice(
             f"{ENDINGS[summary['ending']]} It read {plural(summary['messages'], 'message')} and "
             f"{plural(summary['terms'], 'term')} ({describe_settings(bench.settings)}), and credits "
-            f"{shares['general']:.0%} of the words to general topics, {shares['entity']:.0%} to senders' habits "
+            f"{shares['general']:.0%} of the words to general topics{habits} "
             f"and {shares['event']:.0%} to events."
         )
     if button.button("See the events", type="primary", width="stretch"):

@@ -2,8 +2,6 @@
 
 import tomllib
 
-import streamlit as st
-
 from dashboard.components import widgets
 from dashboard.components.visit import Visit
 from dashboard.markup import asset, tag
@@ -11,7 +9,7 @@ from dashboard.markup import asset, tag
 
 def show(_: Visit) -> None:
     meanings = tomllib.loads(asset("glossary.toml"))
-    st.title("Glossary")
+    widgets.heading("Glossary")
     widgets.text(
         tag("dl", *(tag("dt", word) + tag("dd", meaning) for word, meaning in meanings.items()), css="glossary")
     )

@@ -18,11 +18,11 @@ _LONGEST_FILE_NAME = 80
 
 def show(visit: Visit) -> None:
     store = visit.store
-    st.title("Runs")
+    widgets.heading("Runs")
     runs = store.runs()
     wanted = st.query_params.get("run") or st.session_state.get("run")
     chosen = next((run for run in runs if run.path.name == wanted), next(iter(runs), None))
-    listing, panel = st.columns([1, 1], gap="large")
+    listing, panel = st.columns([3, 2], gap="large")
     with listing:
         lines = (run_line(run, len(runs) - place, chosen, opening=False) for place, run in enumerate(runs))
         widgets.choices("runs", lines)

@@ -11,17 +11,22 @@ from dashboard.components import narrowing, search_views, widgets
 from dashboard.components.links import episode_links, sender_link, topic_links
 from dashboard.components.messages import show_filterable
 from dashboard.components.visit import Visit, follow
-from dashboard.markup import fact, joined, link, tag, term_chips, with_share
+from dashboard.markup import fact, joined, link, row, table, tag, term_chips, with_share
 from dashboard.wording import plural
 from engine.workbench import Query, Ranking, Workbench, rankings, series, tallies
 from engine.workbench.exports import found_table
 from engine.workbench.reading import Marks
 from engine.workbench.search import variants
 
-_SYNTAX = (
-    'Every word must occur. Put a phrase in "quotation marks", and end a word with * for any ending. OR, NOT (or - '
-    "before a word), NEAR/5 and brackets combine them, as in: (lebanon OR beirut) NEAR/10 landing -jordan"
-)
+_SYNTAX = {
+    "fire city": "Both words",
+    '"great fire"': "The phrase",
+    "burn*": "Any ending",
+    "fire OR smoke": "Either word",
+    "fire -ship": "The first and not the second. NOT does the same",
+    "fire NEAR/5 city": "At most five words between them",
+    "(fire OR smoke) city": "Either of those in brackets, and the other word",
+}
 _VIEWS = {
     "messages": "Messages",
     "lines": "In context",
@@ -42,15 +47,15 @@ def show(visit: Visit) -> None:
     narrowing.announce(visit, bench, part)
     if not written:
         leading = [episode.terms[0] for episode in list(bench.episodes.values())[:_IDEAS] if len(episode.terms)]
-        invitation = " Or start from one of these:" if leading else None
-        widgets.linked("ideas", tag("p", _SYNTAX, invitation), term_chips(dict.fromkeys(leading)))
+        invitation = tag("p", "Or start from one of these:", css="faint") if leading else None
+        widgets.linked("ideas", invitation, term_chips(dict.fromkeys(leading)), _syntax())
         return
     query, bench = Query(written), part.view(bench)
     with st.spinner("Searching. A run's first search may have to index it."):
         found = rankings.found_by(bench, query)
     if not found:
-        widgets.notice(f"No message has that. {_SYNTAX}")
-        widgets.linked("found", *_spellings(bench, query))
+        widgets.notice("No message has that.")
+        widgets.linked("found", *_spellings(bench, query), _syntax())
         return
     counted = tag("strong", plural(len(found), "message")), f", {plural(int(found.scores.sum()), 'hit')}"
     others = [
@@ -76,6 +81,10 @@ def show(visit: Visit) -> None:
     widgets.linked("in-the-model", *_in_the_model(bench, query))
     with chart:
         _show_frequency(bench, found)
+
+
+def _syntax() -> Markup:
+    return table(["Write", "For messages with"], (row(*example) for example in _SYNTAX.items()), "brief")
 
 
 def _spellings(bench: Workbench, query: Query) -> Iterator[Markup | None]:

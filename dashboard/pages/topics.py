@@ -30,7 +30,9 @@ def show(visit: Visit) -> None:
         aside = folded(common, *(_line(topic, chosen) for topic in common), unfolded=chosen.common)
         widgets.choices("topics", [*(_line(topic, chosen) for topic in subjects), aside])
     with panel:
-        facts = f"{chosen.share:.1%} of all words · a tenth or more of {plural(chosen.messages, 'message')}"
+        facts = (
+            f"{chosen.share:.1%} of all words · a tenth or more of the words in {plural(chosen.messages, 'message')}"
+        )
         slot = bench.notebook.topic("general", chosen.topic, chosen.terms)
         titled(bench, slot, f"Topic {chosen.topic}: {title_of(chosen, 3)}", facts + COMMON if chosen.common else facts)
         show_terms(visit, bench, chosen)

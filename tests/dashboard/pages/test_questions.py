@@ -61,7 +61,7 @@ def test_a_search_its_spellings_views_bars_and_trend(page, sample):
     bar.hover(force=True)
     expect(page.locator(".hovertext").first).to_be_visible()
     bar.click(force=True)
-    expect(page.get_by_text("Only from 1909-03-01, to 1909-03-07")).to_be_visible()
+    expect(page.get_by_text("Only from 1909-03-01 to 1909-03-07")).to_be_visible()
     expect(page.locator(".st-key-frequency .point")).to_have_count(1)
     press(page, "Its trend")
     expect(page.get_by_role("heading", level=1)).to_contain_text("Trends")
