@@ -19,7 +19,6 @@ from engine.runs.results import Results
 from engine.settings import Settings
 from engine.workbench.bench import Workbench
 from engine.workbench.exports import TABLE_NAMES, exported_files, exported_table, found_table, in_full, write_files
-from engine.workbench.query import Query
 from engine.workbench.rankings import found_by
 
 
@@ -49,7 +48,7 @@ class Run:
         """The messages that match a query, with the most hits first, and with the columns of `messages`."""
         if not isinstance(query, str):
             raise InputError(f"A query is text, such as 'lebanon OR chamoun', not {query!r}.")
-        return found_table(bench := Workbench(self._results), found_by(bench, Query(query)))
+        return found_table(bench := Workbench(self._results), found_by(bench, bench.query(query)))
 
     def export(self, folder: str | os.PathLike[str]) -> None:
         """Write every table as a CSV file and as a sheet of tables.xlsx, and the starred messages as RIS."""

@@ -17,7 +17,7 @@ from engine.archive import ORIGINAL_TEXT, place_of
 from engine.errors import InputError
 from engine.jobs import RunFolder
 from engine.runs.schema import METADATA_PREFIX, Message
-from engine.workbench import Query, Ranking, Workbench, rankings
+from engine.workbench import Ranking, Workbench, rankings
 from engine.workbench.citations import long_date
 from engine.workbench.reading import Credits, Marks, credits_of, marks_of_words, similar_to
 
@@ -91,7 +91,7 @@ def _sought(bench: Workbench) -> Marks:
     parameters = st.query_params
     if "word" not in parameters:
         with suppress(InputError):
-            return Marks(Query(parameters.get("within") or parameters.get("q", ""), filtering=True).hits_in, {})
+            return Marks(bench.query(parameters.get("within") or parameters.get("q", ""), filtering=True).hits_in, {})
     return marks_of_words(bench, {parameters.get("word", "").lower(): 1})
 
 

@@ -9,7 +9,7 @@ from dashboard.components import message_dialog, widgets
 from dashboard.markup import joined, link, marked, note, row, table, tag
 from engine.errors import InputError
 from engine.runs.schema import Described, Message
-from engine.workbench import Query, Ranking, Workbench, rankings
+from engine.workbench import Ranking, Workbench, rankings
 from engine.workbench.reading import Marks, marks_of
 
 _PAGE = 10
@@ -31,7 +31,7 @@ def show_filterable(
         )
     if words and ranking:
         try:
-            query = Query(words, filtering=True)
+            query = bench.query(words, filtering=True)
         except InputError as error:
             widgets.notice(error.remark.plain, "error")
         else:

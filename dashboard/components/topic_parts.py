@@ -16,6 +16,7 @@ from dashboard.markup import bar, tag, term_target
 from dashboard.wording import plural
 from engine.runs.schema import CapsuleTopic, HierarchyTopic
 from engine.workbench import Workbench
+from engine.workbench.search import uses_of_phrase
 
 Key = TypeVar("Key")
 Thing = TypeVar("Thing")
@@ -24,7 +25,7 @@ _WHY_FOLDED = "These seem to be a manner of writing and not a subject: greetings
 _SHOWN_TERMS = 18
 _KINDS = ["Frequent terms", "Distinctive terms"]
 _MEANINGS = {
-    _KINDS[0]: "The words that it uses most, with the number of uses of each single word.",
+    _KINDS[0]: "The words that it uses most, and how often. A phrase is counted in all the archive.",
     _KINDS[1]: "The words that are most nearly its own.",
 }
 
@@ -66,15 +67,20 @@ def show_terms(visit: Visit, bench: Workbench, topic: CapsuleTopic) -> None:
         tag(
             "button",
             tag("bdi", term),
-            tag("span", f"{weight:,.0f}", css="faint")
-            if frequent and " " not in term
-            else None,  # the model counts no phrase
+            tag("span", _uses(bench, term, weight), css="faint whole") if frequent else None,
             data_target=json.dumps(term_target(term)),
             **bar(weight / weights[0]),
         )
         for term, weight in zip(terms, weights, strict=True)
     )
     widgets.linked("terms", tag("div", *buttons, css="bars"))
+
+
+def _uses(bench: Workbench, term: str, weight: float) -> str:
+    """The model counts no phrase: the weight of one is that of one of its words."""
+    if " " not in term:
+        return f"{weight:,.0f}"
+    return f"{uses:,} in all" if (uses := uses_of_phrase(bench, term)) else ""
 
 
 def show_share(shares: pd.DataFrame) -> None:

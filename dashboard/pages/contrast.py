@@ -16,7 +16,7 @@ from dashboard.components.storyline_panel import dates_of
 from dashboard.components.visit import Visit
 from dashboard.markup import bar, row, table, tag
 from dashboard.wording import column_label, plural, title_of
-from engine.workbench import Query, Ranking, Workbench, rankings, series
+from engine.workbench import Ranking, Workbench, rankings, series
 from engine.workbench.contrast import Contrast, Group, group_of, group_of_storyline
 from engine.workbench.reading import marks_of_words
 from engine.workbench.storylines import main_storylines, storylines_of
@@ -34,7 +34,7 @@ def show(visit: Visit) -> None:
     bench = replace(narrowing.in_url(whole), values=()).view(whole)
     scope = np.ones(whole.archive["messages"], bool) if bench.chosen is None else bench.chosen
     if written:
-        scope = group_of(bench, rankings.found_by(bench, Query(written)))
+        scope = group_of(bench, rankings.found_by(bench, bench.query(written)))
     columns, groups = st.columns(2, gap="large"), []
     for side, column in zip("ab", columns, strict=True):
         with column:

@@ -50,7 +50,7 @@ def show(visit: Visit) -> None:
         invitation = tag("p", "Or start from one of these:", css="faint") if leading else None
         widgets.linked("ideas", invitation, term_chips(dict.fromkeys(leading)), _syntax())
         return
-    query, bench = Query(written), part.view(bench)
+    query, bench = bench.query(written), part.view(bench)
     with st.spinner("Searching. A run's first search may have to index it."):
         found = rankings.found_by(bench, query)
     if not found:

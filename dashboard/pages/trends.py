@@ -9,7 +9,7 @@ from dashboard.components.visit import Visit
 from dashboard.markup import fact, joined, link, tag, term_target
 from dashboard.wording import plural
 from engine.errors import InputError
-from engine.workbench import Query, rankings, series
+from engine.workbench import rankings, series
 
 _SCALES = {"share": "Share of the messages", "count": "Number of messages"}
 
@@ -35,7 +35,7 @@ def show(visit: Visit) -> None:
         raise InputError(f"A chart takes up to {len(SERIES)} searches. Join some with OR, or leave some out.")
     if not bench.shown_events:
         raise InputError("The archive has nothing in that period. Choose other dates.")
-    found = {query: rankings.found_by(bench, Query(query)) for query in queries}
+    found = {query: rankings.found_by(bench, bench.query(query)) for query in queries}
     trends, pooled = series.trends(bench, found, shares=scale == "share")
     divided = f", divided by all the messages{' in view' if part else ''} of that time" if scale == "share" else ""
     reading = (

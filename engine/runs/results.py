@@ -29,6 +29,7 @@ from engine.runs.saved_hierarchy import SavedHierarchy
 from engine.runs.saved_messages import SavedMessages
 from engine.runs.schema import FitSummary, TableName
 from engine.runs.search_index import SearchIndex
+from engine.runs.word_forms import WordForms, word_forms
 
 T = TypeVar("T")
 _PROFILED_MESSAGES = 40
@@ -97,6 +98,10 @@ class Results:
     @cached_property
     def search_index(self) -> SearchIndex:
         return SearchIndex(self.messages)
+
+    @cached_property
+    def word_forms(self) -> WordForms:
+        return word_forms(self.run, self.lemmas) if self.lemmas else {}
 
     @cached_property
     def capitals(self) -> dict[str, str]:

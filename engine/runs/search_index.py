@@ -50,6 +50,10 @@ def normalised(texts: pa.Array) -> pa.Array:
     return pc.replace_with_mask(texts, quoting, marked)
 
 
+def as_indexed(text: str) -> str:
+    return normalised(pa.array([text]))[0].as_py()
+
+
 def _without_accents(texts: pa.Array) -> pa.Array:
     texts = pc.replace_substring(pc.replace_substring(texts, "’", "'"), "ς", "σ")
     texts = pc.replace_substring_regex(texts, r"[^\pL\pN\pM\x00-\x7f]", " ")
@@ -82,8 +86,12 @@ class SearchIndex:
         """Give the words of about this length that begin or end as it does, with their numbers of messages."""
         return dict(self._ask(_LIKE, {"word": word, "size": len(word)}))
 
+    @property
+    def is_built(self) -> bool:
+        return self._path.exists()
+
     def build(self) -> None:
-        if self._path.exists():
+        if self.is_built:
             return
         with FileLock(self._path.with_name(".search.lock")):
             if not self._path.exists():  # the fit, or another page, may have been building it

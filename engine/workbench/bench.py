@@ -15,6 +15,7 @@ from engine.runs.saved_hierarchy import shown_hierarchy
 from engine.runs.schema import rows_of
 from engine.settings import Settings
 from engine.workbench.notebook import Notebook
+from engine.workbench.query import Query
 from engine.workbench.tree import Tree, settings_behind
 
 
@@ -102,6 +103,12 @@ class Workbench:
     def message(self, message_id: str) -> schema.Message | None:
         position = self.results.messages.ids.get_indexer([message_id])[0]
         return self.messages([position])[0] if position >= 0 else None
+
+    def query(self, written: str, *, filtering: bool = False) -> Query:
+        """Read a query. A run that counted lemmas lists them as its terms, so there a lemma finds all its forms."""
+        query = Query(written, filtering=filtering)
+        query.forms = self.results.word_forms
+        return query
 
     def values_of(self, column: str) -> list[str]:
         """List the values of one of the archive's categories. The blank has a name, and so have pooled senders."""

@@ -4,12 +4,13 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from engine.corpus.tokens import Token
 from engine.errors import InputError
-from engine.runs.search_index import ELIDED, UNSPACED
+from engine.runs.search_index import ELIDED, UNSPACED, as_indexed
+from engine.runs.word_forms import WordForms
 
 _WORD_MARKS = "\u0300-\u036f\u0483-\u0489\u0591-\u05c7\u0610-\u061a\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e"
 _WORD = re.compile(rf"[^\W_](?:[^\W_]|[{_WORD_MARKS}])*\*?")
@@ -62,6 +63,7 @@ class Query:
         if not filtering and not _looks_for_something(self.tree):
             raise InputError("Type a word to look for, on each side of any OR, besides those to leave out.")
         self.phrases = list(_wanted(self.tree))
+        self.forms: WordForms = {}  # what else each word may be written as
 
     @property
     def words(self) -> list[str]:
@@ -69,8 +71,12 @@ class Query:
 
     def hits_in(self, text: str) -> list[Token]:
         """Find the wanted words and phrases, wherever they stand."""
-        patterns = "|".join(f"({_pattern(phrase.text)})" for phrase in self.phrases)
-        return [Token(str(hit.lastindex), *hit.span()) for hit in re.finditer(patterns, text, re.I)] if patterns else []
+        hits = self._wanted_pattern.finditer(text) if self.phrases else ()
+        return [Token(str(hit.lastindex), *hit.span()) for hit in hits]
+
+    @cached_property
+    def _wanted_pattern(self) -> re.Pattern[str]:
+        return re.compile("|".join(f"({_pattern(phrase.text, self.forms)})" for phrase in self.phrases), re.I)
 
     def with_alternatives(self, phrase: Phrase, words: list[str]) -> str:
         """Write the query with other words allowed in place of one."""
@@ -158,11 +164,15 @@ def _wanted(node: Node) -> Iterator[Phrase]:
             yield from _wanted(operand)
 
 
-def _pattern(text: str) -> str:
+def _pattern(text: str, forms: WordForms) -> str:
+    def any_form(word: str) -> str:
+        written = [word, *map(re.escape, forms.get(as_indexed(word), ()))] if forms else [word]
+        return f"(?:{'|'.join(''.join(map(_any_accent, form)) for form in written)})".replace("*", f"{letter}*")
+
     letter, other = rf"(?:[^\W_]|[{_WORD_MARKS}])", rf"(?:[^\w{_WORD_MARKS}]|_)"
     # A listed phrase has lost its apostrophes: "widow allowance" stands for "widow's allowance".
     between = f"(?:['’]s)?{other}+(?:(?:{'|'.join(ELIDED)})['’])?"
-    pattern = between.join("".join(map(_any_accent, word)).replace("*", f"{letter}*") for word in _WORD.findall(text))
+    pattern = between.join(map(any_form, _WORD.findall(text)))
     edge = f"(?![{UNSPACED}]){letter}"
     return pattern if re.search(f"[{UNSPACED}]", text) else f"(?<!{edge}){pattern}(?!{edge})"
 

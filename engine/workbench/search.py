@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 from numpy.typing import NDArray
 
 from engine.corpus.matrices import Integers
-from engine.runs.search_index import ELIDED, MESSAGE_STRIDE, SearchIndex, normalised
+from engine.runs.search_index import ELIDED, MESSAGE_STRIDE, SearchIndex, as_indexed
+from engine.runs.word_forms import WordForms
 from engine.workbench.bench import Workbench
 from engine.workbench.query import Node, Phrase, Query
 
@@ -32,7 +32,7 @@ class _Found(NamedTuple):
 def search(index: SearchIndex, query: Query) -> pd.DataFrame:
     """List the `position` and `hits` of each message whose subject or text matches, with the most hits first."""
     count = index.messages
-    found = _evaluate(index, count, query.tree)
+    found = _evaluate(index, count, query.tree, query.forms)
     positions = np.flatnonzero(found.messages)
     hits = np.bincount(np.unique(found.firsts) // MESSAGE_STRIDE, minlength=count)[positions]
     return pd.DataFrame({"position": positions, "hits": hits}).sort_values(
@@ -40,9 +40,19 @@ def search(index: SearchIndex, query: Query) -> pd.DataFrame:
     )
 
 
+def uses_of_phrase(bench: Workbench, phrase: str) -> int | None:
+    """Count a listed phrase in the whole archive, unless that would mean waiting for the index to be built."""
+    if not (index := bench.results.search_index).is_built:
+        return None
+    return bench.results.remembered(
+        ("uses", phrase), lambda: int(search(index, bench.query(f'"{phrase}"'))["hits"].sum())
+    )
+
+
 def variants(bench: Workbench, query: Query) -> dict[Phrase, dict[str, int]]:
     """Give the archive's words that are spelled much like each of the query's, with their numbers of messages."""
     asked, found = {word for phrase in query.phrases for word in _words(phrase)}, {}
+    asked |= {as_indexed(form) for word in asked for form in query.forms.get(word, ())}
     for phrase in query.phrases:
         if len(words := _words(phrase)) == 1 and words[0].isalpha() and len(words[0]) >= _SHORTEST_WITH_VARIANTS:
             candidates = bench.results.search_index.words_like(words[0])
@@ -53,10 +63,10 @@ def variants(bench: Workbench, query: Query) -> dict[Phrase, dict[str, int]]:
     return found
 
 
-def _evaluate(index: SearchIndex, count: int, node: Node) -> _Found:
+def _evaluate(index: SearchIndex, count: int, node: Node, forms: WordForms) -> _Found:
     if isinstance(node, Phrase):
-        return _hits(count, *_phrase_places(index, _words(node)))
-    found = [_evaluate(index, count, operand) for operand in node.operands]
+        return _hits(count, *_phrase_places(index, _words(node), forms))
+    found = [_evaluate(index, count, operand, forms) for operand in node.operands]
     if node.operator == "NOT":
         return _hits(count, found[0].firsts[:0], found[0].lasts[:0])._replace(messages=~found[0].messages)
     if node.operator == "NEAR":
@@ -74,16 +84,16 @@ def _hits(count: int, firsts: Integers, lasts: Integers) -> _Found:
 
 
 def _words(phrase: Phrase) -> list[str]:
-    return _INDEXED_WORD.findall(normalised(pa.array([phrase.text]))[0].as_py())
+    return _INDEXED_WORD.findall(as_indexed(phrase.text))
 
 
-def _phrase_places(index: SearchIndex, words: list[str]) -> tuple[Integers, Integers]:
-    firsts = lasts = _places_of(index, words[0]) if words else np.zeros(0, np.int64)
+def _phrase_places(index: SearchIndex, words: list[str], forms: WordForms) -> tuple[Integers, Integers]:
+    firsts = lasts = _places_of(index, words[0], forms) if words else np.zeros(0, np.int64)
     clitics = [index.places_of(f"{clitic}_") for clitic in ELIDED] if len(words) > 1 and len(firsts) else []
     for word in words[1:]:
         if not len(firsts):
             break
-        places, steps = _places_of(index, word), lasts + 1
+        places, steps = _places_of(index, word, forms), lasts + 1
         for _ in range(2):  # a possessive, and then an article
             steps += ~_among(steps, places) & np.any([_among(steps, clitic) for clitic in clitics], axis=0)
         found = _among(steps, places)
@@ -91,11 +101,13 @@ def _phrase_places(index: SearchIndex, words: list[str]) -> tuple[Integers, Inte
     return firsts, lasts
 
 
-def _places_of(index: SearchIndex, word: str) -> Integers:
+def _places_of(index: SearchIndex, word: str, forms: WordForms) -> Integers:
     """The apostrophe of "l'état" need not be typed."""
     if (bare := word.removesuffix("_")) in ELIDED:
         return np.union1d(index.places_of(bare), index.places_of(f"{bare}_"))
-    return index.places_of(word)
+    return reduce(
+        np.union1d, (index.places_of(as_indexed(form)) for form in forms.get(word, ())), index.places_of(word)
+    )
 
 
 def _edits(word: str, other: str) -> int:

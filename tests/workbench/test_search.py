@@ -19,7 +19,7 @@ from engine.runs.search_index import SearchIndex
 from engine.workbench import Narrowing, Query, Workbench, rankings, series
 from engine.workbench.concordance import collocates, concordance, episodes_touched
 from engine.workbench.contrast import Contrast, log_odds_z
-from engine.workbench.search import search, variants
+from engine.workbench.search import search, uses_of_phrase, variants
 from tests.noting import episode_about
 
 TEXTS = [
@@ -211,6 +211,33 @@ def test_every_listed_phrase_leads_to_a_message(sample_run):
     phrases = {term for table in tables for terms in table for term in terms.split(";") if " " in term}
     assert "widow allowance" in phrases
     assert [term for term in phrases if search(sample_run._results.search_index, Query(f'"{term}"')).empty] == []
+
+
+def test_a_lemma_finds_and_marks_all_its_forms_so_every_term_leads_to_a_message(small):
+    french = pd.DataFrame(
+        {"date": ["1908-01-06", "1908-03-02"], "text": ["Les grèves générales", "Des grèves, des yeux"]}
+    )
+    run = engine.fit(french, engine.Settings(lemmas=True, language="fr", hierarchy=False, max_iter=1))
+    assert [len(run.search(query)) for query in ("greve", '"grève général"', "œil", "grève -général")] == [2, 1, 1, 1]
+
+    run = engine.fit(small, engine.Settings(lemmas=True, hierarchy=False, max_iter=3))
+    bench, terms = (
+        Workbench(run._results),
+        {term for terms in run.table("topics")["terms"] for term in terms.split(";")},
+    )
+    unwritten = {term for term in terms if search(bench.results.search_index, Query(f'"{term}"')).empty}
+    assert {" " in term for term in unwritten} == {True, False}
+    for term in terms:
+        first = rankings.found_by(bench, query := bench.query(f'"{term}"')).positions[:1]
+        assert [bool(query.hits_in(f"{m.subject} {m.text}")) for m in bench.messages(first.tolist())] == [True], term
+
+
+def test_a_phrase_is_counted_by_itself_and_builds_no_index(results, small):
+    bench = Workbench(results)
+    uses = sum(small[part].str.count(r"(?i)\bcuring\W+yards\b").sum() for part in ("subject", "text"))
+    assert uses_of_phrase(bench, "curing yards") == uses > 0
+    (results.run.stage("read") / "search.sqlite").unlink()
+    assert uses_of_phrase(bench, "widow allowance") is None
 
 
 def test_the_archives_own_spellings_are_offered(results):

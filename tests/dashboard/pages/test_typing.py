@@ -124,14 +124,15 @@ def test_hide_stays_on_its_event_and_a_name_shows_wherever_the_event_is_opened(p
     expect(page.get_by_role("textbox", name="Name")).to_have_value("The cholera")
 
 
-def test_a_sender_can_be_found_twice_and_a_phrase_shows_no_count(page):
+def test_a_sender_can_be_found_twice_and_a_phrase_shows_its_own_count(page, sample):
     go(page, "Entities")
     for _ in range(2):
         choose(page, "Find a sender", "Ulvay District Office")
         expect(page.get_by_role("heading", level=2).first).to_have_text("Ulvay District Office")
         page.locator("button.choice", has_text="Skarrow Harbour").first.click()
         expect(page.get_by_role("heading", level=2).first).to_have_text("Skarrow Harbour Office")
-    expect(page.locator(".bars button", has_text="curing yards")).to_have_text("curing yards")
+    uses = sum(sample[part].str.count(r"(?i)\bcuring\W+yards\b").sum() for part in ("subject", "text"))
+    expect(page.locator(".bars button", has_text="curing yards").locator(".faint")).to_have_text(f"{uses} in all")
 
 
 def test_a_footnote_takes_a_fixed_text(page):
