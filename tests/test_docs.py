@@ -54,3 +54,10 @@ def test_every_link_in_the_docs_leads_somewhere():
     for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
         targets = re.findall(r"\]\((?!http)([^)#]+)", path.read_text(encoding="utf-8"))
         assert [target for target in targets if not (path.parent / target).exists()] == []
+
+
+def test_the_readme_warns_of_intel_macs_unless_numba_0_62_is_allowed():
+    """That is the last release with a wheel for them."""
+    floor = re.search(r'"numba>=(\d+)\.(\d+)', (ROOT / "pyproject.toml").read_text(encoding="utf-8")).groups()
+    warned = "does not install on Macs with Intel" in (ROOT / "README.md").read_text(encoding="utf-8")
+    assert warned == (tuple(map(int, floor)) > (0, 62))

@@ -115,3 +115,17 @@ def test_a_reader_waits_while_windows_replaces_the_file(tmp_path, monkeypatch):
 
     monkeypatch.setattr(Path, "read_bytes", read_bytes)
     assert files.read_json(tmp_path / "a.json") == 7
+
+
+def test_a_writer_waits_while_windows_lets_a_reader_finish(tmp_path, monkeypatch):
+    files.write_json(tmp_path / "a.json", 7)
+    refusals = [PermissionError(), PermissionError()]
+
+    def replace(source, target, replace=Path.replace):
+        if refusals:
+            raise refusals.pop()
+        return replace(source, target)
+
+    monkeypatch.setattr(Path, "replace", replace)
+    files.write_json(tmp_path / "a.json", 8)
+    assert (files.read_json(tmp_path / "a.json"), refusals) == (8, [])

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import engine
+from dashboard.report import document
 from dashboard.report.document import report_html
 from engine.archive.reading import read_archive
 from engine.jobs.pipeline import fit_saved
@@ -114,6 +115,13 @@ def test_a_note_on_a_quiet_episode_finds_it_again_by_its_sender_dates_and_terms(
         assert b"Follow it up" in report_html(bench)
 
 
+def test_the_report_says_how_many_episodes_it_stops_at(results, monkeypatch):
+    monkeypatch.setattr(document, "_EPISODES", 1)
+    report = " ".join(report_html(bench := Workbench(results)).decode().split())
+    assert len(bench.standing_episodes) > report.count('<section id="event-') == 1
+    assert f"Of the {len(bench.standing_episodes)} episodes above it, up to 1 that are not hidden are listed" in report
+
+
 def test_two_tabs_do_not_erase_each_other(results):
     tabs, ids = [Workbench(results) for _ in range(2)], results.messages.ids[:40]
     with ThreadPoolExecutor(2) as pool:
@@ -170,7 +178,7 @@ def test_a_corrected_file_that_is_uploaded_again_joins_its_notebook(letters, sto
     assert (apart.note, apart.placed, letters["subject"][8] in apart.about) == ("Mine", False, True)
 
 
-def test_a_note_does_not_cross_to_another_sheet(letters, store, tmp_path):
+def test_a_note_does_not_cross_to_another_sheet(capsule, letters, store, tmp_path):
     with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
         for sheet, table in (("Out", letters.iloc[::2]), ("In", letters.iloc[1::2])):
             table.assign(id=range(1, len(table) + 1)).to_excel(book, sheet_name=sheet, index=False)
@@ -181,3 +189,7 @@ def test_a_note_does_not_cross_to_another_sheet(letters, store, tmp_path):
         if len(runs) == 1:
             write(runs[0], on_message("3"), note="Mine")
     assert [noted(run) for run in runs] == [{"3": "Mine"}, {}, {"3": "Mine"}]
+
+    other_sheet = [tmp_path / "book.xlsx", "--sheet", "In", "--no-hierarchy", "--max-iter", 1]
+    assert capsule("fit", *other_sheet, "--out", runs[0].path, "--overwrite").returncode == 0
+    assert engine.Run(runs[0].path).table("notes")[["note", "placed"]].to_numpy().tolist() == [["Mine", False]]
