@@ -255,15 +255,16 @@ def test_a_downloaded_volume_goes_to_events(page):
 
 
 def test_mend_a_date_merge_senders_then_ignore_a_word_and_refit(page, small):
-    messy = small.copy()
-    messy.iloc[0, messy.columns.get_indexer(["date", "author"])] = ["1808-01-06", "Zed"]
+    # With this name the two just fill a line of the box, which then gains a line whenever it has the focus.
+    messy, alias = small.copy(), "The Ulvay District Office of Se"
+    messy.iloc[0, messy.columns.get_indexer(["date", "author"])] = ["1808-01-06", alias]
     upload(page, messy.to_csv(index=False))
     expect(page.get_by_text("The date 1808-01-06 is far")).to_be_visible()
     page.get_by_placeholder("The right date").fill("1908-01-05")
     page.keyboard.press("Enter")
     expect(page.get_by_text("16 senders, 1908-01-05 to")).to_be_visible()
     press(page, "Merge senders")
-    for name in ("Ulvay District Office", "Zed"):
+    for name in ("Ulvay District Office", alias):
         choose(page, "Names of one sender", name)
     merge = page.get_by_role("button", name="Merge", exact=True)
     expect(merge).to_be_enabled()

@@ -1,5 +1,6 @@
 import io
 import re
+from codecs import BOM_UTF8
 
 import pandas as pd
 import pytest
@@ -40,7 +41,8 @@ def test_a_search_its_spellings_views_bars_and_trend(page, sample):
     page.locator("p", has_text="other spellings").get_by_role("button", name="cholera").click()
     count = (sample["subject"] + " " + sample["text"]).str.contains(r"\bcholera\b", case=False).sum()
     expect(page.locator(".st-key-found strong")).to_have_text(f"{count} messages")
-    assert len(pd.read_csv(io.BytesIO(download(page, page.get_by_role("button", name="Download all"))))) == count
+    found = download(page, page.get_by_role("button", name="Download all"))
+    assert (len(pd.read_csv(io.BytesIO(found))), found[:3]) == (count, BOM_UTF8)
     press(page, "In context")
     page.get_by_text("By the word to the right").click()
     expect(page).to_have_url(re.compile("sort=right"))

@@ -6,10 +6,14 @@ import shutil
 import zipfile
 from codecs import BOM_UTF8
 
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 from benchmarks.browser import dashboard, free_port
+from engine import Settings
+from engine.archive.reading import read_archive
+from engine.jobs.pipeline import Watcher, fit_saved
 from tests.dashboard.driving import (
     await_events,
     choose,
@@ -169,6 +173,20 @@ def test_compare_names_the_runs_and_says_what_else_than_settings_sets_them_apart
     expect(page.get_by_role("row", name="B The Selvane")).to_contain_text("sample): to 1908-09")
     expect(page.get_by_text("B: It covers another period")).to_be_visible()
     expect(page.get_by_text("B: The fit reached its limit")).to_be_visible()
+
+
+def test_compare_says_that_a_run_is_of_another_sheet_and_was_stopped(visitor, store, small, tmp_path):
+    with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
+        small.iloc[::2].to_excel(book, sheet_name="In", index=False)
+        small.iloc[1::2].to_excel(book, sheet_name="Out", index=False)
+    for sheet, watcher in (("In", Watcher(lambda _: True)), ("Out", None)):
+        settings = Settings(sheet=sheet, hierarchy=False, max_iter=3)
+        fit_saved(run := store.add(read_archive(tmp_path / "book.xlsx", settings), settings), watcher)
+    with dashboard(tmp_path) as server:
+        page = visitor(f"{server.url}/compare?run={run.path.name}")
+        expect(page.get_by_role("row", name="B book")).to_contain_text("the sheet “In”")
+        expect(page.get_by_text("B: It covers another period, sheet")).to_be_visible()
+        expect(page.get_by_text(re.compile("B: .*stopped"))).to_be_visible()
 
 
 def test_from_a_spike_through_its_storyline_to_a_chronology_in_the_report(page):
