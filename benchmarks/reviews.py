@@ -21,6 +21,7 @@ from engine.sprite.fitting import SpriteFit, fit_sprite, infer
 from engine.sprite.parameters import Array
 from engine.sprite.scoring import coherence, perplexity, prediction_error
 from engine.sprite.structure import Structure
+from engine.threads import thread_pool
 
 Declaration = Callable[[Shape], Structure]
 _POSTER_MODELS: tuple[SpriteModel, ...] = ("lda", "hierarchy", "perspective", "full")
@@ -43,12 +44,18 @@ class Reviews:
         self.ratings: Array = table[["rating"]].to_numpy()
 
     def fit(
-        self, model: Declaration, documents: Documents, trial: Trial, on_progress: ProgressCallback | None = None
+        self,
+        model: Declaration,
+        documents: Documents,
+        trial: Trial,
+        on_progress: ProgressCallback | None = None,
+        threads: int | None = None,
     ) -> SpriteFit:
         rng = np.random.default_rng(trial.seed)
         ratings = self.ratings[: len(documents)]
         shape = Shape(len(documents), documents.vocabulary_size, trial.topics, trial.parents, ratings, rng)
-        return fit_sprite(documents, model(shape), rng, trial.iterations, on_progress)
+        with thread_pool(threads) as pool:
+            return fit_sprite(documents, model(shape), rng, trial.iterations, on_progress, run=pool.map)
 
     def completion(self, model: Declaration, trial: Trial) -> tuple[float, float, float, float]:
         """Perplexity of the odd tokens from a fit to the even ones, coherence, and the mean ΣA and ΣB."""
@@ -106,13 +113,18 @@ def long(reviews: Reviews, _seeds: int) -> None:
 
 
 def speed(reviews: Reviews, _seeds: int) -> None:
-    """Turn about, so that both meet the same state of the machine. Set OPENBLAS_NUM_THREADS=1."""
+    rows = [[threads, *_iteration_seconds(reviews, threads)] for threads in (1, 2)]
+    print_table(["Threads", "Full model, seconds", "tomotopy's LDA, seconds", "Ratio"], rows)
+
+
+def _iteration_seconds(reviews: Reviews, threads: int) -> tuple[float, float, float]:
+    """Turn about, so that both meet the same state of the machine."""
     import tomotopy
 
     peer = tomotopy.LDAModel(k=20, seed=0)
     for words in reviews.words:
         peer.add_doc(words)
-    peer.train(260, workers=1)
+    peer.train(260, workers=threads)
     ours, theirs = [], []
 
     def take_turns(progress: Progress) -> bool:
@@ -120,13 +132,13 @@ def speed(reviews: Reviews, _seeds: int) -> None:
             ours.append(progress.seconds)
         if progress.iteration > 260 and progress.iteration % 10 == 0:
             began = time.perf_counter()
-            peer.train(10, workers=1)
+            peer.train(10, workers=threads)
             theirs.append((time.perf_counter() - began) / 10)
         return progress.iteration == 400
 
-    reviews.fit(MODELS["full"], reviews.documents, Trial(), take_turns)
+    reviews.fit(MODELS["full"], reviews.documents, Trial(), take_turns, threads)
     own, peers = float(np.mean(ours)), float(np.mean(theirs))
-    print_table(["Full model, seconds", "tomotopy's LDA, seconds", "Ratio"], [[own, peers, own / peers]])
+    return own, peers, own / peers
 
 
 def main() -> None:

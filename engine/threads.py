@@ -4,7 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any, TypeVar
 
 from threadpoolctl import threadpool_limits
@@ -19,10 +19,14 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def serial_blas() -> AbstractContextManager[object]:
+    """Keep BLAS to one thread. Its own would spin on the cores that ours need, and round sums by their number."""
+    return threadpool_limits(1)
+
+
 @contextmanager
 def thread_pool(threads: int | None = None) -> Iterator[ThreadPoolExecutor]:
-    """Meanwhile BLAS keeps to one thread: its own would spin on the same cores, and round sums by their number."""
-    with threadpool_limits(1), ThreadPoolExecutor(threads or cores()) as pool:
+    with serial_blas(), ThreadPoolExecutor(threads or cores()) as pool:
         yield pool
 
 

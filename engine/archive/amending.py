@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from engine.archive.dates.column import DateColumn
@@ -92,9 +93,9 @@ def date_warnings(messages: pd.DataFrame) -> list[Remark]:
 
 
 def count_duplicates(messages: pd.DataFrame) -> list[Remark]:
-    # Only texts that match in length can be equal, which spares comparing most of them.
-    keys = messages[["day", "precision", "author"]].assign(length=messages["text"].str.len())
-    alike = messages[keys.duplicated(keep=False)]
+    # Only texts with the same hash can be equal, which spares copying most of them.
+    hashes = np.fromiter(map(hash, messages["text"]), np.int64, len(messages))
+    alike = messages[messages[["day", "precision", "author"]].assign(text=hashes).duplicated(keep=False)]
     repeats = alike[alike.duplicated(["day", "precision", "author", "text"])]
     if repeats.empty:
         return []

@@ -4,7 +4,6 @@ import math
 import time
 import uuid
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext, suppress
 from functools import partial
 from pathlib import Path
@@ -18,15 +17,16 @@ from engine.capsule.cluster import ClusterStore, connect
 from engine.capsule.decay import decay_weights
 from engine.capsule.kernels import Families, Floats
 from engine.capsule.model import CapsuleModel
-from engine.capsule.needs import Resources, Size, estimate_needs
+from engine.capsule.needs import MOST_HELD_CELLS, Resources, Size, estimate_needs
 from engine.capsule.posterior import Posterior
 from engine.capsule.presets import default_topics, priors_for
-from engine.capsule.stores import DiskStore, ShardsLostError
+from engine.capsule.stores import DiskStore, ShardsLostError, ShardStore
 from engine.corpus.corpus import Corpus
 from engine.errors import InputError
+from engine.memory import release_memory
 from engine.progress import Progress, ProgressCallback
 from engine.settings import Settings
-from engine.threads import cores
+from engine.threads import cores, thread_pool
 
 WARM_UP, CAPSULE = "warm-up", "capsule"
 ALL_FAMILIES = Families(general=True, entity=True, event=True)
@@ -78,11 +78,13 @@ def fit_capsule(
     priors = priors_for(settings.preset, len(corpus.vocabulary))
     decay = decay_weights(settings.decay, settings.tau, len(corpus.starts))
     with (
-        ThreadPoolExecutor(threads) as pool,
+        thread_pool(threads) as pool,
         connect(resources.scheduler) if resources.scheduler else nullcontext() as client,
     ):
         for _ in range(_MAX_ATTEMPTS):
-            store = ClusterStore(client) if client else DiskStore(pool, workspace) if workspace and spills else None
+            store: ShardStore | None = ClusterStore(client) if client else None
+            if workspace and not client and (spills or corpus.counts.nnz > MOST_HELD_CELLS):
+                store = DiskStore(pool, workspace, holds_parameters=not spills)
             with suppress(ShardsLostError):  # deal the shards again, and go on from the checkpoint
                 posterior = Posterior(corpus, priors, decay, pool, store=store)
                 ending = ascent.run(posterior, Checkpoint(workspace / "checkpoint.npz") if workspace else None)
@@ -129,17 +131,20 @@ class _CoordinateAscent:
             self._warm_up(rng)
         if families.event:
             start.start_events(posterior)
+        release_memory()
         return self._iterate()
 
     def _warm_up(self, rng: np.random.Generator) -> None:
         posterior = self._posterior
         routine = start.routine_counts(posterior.corpus)
+        if self._families.entity and not self._steps:  # first, while there is most room
+            start.start_entities(posterior, routine)
+            release_memory()
         if self._families.general and not self._steps:
             start.start_general(posterior, routine, self._topics, rng)
-        if self._families.entity and not self._steps:
-            start.start_entities(posterior, routine)
         posterior.observe(routine)
         del routine
+        release_memory()
         while len(self._steps) < _WARM_UP_ITERATIONS and not self._stopped:
             self._record(Progress(WARM_UP, len(self._steps) + 1, *_timed_step(posterior)))
         posterior.observe(posterior.corpus.counts)

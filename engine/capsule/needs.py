@@ -13,6 +13,8 @@ import psutil
 from engine.corpus.corpus import Corpus
 from engine.errors import InputError
 
+# More counts than this are read from disk in each iteration, which costs little beside the work on them.
+MOST_HELD_CELLS = 20_000_000
 _USUAL_ITERATIONS = 80
 _USABLE_MEMORY = 0.9
 _TERMS_PER_ROOT_OF_CELLS = 12
@@ -79,7 +81,8 @@ class Size(NamedTuple):
 def estimate_needs(size: Size, topics: int, tau: int, threads: int) -> Needs:
     """Estimate a fit's memory, and its time on this computer."""
     messages, cells, lags, pairs = size.messages, size.cells, min(tau, size.intervals), size.event_pairs(tau)
-    shards = _SHARD_BYTES_PER_CELL * cells + _BYTES_PER_COLUMN * messages * (topics + 1 + lags)
+    held = cells if cells <= MOST_HELD_CELLS else 0
+    shards = _SHARD_BYTES_PER_CELL * held + _BYTES_PER_COLUMN * messages * (topics + 1 + lags)
     rest = _BASE_BYTES + _BYTES_PER_CELL * cells + _BYTES_PER_MESSAGE * messages + _BYTES_PER_PAIR * pairs
     nanoseconds = cells * (_NS_PER_CELL + _NS_PER_CELL_COLUMN * (topics + lags)) + _NS_PER_PAIR * pairs
     nanoseconds += _NS_PER_MESSAGE_COLUMN * messages * (topics + lags)

@@ -55,6 +55,7 @@ class Posterior:
         self.corpus, self.priors, self.decay, self.pool = corpus, priors, decay, pool
         self._store = store or MemoryStore(pool)
         self.shards, self.supports = cut_into_shards(corpus, len(decay), pool, self._store.add, shard_size)
+        release_memory()
         self._sum_counts(corpus.counts)
         self.topics = [self._new_topics(family, 0) for family in range(3)]
         self.strengths = [self._new_strengths(family, 0) for family in range(3)]

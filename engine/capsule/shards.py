@@ -13,6 +13,7 @@ from engine.capsule.kernels import Cells, Doubles, Families, Floats, Indices, ad
 from engine.capsule.lanes import aligned_zeros
 from engine.capsule.special import exp_digamma, weighted_log_sum
 from engine.corpus.corpus import Corpus
+from engine.memory import release_memory
 from engine.threads import in_order
 
 Keys = NDArray[np.int64]
@@ -118,6 +119,7 @@ def cut_into_shards(
         shard_keys.append(keys)
         group_ids.append(Families(*(part.astype(np.uint32) for part in ids)))
 
+    release_memory()
     supports, pairs = [], []
     for family, owner_count in enumerate(owner_counts):
         family_keys = [keys[family] for keys in shard_keys]

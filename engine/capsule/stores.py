@@ -45,28 +45,34 @@ class MemoryStore:
 
 
 class DiskStore:
-    """Keeps the shards in files. An array is written again only if the operation replaced it."""
+    """Keeps the shards in files. An array is written again only if the operation replaced it.
 
-    def __init__(self, pool: Executor, folder: Path) -> None:
-        self._pool, self._folder, self._count = pool, folder, 0
+    With `holds_parameters`, what every iteration changes stays in memory, and only the counts are read from disk.
+    """
+
+    def __init__(self, pool: Executor, folder: Path, *, holds_parameters: bool = False) -> None:
+        self._pool, self._folder = pool, folder
+        self._on_disk = len(Cells._fields) + (3 if holds_parameters else 6)
+        self._held: list[tuple[Any, ...]] = []
 
     def add(self, shard: Shard) -> None:
-        self._save(self._count, shard, ())
-        self._count += 1
+        self._held.append(())
+        self._save(len(self._held) - 1, shard, ())
 
     def apply(self, operation: Operation[Argument, Result], argument: Callable[[int], Argument]) -> Iterator[Result]:
         def run(number: int) -> Result:
-            arrays = [np.load(self._path(number, part)) for part in range(len(Cells._fields) + 6)]
+            arrays = [*(np.load(self._path(number, part)) for part in range(self._on_disk)), *self._held[number]]
             before = Shard(Cells(*arrays[:-6]), Families(*arrays[-6:-3]), Families(*arrays[-3:]))
             after, result = operation(before, argument(number))
             self._save(number, after, arrays)
             return result
 
-        return in_order(self._pool, run, range(self._count))
+        return in_order(self._pool, run, range(len(self._held)))
 
     def _save(self, number: int, shard: Shard, saved: Any) -> None:
         arrays: tuple[Any, ...] = (*shard.cells, *shard.groups, *shard.message_counts)
-        for part, array in enumerate(arrays):
+        self._held[number] = arrays[self._on_disk :]
+        for part, array in enumerate(arrays[: self._on_disk]):
             if not saved or array is not saved[part]:
                 np.save(self._path(number, part), array)
 

@@ -6,6 +6,7 @@ from scipy import sparse
 
 from engine.compiling import kernel
 from engine.corpus.matrices import Integers
+from engine.threads import cores, thread_pool
 
 # A shingle is this many words in a row, stop words included.
 SHINGLE_WORDS = 6
@@ -16,7 +17,7 @@ COPIED_WORDS = 16
 # A message this short may share most of its words with others, and still be its writer's own report.
 HEADLINE_WORDS = 30
 # A larger archive is taken in periods of about this many words, to bound the memory.
-_PERIOD_WORDS = 8_000_000
+_PERIOD_WORDS, _TABLES_AT_ONCE = 8_000_000, 2
 # Beyond the few that a date needs, figures are at most the first share of prose. A table has the second share more.
 _FREE_FIGURES, _PROSE_FIGURES, _TABLE_FIGURES = 3, 0.05, 0.1
 
@@ -24,7 +25,12 @@ Words = NDArray[np.int32]
 
 
 def fresh_counts(
-    counts: sparse.csr_array, words: Words, bounds: Integers, columns: Integers, time_order: Integers
+    counts: sparse.csr_array,
+    words: Words,
+    bounds: Integers,
+    columns: Integers,
+    time_order: Integers,
+    threads: int | None = None,
 ) -> NDArray[np.float32]:
     """Weight each use in `counts` (message × term) by how far its wording is original. Returns the cells' values.
 
@@ -36,12 +42,17 @@ def fresh_counts(
     fresh = np.zeros(counts.nnz, np.float32)
     periods = 1 + len(words) // _PERIOD_WORDS
     words_before = np.cumsum(np.diff(bounds)[time_order])
-    for messages in np.split(time_order, np.searchsorted(words_before, np.arange(1, periods) * len(words) / periods)):
+    cuts = np.searchsorted(words_before, np.arange(1, periods) * len(words) / periods)
+
+    def weigh_period(messages: Integers) -> None:
         shingles = int(np.diff(bounds)[messages].sum()) + len(messages)
         table = np.zeros((1 << (3 * shingles // 2).bit_length(), 4), np.uint32)
         slots = _tally_shingles(words, bounds, messages, table, shingles)
         cells = (counts.indptr, counts.indices, counts.shape[1])
         _sum_weights(words, bounds, messages, table, slots, columns, *cells, fresh)
+
+    with thread_pool(min(threads or cores(), _TABLES_AT_ONCE)) as pool:
+        list(pool.map(weigh_period, np.split(time_order, cuts)))
     return fresh
 
 

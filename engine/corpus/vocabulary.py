@@ -16,6 +16,7 @@ from engine.corpus.repeats import fresh_counts, prose_weights
 from engine.corpus.stop_words import detect_languages, stop_words_of
 from engine.corpus.tokens import Token, TokenStream, tokenise, tokenise_batches
 from engine.errors import InputError
+from engine.memory import release_memory
 from engine.settings import Settings
 from engine.threads import cores, in_order
 
@@ -88,13 +89,21 @@ def count_terms(
         parts[place] = compact(part[:, wanted].sorted_indices())
     vocabulary = [words[term] for term in wanted]
     phrases = find_phrases(sample, ~np.any(stops, axis=0), set(vocabulary)) if settings.phrases else {}
+    del samples, sample
+    release_memory()
     counted = Counted(sparse.vstack(parts, format="csr"), vocabulary, languages, phrases)
+    del parts
+    release_memory()
     if time_order is None or not vocabulary:
         return counted
     columns = np.full(len(words), -1)
     columns[wanted] = np.arange(len(wanted))
     bounds = np.append(0, np.cumsum(np.concatenate(lengths)))
-    fresh = fresh_counts(counted.counts, np.concatenate(texts), bounds, columns[numbers], time_order)
+    every_word = np.concatenate(texts)
+    del texts
+    release_memory()
+    fresh = fresh_counts(counted.counts, every_word, bounds, columns[numbers], time_order, settings.threads)
+    del every_word
     fresh *= np.repeat(prose_weights(np.concatenate(figures), np.diff(bounds)), np.diff(counted.counts.indptr))
     return counted._replace(fresh_counts=fresh)
 

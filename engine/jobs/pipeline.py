@@ -42,7 +42,7 @@ from engine.runs.saved_messages import SavedMessages
 from engine.runs.schema import FitSummary
 from engine.runs.search_index import SearchIndex
 from engine.settings import Settings
-from engine.threads import cores
+from engine.threads import cores, serial_blas
 
 # A (message, term) pair for about this many characters of text: 9 in headlines, 16 in telegrams.
 _CHARACTERS_A_CELL = 12
@@ -122,7 +122,7 @@ def fit_saved(run: RunFolder, watcher: Watcher | None = None, resources: Resourc
         job.log(progress)
         return bool(watcher.on_progress and watcher.on_progress(progress)) or job.asked_to_stop()
 
-    with job.running():
+    with job.running(), serial_blas():
         remove_drafts(run.path)
         if not run.has("corpus"):
             step("Counting words")
@@ -196,8 +196,13 @@ def _write_tables(run: RunFolder, step: Callable[[str], object]) -> None:
     step("Sorting the events into stories")
     finder = EventFinder(Witnesses(corpus), model, run.settings.threads)
     step("Comparing with shuffled dates")
-    tables = finder.event_tables()
-    tables |= finder.story_tables() | finder.quiet_tables() | topic_tables(corpus, model)
+    levels = finder.levels
+    step("Naming the events")
+    tables = finder.event_tables() | finder.story_tables()
+    step("Looking for quiet episodes")
+    tables |= finder.quiet_tables()
+    step("Describing the topics")
+    tables |= topic_tables(corpus, model)
     tables["terms"]["written"] = load_written_forms(run.stage("read"), corpus.vocabulary)
     step("Grading the stories")
     tables |= {name: finder.graded(tables[name]) for name in ("stories", "episodes")}
@@ -209,8 +214,8 @@ def _write_tables(run: RunFolder, step: Callable[[str], object]) -> None:
     words = corpus.lengths.sum()
     summary: FitSummary = {
         "ending": read_json(run.stage("capsule") / "ending.json"),
-        "chance": finder.levels.chance,
-        "ordinary": finder.levels.ordinary,
+        "chance": levels.chance,
+        "ordinary": levels.ordinary,
         "longer_interval": longer,
         "messages": len(corpus.intervals),
         "terms": len(corpus.vocabulary),

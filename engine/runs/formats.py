@@ -16,6 +16,7 @@ from engine.corpus.capitals import written_forms, written_phrases
 from engine.corpus.corpus import Corpus
 from engine.errors import Remark, Remedy
 from engine.files import read_json, write_json
+from engine.memory import mapped_array
 from engine.runs.schema import METADATA_PREFIX, ArchiveSummary
 
 # A message is fetched by reading its row group alone.
@@ -164,9 +165,9 @@ def load_model(folder: Path) -> CapsuleModel:
 
 
 def _load_array(folder: Path, name: str) -> Any:
-    """A large one stays on disk, where only the parts that are used are read, and a change is never written back."""
+    """A large one stays on disk, where only the parts that are used are read."""
     path = folder / f"{name}.npy"
-    return np.asarray(np.load(path, mmap_mode="c" if path.stat().st_size > MAPPED_BYTES else None))
+    return mapped_array(path) if path.stat().st_size > MAPPED_BYTES else np.load(path)
 
 
 def _save_matrix(folder: Path, name: str, matrix: sparse.csr_array) -> None:

@@ -43,6 +43,12 @@ def test_shards_on_disk(corpus, expected, tmp_path):
     assert list(tmp_path.glob("1.*.npy"))
 
 
+def test_many_counts_on_disk_with_the_parameters_in_memory(corpus, expected, tmp_path, monkeypatch):
+    monkeypatch.setattr("engine.capsule.fitting.MOST_HELD_CELLS", 1000)
+    assert outcome(corpus, workspace=tmp_path) == expected
+    assert (len(list(tmp_path.glob("1.*.npy"))), list(tmp_path.glob("1.9.npy"))) == (9, [])
+
+
 @pytest.mark.slow
 def test_a_cluster_even_if_a_worker_is_lost(corpus, expected, tmp_path, monkeypatch):
     distributed = pytest.importorskip("distributed")

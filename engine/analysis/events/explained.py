@@ -10,6 +10,7 @@ from engine.capsule.model import CapsuleModel
 from engine.capsule.prediction import TermRates
 from engine.corpus.corpus import Corpus
 from engine.corpus.matrices import Doubles, cell_rows, row_blocks, sum_dense_rows, sum_rows, values_at, with_values
+from engine.memory import release_memory
 
 # Steadiness is judged over this many stretches of the archive, with equal numbers of messages.
 _STRETCHES = 20
@@ -26,6 +27,7 @@ def event_credit(witnesses: Witnesses, model: CapsuleModel, bursts: sparse.csr_a
     """
     corpus, rates = witnesses.corpus, TermRates(model)
     general_steadiness, sender_steadiness = steadiness_of_topics(corpus, model)
+    release_memory()
     weights = witnesses.message_weights(corpus.intervals)
     uses = with_values(corpus.counts, witnesses.cell_uses)
     numbers = with_values(bursts, np.arange(bursts.nnz) + 1)

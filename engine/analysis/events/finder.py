@@ -20,6 +20,7 @@ from engine.analysis.messages.rankings import ranked_messages
 from engine.analysis.terms import TermScorer, term_columns
 from engine.capsule.model import CapsuleModel
 from engine.corpus.matrices import Doubles, Integers, sum_rows, values_at, with_values
+from engine.memory import release_memory
 
 Tables = dict[str, pd.DataFrame]
 _MOST_OF_A_SPIKE = 0.6
@@ -28,10 +29,15 @@ _MOST_OF_A_SPIKE = 0.6
 class EventFinder:
     """Reads events from a fitted model."""
 
-    def __init__(self, witnesses: Witnesses, model: CapsuleModel, threads: int | None = None) -> None:
+    def __init__(
+        self, witnesses: Witnesses, model: CapsuleModel, threads: int | None = None, shuffled: float | None = None
+    ) -> None:
+        """`shuffled` is the `chance_level` of these witnesses under this decay, if it is known."""
+        self._shuffled = shuffled
         self.witnesses, self.corpus, self.model, self._threads = witnesses, witnesses.corpus, model, threads
         found = bursts(self.corpus, witnesses.count(self.corpus.intervals), model.decay)
         self._credit = with_values(found, self._credit_for(found))
+        release_memory()
         self._splitter = StorySplitter(witnesses)
         credited = with_values(found, found.data * self._credit.data)
         self.stories, self.evidence = self._splitter.by_interval(credited, lag_weights(model.decay))
@@ -45,7 +51,7 @@ class EventFinder:
 
     @cached_property
     def levels(self) -> Levels:
-        shuffled = chance_level(self.witnesses, self.model.decay, self._threads)
+        shuffled = self._shuffled or chance_level(self.witnesses, self.model.decay, self._threads)
         return levels_of(shuffled, self.strength_without_fit, self.strength, self._messages_by_interval)
 
     @cached_property
