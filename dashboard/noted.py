@@ -39,7 +39,8 @@ def noted_things(bench: Workbench) -> Iterator[Noted]:
             kind = "Parent"
         remarks = {"starred": entry.get("starred"), "hidden": entry.get("hidden"), "moved": entry.get("parent")}
         remarks["not in this fit"] = not target
-        title, about = (entry["name"], f"{kind}: {slot.subject}") if "name" in entry else (kind, slot.subject)
+        subject = slot.subject(bench.spelled)
+        title, about = (entry["name"], f"{kind}: {subject}") if "name" in entry else (kind, subject)
         yield Noted(title, about, entry.get("note", ""), target, [remark for remark in remarks if remarks[remark]])
 
 

@@ -10,6 +10,7 @@ import engine
 from engine.archive.reading import read_archive
 from engine.jobs import RunFolder, fit_saved
 from engine.runs.packing import pack_run
+from engine.workbench import Workbench
 from sample_data import ARCHIVE, FITTED, TIMELINE
 
 
@@ -19,16 +20,17 @@ def unfitted_sample(path: Path) -> RunFolder:
     return RunFolder.create(path, archive, settings)
 
 
-def timeline_of(run: engine.Run) -> pd.DataFrame:
-    peaks = run.table("episodes").query("stands_out").drop_duplicates("peak").set_index("peak")["terms"]
-    events = run.table("events")[["start", "strength"]].round(1)
-    return events.assign(label=events["start"].map(peaks.str.split(";").str[:2].str.join(", ")).fillna(""))
+def timeline_of(run: RunFolder) -> pd.DataFrame:
+    episodes = Workbench.open(run).standing_episodes
+    labels = {episode.peak: ", ".join(episode.terms[:2]) for episode in reversed(episodes)}
+    events = engine.Run(run.path).table("events")[["start", "strength"]].round(1)
+    return events.assign(label=events["start"].map(labels).fillna(""))
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         fit_saved(run := unfitted_sample(Path(scratch) / "run"))
-        timeline_of(engine.Run(run.path)).to_csv(TIMELINE, index=False)
+        timeline_of(run).to_csv(TIMELINE, index=False)
         with FITTED.open("wb") as packed:
             pack_run(run, packed)
 

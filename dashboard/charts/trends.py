@@ -24,12 +24,13 @@ def trends_figure(
         line = {"color": SERIES[place % len(SERIES)], "width": 2.2, "dash": ("solid", "solid", "6px,3px")[place % 3]}
         mode = "lines+markers" if len(trends) < 40 else "lines"
         figure.add_scatter(x=times, y=values.tolist(), name=chart_text(str(name)), line=line, mode=mode)
-    events, taken = bench.shown_events, list[tuple[float, float]]()
+    events, taken = bench.shown_events, dict[str, tuple[float, float]]()
     for episode in episodes:
         label, x = title_of(episode, 1)[:24], (episode.interval - events[0].interval) / len(events) * WIDTH
         left, right = x - 6, x + len(label) * LETTER_WIDTH + 6
-        if x >= 0 and right < WIDTH and len(taken) < _MARKED_EPISODES and all(right < a or left > b for a, b in taken):
-            taken.append((left, right))
+        has_room = x >= 0 and right < WIDTH and all(right < a or left > b for a, b in taken.values())
+        if has_room and label not in taken and len(taken) < _MARKED_EPISODES:
+            taken[label] = left, right
             at = episode.peak if bench.interval else episode.interval
             figure.add_shape(
                 type="line", x0=at, x1=at, yref="paper", y0=0, y1=1, line={"color": GREY, "width": 1, "dash": "dot"}

@@ -60,7 +60,7 @@ def titled(
             parts = slot.written_parts()
             for part in parts:
                 if len(parts) > 1:
-                    widgets.text(tag("span", f"Written on {part.subject}", css="faint"))
+                    widgets.text(tag("span", f"Written on {part.subject(bench.spelled)}", css="faint"))
                 text_box(bench, part, "name", "Name")
                 text_box(bench, part, "note", "Note", lines=3)
             for label, hiding in (hidings or {}).items():

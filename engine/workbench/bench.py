@@ -117,21 +117,21 @@ class Workbench:
 
     def rows(self, kind: type[schema.Row], table: pd.DataFrame) -> list[schema.Row]:
         """Turn a table into typed rows, whose terms have the archive's capitals."""
-        capitals = self.results.capitals
-        written: dict[str, str] = self.results.remembered("written terms", dict)
-
-        def spelled(term: str) -> str:
-            written[term] = capitals.get(term) or " ".join(capitals.get(word, word) for word in term.split(" "))
-            return written[term]
-
         lists = {
-            name: pd.Series(
-                [[written.get(term) or spelled(term) for term in terms] for terms in table[name]], table.index, object
-            )
+            name: pd.Series(list(map(self.spelled, table[name])), table.index, object)
             for name in ("terms", "distinctive_terms")
             if name in table
         }
         return rows_of(kind, table.assign(**lists))
+
+    def spelled(self, terms: Sequence[str]) -> list[str]:
+        """Give terms the archive's capitals."""
+        capitals = self.results.capitals
+        written: dict[str, str] = self.results.remembered("written terms", dict)
+        for term in terms:
+            if term not in written:
+                written[term] = capitals.get(term) or " ".join(capitals.get(word, word) for word in term.split(" "))
+        return [written[term] for term in terms]
 
     def perspective_columns(self) -> list[str]:
         return self.results.messages.other_columns()

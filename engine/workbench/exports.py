@@ -93,7 +93,7 @@ def _episodes_table(bench: Workbench) -> pd.DataFrame:
 def _notes_table(notebook: Notebook) -> pd.DataFrame:
     blank = {"name": "", "note": "", "starred": False, "hidden": False}
     rows = [
-        {"kind": slot.kind, "about": slot.subject, **blank, **slot.entry, "placed": place is not None}
+        {"kind": slot.kind, "about": slot.subject(), **blank, **slot.entry, "placed": place is not None}
         for place, slot in notebook.everything()
     ]
     return pd.DataFrame(rows, columns=_COLUMNS["notes"].split())

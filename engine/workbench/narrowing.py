@@ -73,12 +73,17 @@ class NarrowedWorkbench(Workbench):
         corpus = self.results.corpus
         chosen = self.chosen[corpus.positions]
         # A period cuts the timeline, and leaves the height of its last bars alone.
-        of_value = replace(self._narrowing, first="", last="").chosen(self._whole)[corpus.positions]
-        shares = shares_of_events(corpus, self.results.model, of_value).tolist()
+        of_value = replace(self._narrowing, first="", last="").chosen(self._whole)
+        shares = shares_of_events(corpus, self.results.model, of_value[corpus.positions])
+        # A bar shrinks as its stories do, so that it agrees with the strengths in the list.
+        stories = self.results.table("stories")
+        of_stories = stories["strength"] * self._shares("story_messages", "story", of_value)[stories["story"]]
+        whole, part = (np.bincount(stories["interval"], s, len(shares)) for s in (stories["strength"], of_stories))
+        heights = np.divide(part, whole, out=shares.copy(), where=whole > 0).tolist()
         messages = np.bincount(corpus.intervals[chosen], minlength=len(shares)).tolist()
         return [
-            replace(event, messages=count, strength=event.strength * share, eventness=event.eventness * share)
-            for event, count, share in zip(self._whole.events, messages, shares, strict=True)
+            replace(event, messages=count, strength=event.strength * height, eventness=event.eventness * share)
+            for event, count, height, share in zip(self._whole.events, messages, heights, shares.tolist(), strict=True)
         ]
 
     @property
@@ -120,10 +125,15 @@ class NarrowedWorkbench(Workbench):
 
     def _parts_of(self, things: dict[int, Counted], name: TableName, key: str) -> dict[int, Counted]:
         members = self.results.table(name)
-        keys, matches, inside = members[key], members["match"].to_numpy(), self.chosen[members["position"]]
-        counts = np.bincount(keys[inside], minlength=len(things) + 1).tolist()
-        shares = np.bincount(keys, matches * inside) / np.maximum(np.bincount(keys, matches), 1e-300)
+        counts = np.bincount(members[key][self.chosen[members["position"]]], minlength=len(things) + 1).tolist()
+        shares = self._shares(name, key, self.chosen)
         return {
             number: replace(thing, messages=counts[number], strength=thing.strength * shares[number])
             for number, thing in things.items()
         }
+
+    def _shares(self, name: TableName, key: str, chosen: NDArray[np.bool_]) -> NDArray[np.float64]:
+        """By number, how much of each story or quiet episode the chosen messages hold."""
+        members = self.results.table(name)
+        keys, matches = members[key], members["match"].to_numpy()
+        return np.bincount(keys, matches * chosen[members["position"]]) / np.maximum(np.bincount(keys, matches), 1e-300)

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections import defaultdict
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from engine.runs.folder import RunFolder
@@ -28,14 +29,13 @@ class Slot(NamedTuple):
             values[note.field].append(note.value)
         return {field: _combined(field, written) for field, written in values.items()}
 
-    @property
-    def subject(self) -> str:
-        """What it was written about, in words."""
+    def subject(self, spelled: Callable[[list[str]], list[str]] = list) -> str:
+        """Say what it was written about."""
         about = self.about
         if self.kind == "message":
             parts = [about["date"], about["author"], about["opening"] and f"“{about['opening']}”", about["id"]]
         else:
-            parts = [about.get("start"), about.get("sender"), *about.get("terms", [])[:_NAMING_TERMS]]
+            parts = [about.get("start"), about.get("sender"), *spelled(about.get("terms", [])[:_NAMING_TERMS])]
         return ", ".join(filter(None, parts))
 
     def key(self, field: str) -> str:

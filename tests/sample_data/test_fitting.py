@@ -9,13 +9,13 @@ from sample_data.fitting import timeline_of
 from tests.noting import noted, on_message, write
 
 
-def test_the_sample_ships_as_a_fresh_fit_gives_it(sample_run, tmp_path):
+def test_the_sample_ships_as_a_fresh_fit_gives_it(sample_run, sample_home, tmp_path):
     """If this fails after a change to the fit, run `python -m sample_data.fitting`. Processors round differently."""
     shipped = engine.Run(opened_sample(RunStore(tmp_path)).path)
     assert shipped.settings == sample_run.settings
     for name in TABLE_NAMES:
         assert list(shipped.table(name)) == list(sample_run.table(name)), name
-    ours, fresh = timeline_of(shipped), timeline_of(sample_run)
+    ours, fresh = (timeline_of(opened_sample(RunStore(home))) for home in (tmp_path, sample_home))
     pd.testing.assert_frame_equal(pd.read_csv(TIMELINE, keep_default_na=False), ours)
     assert ours["strength"].corr(fresh["strength"]) > 0.99
     assert (ours["label"] != "").equals(fresh["label"] != "")

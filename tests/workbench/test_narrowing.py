@@ -28,6 +28,16 @@ def test_the_parts_of_a_timeline_add_up_and_a_part_can_be_fitted(results, store)
     assert len(messages.days) + len(messages.left_out()) == len(results.messages.days)
 
 
+def test_a_narrowed_bar_shrinks_as_its_story_does(results):
+    whole = Workbench(results)
+    part = Narrowing("metadata:box", ("1", "2", "3")).view(whole)
+    alone = [story for story in whole.stories.values() if len(whole.stories_in(story.interval)) == 1]
+    assert alone
+    for story in alone:
+        bar = part.events[story.interval].strength / whole.events[story.interval].strength
+        assert bar == pytest.approx(part.stories[story.story].strength / story.strength)
+
+
 @hypothesis.settings(max_examples=25)
 @given(column=st.sampled_from(["author", "recipient", "metadata:box"]), first=DATES, last=DATES, data=st.data())
 def test_under_any_narrowing_every_count_is_what_a_click_opens(small_run, column, first, last, data):

@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 import engine
+from dashboard.noted import noted_things
 from dashboard.report.document import report_html
 from engine.analysis.events.headlines import choose_headline
 from engine.corpus.capitals import written_forms, written_phrases
@@ -12,7 +13,7 @@ from engine.workbench import Workbench
 from engine.workbench.headlines import distinct_headlines, headlines_of
 from engine.workbench.storylines import chronology_of, join, move_episode, slot_of, storylines_of, undo_changes
 from sample_data import EVENTS
-from tests.noting import episode_about, write
+from tests.noting import episode_about, on_episode, write
 
 
 def headline(weights, *texts, subject=""):
@@ -53,6 +54,8 @@ def test_terms_have_the_archives_capitals_on_pages_and_not_in_exports(results):
     assert written_forms([texts], terms) == ["Nagy", "GRC", "troops", "O'Neill", "Gurion", "fire", "absent"]
     assert "Corisande" in episode_about(Workbench(results), "corisande").terms
     assert engine.Run(results.run.path).table("episodes")["terms"].str.islower().all()
+    write(results.run, on_episode("corisande"), name="The wreck")
+    assert "Corisande" in next(noted_things(Workbench(results))).about
 
 
 def test_a_phrase_has_its_own_capitals():
