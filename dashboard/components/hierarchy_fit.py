@@ -34,7 +34,7 @@ def watch(run: RunFolder) -> None:
     note = f"{status.detail}…"
     if 0 < done < total:
         seconds = sum(step.seconds for step in progress[-20:]) / len(progress[-20:])
-        note = f"Growing the hierarchy: iteration {done} of {total}, {time_left(seconds * (total - done))}"
+        note = f"Growing the hierarchy: iteration {done} of at most {total}, {time_left(seconds * (total - done))}"
     bar, button = st.columns([6, 1], vertical_alignment="bottom")
     bar.progress(min(1.0, done / total), note)
     button.button("Stop", on_click=job.ask_to_stop, width="stretch", help="A finished tree is not replaced.")

@@ -88,10 +88,7 @@ def fit_capsule(
             with suppress(ShardsLostError):  # deal the shards again, and go on from the checkpoint
                 posterior = Posterior(corpus, priors, decay, pool, store=store)
                 ending = ascent.run(posterior, Checkpoint(workspace / "checkpoint.npz") if workspace else None)
-                posterior.finish()
-                if workspace and spills:
-                    return Fit(posterior.model(partial(_on_disk, workspace)), ending)
-                return Fit(posterior.model(), ending)
+                return Fit(posterior.finish(partial(_on_disk, workspace) if workspace and spills else None), ending)
     raise InputError(f"The cluster lost a worker {_MAX_ATTEMPTS} times. Give the workers more memory, then resume.")
 
 

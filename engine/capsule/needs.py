@@ -19,7 +19,7 @@ _USUAL_ITERATIONS = 80
 _USABLE_MEMORY = 0.9
 _TERMS_PER_ROOT_OF_CELLS = 12
 # Bytes. The shards hold each message's parameters: a column for each topic, for its sender, and for each lag.
-_SHARD_BYTES_PER_CELL, _BYTES_PER_COLUMN = 16, 12
+_SHARD_BYTES_PER_CELL, _BYTES_PER_COLUMN = 16, 8
 _BASE_BYTES, _BYTES_PER_CELL, _BYTES_PER_MESSAGE, _BYTES_PER_PAIR = 4e8, 22, 500, 60
 # Nanoseconds of an iteration on one thread.
 _NS_PER_CELL, _NS_PER_CELL_COLUMN, _NS_PER_MESSAGE_COLUMN, _NS_PER_PAIR = 35, 0.4, 10, 20

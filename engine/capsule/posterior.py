@@ -35,6 +35,7 @@ from engine.memory import release_memory
 GENERAL, ENTITY, EVENT = range(3)
 _RATES = ("counts", "rates", "parent_rates")
 _BLOCK_PARAMETERS = 200_000
+Allocate = Callable[[tuple[int, int]], Floats]
 
 
 class Posterior:
@@ -97,31 +98,22 @@ class Posterior:
         list(self.pool.map(Strengths.update, self.strengths, group_counts))
         return objective
 
-    def finish(self) -> None:
-        """Free what only a step needs, to make room for the model."""
-        list(self._store.apply(drop_cells, lambda _: None))
-        release_memory()
-
     def message_counts(self, family: int) -> Iterator[Floats]:
         """Yield a family's expected counts (message × column), shard by shard."""
         return self._store.apply(read_message_counts, lambda _: family)
 
-    def model(
-        self, allocate: Callable[[tuple[int, int]], Floats] = lambda shape: np.empty(shape, np.float32)
-    ) -> CapsuleModel:
-        """Collect the fitted model. `allocate` provides its message × column tables."""
-        families = []
-        for family, groups in enumerate(message_groups(self.corpus)):
-            strengths, topics = self.strengths[family], self.topics[family]
-            factors, shape = strengths.factors().astype(np.float32), strengths.prior.shape
-            counts, means = (allocate((len(groups), factors.shape[1])) for _ in range(2))
-            for shard, expected in zip(self.shards, self.message_counts(family), strict=True):
-                counts[shard.messages] = expected
-                means[shard.messages] = (expected + np.float32(shape)) * factors[groups[shard.messages]]
-            families.append(
-                FittedFamily(topics.as_matrix(), topics.concentration, counts, means, strengths.parent_means, shape)
-            )
-        return CapsuleModel(families[GENERAL], families[ENTITY], families[EVENT], self.decay)
+    def model(self) -> CapsuleModel:
+        """Collect the model as it stands."""
+        return self._model_with([self._collected(family, _in_memory) for family in range(3)], _in_memory)
+
+    def finish(self, allocate: Allocate | None = None) -> CapsuleModel:
+        """Collect the model, and empty the shards to make room for it. `allocate` gives its message × column tables."""
+        list(self._store.apply(drop_cells, lambda _: None))
+        release_memory()
+        counts = [self._collected(family, allocate or _in_memory) for family in range(3)]
+        list(self._store.apply(write_message_counts, lambda _: (GENERAL, _in_memory((0, 0)))))
+        release_memory()
+        return self._model_with(counts, allocate or _in_memory)
 
     def state(self) -> Iterator[tuple[str, NDArray[np.floating]]]:
         """Yield every parameter, under a name that `restore` knows."""
@@ -144,6 +136,25 @@ class Posterior:
             for name in _RATES:
                 setattr(self.strengths[family], name, saved[f"{family}.{name}"])
             list(self._store.apply(write_message_counts, partial(shard_counts, family)))
+
+    def _collected(self, family: int, allocate: Allocate) -> Floats:
+        counts = allocate((len(self.corpus.intervals), self.strengths[family].factors().shape[1]))
+        for shard, expected in zip(self.shards, self.message_counts(family), strict=True):
+            counts[shard.messages] = expected
+        return counts
+
+    def _model_with(self, message_counts: list[Floats], allocate: Allocate) -> CapsuleModel:
+        families = []
+        for family, groups in enumerate(message_groups(self.corpus)):
+            strengths, topics, counts = self.strengths[family], self.topics[family], message_counts[family]
+            factors, shape = strengths.factors().astype(np.float32), strengths.prior.shape
+            means = allocate((len(groups), factors.shape[1]))
+            for shard in self.shards:
+                means[shard.messages] = (counts[shard.messages] + np.float32(shape)) * factors[groups[shard.messages]]
+            families.append(
+                FittedFamily(topics.as_matrix(), topics.concentration, counts, means, strengths.parent_means, shape)
+            )
+        return CapsuleModel(families[GENERAL], families[ENTITY], families[EVENT], self.decay)
 
     def _values(self, counts: sparse.csr_array, number: int) -> NDArray[Any]:
         messages = self.shards[number].messages
@@ -210,3 +221,7 @@ class Posterior:
 
 def _aligned_rows(table: Floats, rows: NDArray[np.uint32]) -> Floats:
     return take_rows(table, rows, aligned_zeros(len(rows), table.shape[1]))
+
+
+def _in_memory(shape: tuple[int, int]) -> Floats:
+    return np.empty(shape, np.float32)
