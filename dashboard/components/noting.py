@@ -26,18 +26,16 @@ def choice(
     **options: Any,
 ) -> None:
     """Show a tick box or a list that saves at once. `then` is a link to follow afterwards."""
-    state, key, stored = st.session_state, slot.key(field), slot.entry.get(field, default)
+    stored = slot.entry.get(field, default)
     if stored not in options.get("options", [stored]):  # another run of the archive may have other columns
         stored = default
-    if state.get(key) != stored:
-        state[key] = stored
 
-    def save() -> None:
-        slot.save(run, field, state[key])
+    def save(chosen: object) -> None:
+        slot.save(run, field, chosen)
         if then:
             follow(then)
 
-    widget(label, key=key, on_change=widgets.guarded(save), **options)
+    widget(label, **widgets.showing(slot.key(field), stored, save), **options)
 
 
 def titled(

@@ -70,10 +70,24 @@ def url_choices(label: str, name: str, among: Sequence[str], **options: Any) -> 
 
 
 def _in_url(name: str, value: object) -> dict[str, Any]:
-    key, state = f"url-{name}", st.session_state
-    if state.get(key) != value:
-        state[key] = value
-    return {"key": key, "on_change": lambda: follow({name: state[key]})}
+    return showing(f"url-{name}", value, lambda chosen: follow({name: chosen}))
+
+
+def showing(key: str, value: object, act: Callable[[Any], object]) -> dict[str, Any]:
+    """A widget's options, to show `value` and to act when the reader changes it.
+
+    A browser that lags can report a widget of an earlier view, and Streamlit takes even its old value for a change.
+    """
+    if st.session_state.get(key) != value:
+        st.session_state[key] = value
+
+    def changed() -> None:
+        nonlocal value
+        if (chosen := st.session_state.get(key, value)) != value:
+            value = chosen
+            act(chosen)
+
+    return {"key": key, "on_change": guarded(changed)}
 
 
 def guarded(action: Callable[[], object]) -> Callable[[], None]:
