@@ -107,7 +107,8 @@ class Workbench:
     def query(self, written: str, *, filtering: bool = False) -> Query:
         """Read a query. A run that counted lemmas lists them as its terms, so there a lemma finds all its forms."""
         query = Query(written, filtering=filtering)
-        query.forms = self.results.word_forms
+        if written.strip():  # finding the forms reads all the text
+            query.forms = self.results.word_forms
         return query
 
     def values_of(self, column: str) -> list[str]:
