@@ -1,16 +1,5 @@
 // Shows markup that dashboard/markup.py has escaped, and acts on a click: follow a link, copy, or save a chart.
 
-// Streamlit changes the parameters and the page in two steps. Back should undo one click, so the second replaces the first.
-if (!history.pushOnce) {
-  history.pushOnce = true;
-  let acted = false;
-  for (const kind of ["pointerdown", "click", "keydown"]) addEventListener(kind, () => (acted = true), true);
-  history.pushState = (...entry) => {
-    History.prototype[acted ? "pushState" : "replaceState"].apply(history, entry);
-    acted = false;
-  };
-}
-
 function save(name, address) {
   Object.assign(document.createElement("a"), { href: address, download: name }).click();
 }

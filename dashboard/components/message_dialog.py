@@ -7,7 +7,7 @@ from contextlib import suppress
 import streamlit as st
 from markupsafe import Markup
 
-from dashboard.components import noting, widgets
+from dashboard.components import navigation, noting, widgets
 from dashboard.components.drafts import text_box
 from dashboard.components.links import sender_link, topic_link
 from dashboard.components.visit import follow
@@ -37,7 +37,7 @@ def show(run: RunFolder, listed: Ranking) -> None:
 @st.dialog("Message", width="large", on_dismiss=lambda: follow({"message": None}))
 def _dialog(run: RunFolder, listed: Ranking) -> None:
     # A click in here runs this function alone, so it reads the URL and the notes afresh.
-    if "pending-link" in st.session_state or not st.query_params.get("message"):
+    if navigation.is_leaving() or not st.query_params.get("message"):
         st.rerun()
     bench = Workbench.open(run)
     if (message := bench.message(st.query_params["message"])) is None:

@@ -1,11 +1,12 @@
 """Where a reader is. The run and the selection live in the URL, so that a reload finds them again."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any, NoReturn
+from dataclasses import dataclass
+from typing import NoReturn
 
 import streamlit as st
 
+from dashboard.components import navigation
 from dashboard.markup import Target
 from engine.jobs import RunFolder, RunStore
 from engine.settings import Settings
@@ -16,7 +17,6 @@ from engine.workbench import Workbench
 class Visit:
     store: RunStore
     sample: Callable[[], RunFolder]
-    pages: dict[str, Any] = field(default_factory=dict)
 
     def chosen_run(self) -> RunFolder | None:
         """Changing page clears the URL, so the session remembers the run too."""
@@ -41,12 +41,8 @@ class Visit:
         self.go("fit", run=self.store.start_fit(run, settings).path.name)
 
     def go(self, page: str, **parameters: object) -> NoReturn:
-        given = {"run": st.session_state.get("run")} | parameters
-        st.switch_page(self.pages[page], query_params=_as_parameters(given))
-
-    def follow_pending_link(self) -> None:
-        if target := st.session_state.pop("pending-link", None):
-            self.go(**target)
+        follow({"page": page, **parameters})
+        st.rerun()
 
     def _choose(self, run: RunFolder) -> RunFolder:
         st.session_state["run"] = run.path.name
@@ -56,9 +52,10 @@ class Visit:
 
 
 def follow(target: Target) -> None:
-    """Follow a link from a callback, in which Streamlit cannot change page."""
+    """Follow a link, from the next drawing of the page on."""
     if "page" in target:
-        st.session_state["pending-link"] = dict(target)
+        parameters = {"run": st.session_state.get("run"), **target}
+        navigation.leave_for(str(parameters.pop("page")), _as_parameters(parameters))
     else:
         current = {name: st.query_params.get_all(name) for name in st.query_params}
         # A new choice closes the message and starts its list from the first page.

@@ -7,7 +7,7 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard.components import drafts, widgets
+from dashboard.components import drafts, navigation, widgets
 from dashboard.components.visit import Visit
 from dashboard.markup import tag
 from dashboard.pages import (
@@ -48,18 +48,21 @@ def render(store: RunStore, sample: Callable[[], RunFolder]) -> None:
     st.set_page_config(page_title="Capsule Explorer", layout="wide")
     widgets.load_styles()
     visit = Visit(store, sample)
-    for name, view in (page for group in _GROUPS.values() for page in group.items()):
-        visit.pages[name] = st.Page(
-            partial(_show, view, visit), title=name.title(), url_path=name, default=name == "archive"
+    pages = {
+        name: st.Page(
+            partial(_show, view, visit), title=name.title(), url_path=name, default=name == navigation.FIRST_PAGE
         )
-    page = st.navigation(list(visit.pages.values()), position="hidden")
-    visit.follow_pending_link()
+        for group in _GROUPS.values()
+        for name, view in group.items()
+    }
+    page = st.navigation(list(pages.values()), position="hidden")
     drafts.receive(store)
-    _show_navigation(visit, page.title)
-    page.run()
+    _show_navigation(pages, page.title)
+    if not navigation.lead_browser():
+        page.run()
 
 
-def _show_navigation(visit: Visit, current: str) -> None:
+def _show_navigation(pages: dict[str, st.Page], current: str) -> None:
     """Streamlit's own puts groups in menus, which would hide every page behind a second click."""
     with st.container(horizontal=True, vertical_alignment="center", key="navigation"):
         st.html(tag("span", "Capsule Explorer", css="brand"), width="content")
@@ -68,7 +71,7 @@ def _show_navigation(visit: Visit, current: str) -> None:
                 st.html(tag("span", group, css="group"), width="content")
                 for name in names:
                     with st.container(key="current-page" if name.title() == current else None, width="content"):
-                        st.page_link(visit.pages[name])
+                        st.page_link(pages[name])
 
 
 def _show(view: View, visit: Visit) -> None:

@@ -38,6 +38,8 @@ CONFIG = {
     "client.showErrorDetails": "none",
     "client.showErrorLinks": False,
     "runner.postScriptGC": False,  # a full collection after every click stalls the next
+    # A browser that lags can drop a cached part of a page just as the server counts on it, which ends the connection.
+    "global.minCachedMessageSize": 1e12,
     "logger.hideWelcomeMessage": True,
     "logger.level": "warning",
     "theme.light.primaryColor": BLUE,

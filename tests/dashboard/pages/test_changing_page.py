@@ -1,0 +1,69 @@
+"""A page that is being left may still ask for a part of itself. The next one must be drawn all the same."""
+
+import re
+import shutil
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.browser import dashboard
+from tests.dashboard.driving import await_events, go, open_sample, press, upload
+
+pytestmark = pytest.mark.slow
+# The browser hears the server late, and its timers run fast, so that a request is sure to cross a change of page.
+LAGGING = """
+window.lag = 0;
+window.WebSocket = class extends WebSocket {
+  addEventListener(kind, listener) {
+    super.addEventListener(kind, kind === "message" ? (event) => setTimeout(listener, window.lag, event) : listener);
+  }
+};
+const repeat = setInterval;
+window.setInterval = (action, delay) => repeat(action, window.lag ? delay / 10 : delay);
+"""
+
+
+@pytest.fixture
+def page(visitor, sample_home, tmp_path):
+    shutil.copytree(sample_home, tmp_path, dirs_exist_ok=True)
+    with dashboard(tmp_path) as server:
+        page = visitor(server.url)
+        page.add_init_script(LAGGING)
+        page.reload()
+        yield page
+
+
+def expect_to_stay(page, title):
+    expect(page.get_by_role("heading", level=1)).to_contain_text(title)
+    page.wait_for_timeout(4000)
+    expect(page.get_by_role("heading", level=1)).to_contain_text(title)
+
+
+def test_a_watched_fit_leads_to_its_events_and_back_stays_on_the_fit(page, small):
+    upload(page, small.to_csv(index=False))
+    press(page, "Continue to the fit")
+    expect(page.get_by_role("button", name="Start the fit")).to_be_visible()
+    page.evaluate("window.lag = 1000")
+    press(page, "Start the fit")
+    await_events(page)
+    expect_to_stay(page, "Events")
+    expect(page.locator("table.messages")).to_be_visible()
+    page.go_back()
+    expect_to_stay(page, "Fit")
+
+
+@pytest.mark.parametrize("pause", [0, 2700])  # after the longer, the redrawing that follows a note crosses the link
+def test_a_link_clicked_after_typing_opens_its_page_and_keeps_the_note(page, pause):
+    open_sample(page)
+    page.locator("table.messages button").first.click()
+    reader = page.get_by_role("dialog")
+    reader.get_by_role("textbox").click()
+    page.evaluate("window.lag = 2500")
+    page.keyboard.type("Ask the harbour master")
+    page.wait_for_timeout(pause)
+    reader.locator("button[data-target*=topics]").first.click()
+    expect_to_stay(page, "Topics")
+    page.evaluate("window.lag = 0")
+    expect(page).to_have_url(re.compile(r"/topics\?run=.+&topic="))
+    go(page, "Notebook")
+    expect(page.locator(".note")).to_have_text("Ask the harbour master")
