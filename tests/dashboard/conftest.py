@@ -22,12 +22,18 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def server(browser, frus_server, tmp_path_factory, request):
-    """The dashboard's address. Another installation, in $CAPSULE, must unpack the sample itself."""
+def server_home(tmp_path_factory, request):
+    """Another installation, in $CAPSULE, must unpack the sample itself."""
     home = tmp_path_factory.mktemp("home")
     if "CAPSULE" not in os.environ:
         shutil.copytree(request.getfixturevalue("sample_home"), home, dirs_exist_ok=True)
-    with dashboard(home) as server:
+    return home
+
+
+@pytest.fixture(scope="session")
+def server(browser, frus_server, server_home):
+    """The dashboard's address."""
+    with dashboard(server_home) as server:
         yield server.url
 
 

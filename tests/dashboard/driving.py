@@ -1,5 +1,9 @@
 """What a reader does on a page."""
 
+import time
+from contextlib import contextmanager, suppress
+
+import psutil
 from playwright.sync_api import expect
 
 
@@ -39,6 +43,32 @@ def await_events(page):
     if finished.is_visible():
         finished.click()
     expect(timeline).to_be_visible()
+
+
+@contextmanager
+def fit_in_steps(run):
+    """Workers run only when told to, so that a fit cannot end before a slow browser has shown it."""
+
+    def tell_workers(action):
+        for process in psutil.Process().children(recursive=True):
+            with suppress(psutil.Error):
+                if "engine.jobs.worker" in process.cmdline():
+                    action(process)
+
+    def advance_to(iteration):
+        deadline = time.monotonic() + 300
+        while len(run.job("fit").progress()) < iteration:
+            assert time.monotonic() < deadline
+            tell_workers(psutil.Process.resume)
+            time.sleep(0.05)
+            tell_workers(psutil.Process.suspend)
+        return len(run.job("fit").progress())
+
+    tell_workers(psutil.Process.suspend)
+    try:
+        yield advance_to
+    finally:
+        tell_workers(psutil.Process.resume)
 
 
 def expect_fitted_with(page, words):

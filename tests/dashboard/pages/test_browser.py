@@ -7,12 +7,14 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from engine.jobs import RunStore
 from sample_data import ARCHIVE, EVENTS
 from tests.dashboard.driving import (
     await_events,
     choose,
     click_spike,
     expect_fitted_with,
+    fit_in_steps,
     go,
     open_sample,
     press,
@@ -46,21 +48,24 @@ def test_the_sample_opens_on_its_top_event_and_every_page_leads_to_a_message(pag
         expect(page).not_to_have_url(re.compile("message="))
 
 
-def test_upload_watch_the_elbo_click_a_spike_and_read_a_message(page, sample):
+def test_upload_watch_the_elbo_click_a_spike_and_read_a_message(page, sample, server_home):
     upload(page, ARCHIVE.read_bytes())
     expect(page.get_by_text("3,060 messages")).to_be_visible()
     press(page, "Continue to the fit")
     page.get_by_text("Linear", exact=True).click()
-    page.get_by_label("Number of general topics", exact=True).fill("800")  # slow enough to watch
+    page.get_by_label("Number of general topics", exact=True).fill("800")  # slow enough to catch
     page.keyboard.press("Enter")
-    press(page, "Start the fit")
-
+    run = RunStore(server_home).open(page.url.split("run=")[1])
     points = page.locator(".st-key-elbo .scatterlayer .point")
-    expect(points.first).to_be_visible()
-    expect(points).not_to_have_count(points.count())
-    page.reload()
-    expect(page.get_by_text(re.compile("Finding the events: iteration"))).to_be_visible()
-    press(page, "Stop")
+    with fit_in_steps(run) as advance_to:
+        press(page, "Start the fit")
+        for iteration in (3, 18):  # in the warm-up, then past it
+            done = advance_to(iteration)
+            expect(points.nth(done - 3)).to_be_visible()  # each stage may leave out its first
+        page.reload()
+        expect(page.get_by_text(re.compile("Finding the events: iteration"))).to_be_visible()
+        press(page, "Stop")
+        expect(page.get_by_text("Stopping…")).to_be_visible()
     expect(page.get_by_role("status").filter(has_text="stopped early")).to_contain_text(
         "linear decay, lasting 4 weeks (τ), 800"
     )
