@@ -48,7 +48,13 @@ class Visit:
         st.session_state["run"] = run.path.name
         if st.query_params.get("run") != run.path.name:
             st.query_params["run"] = run.path.name
+            remember_parameters()
         return run
+
+
+def remember_parameters() -> None:
+    """A link starts from these. The browser's own can be behind, when one act comes straight after another."""
+    st.session_state["parameters"] = {name: st.query_params.get_all(name) for name in st.query_params}
 
 
 def follow(target: Target) -> None:
@@ -57,10 +63,10 @@ def follow(target: Target) -> None:
         parameters = {"run": st.session_state.get("run"), **target}
         navigation.leave_for(str(parameters.pop("page")), _as_parameters(parameters))
     else:
-        current = {name: st.query_params.get_all(name) for name in st.query_params}
         # A new choice closes the message and starts its list from the first page.
         closed = {} if "message" in target else {"message": None, "p": None}
-        st.query_params.from_dict(_as_parameters({**current, **closed, **target}))
+        st.query_params.from_dict(_as_parameters({**st.session_state.get("parameters", {}), **closed, **target}))
+        remember_parameters()
 
 
 def _as_parameters(target: Target) -> dict[str, list[str]]:

@@ -8,7 +8,7 @@ from dashboard.charts.timeline import sample_figure
 from dashboard.components import frus, held_files, upload, widgets
 from dashboard.components.reading_report import show_saved_reading
 from dashboard.components.run_list import list_runs
-from dashboard.components.visit import Visit
+from dashboard.components.visit import Visit, follow
 from dashboard.markup import tag
 from engine.errors import InputError
 from engine.jobs import KEPT_HOURS, VISITOR_UPLOAD_BYTES
@@ -56,8 +56,8 @@ def show(visit: Visit) -> None:
                 run = visit.sample()
                 visit.go("events" if run.has("tables") else "fit", run=run.path.name)
             wanted = None if public else frus.ask()
-    if uploaded or wanted:
-        st.query_params.pop("correct", None)
+    if (uploaded or wanted) and "correct" in st.query_params:
+        follow({"correct": None})
     if wanted and (volumes := frus.download(visit.store, wanted)):
         held_files.hold_paths(volumes)
     try:

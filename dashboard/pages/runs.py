@@ -8,7 +8,7 @@ import streamlit as st
 
 from dashboard.components import widgets
 from dashboard.components.run_list import first_page, run_line
-from dashboard.components.visit import Visit
+from dashboard.components.visit import Visit, follow
 from dashboard.markup import tag
 from engine.jobs import RunFolder
 from engine.workbench import runs_with_notes_of
@@ -81,7 +81,7 @@ def _offer_deletion(visit: Visit, run_id: str, fate_of_notes: str = "Any notes t
     def delete() -> None:
         visit.store.delete(run_id)
         st.session_state.pop("run", None)
-        st.query_params.clear()
+        follow({"run": None})
 
     with st.popover("Delete", key=f"delete-{run_id}"):
         st.write(f"This removes the run for good. {fate_of_notes} Your original files are not touched.")

@@ -8,7 +8,7 @@ from functools import partial
 import streamlit as st
 
 from dashboard.components import drafts, navigation, widgets
-from dashboard.components.visit import Visit
+from dashboard.components.visit import Visit, remember_parameters
 from dashboard.markup import tag
 from dashboard.pages import (
     archive,
@@ -46,6 +46,7 @@ _FAULT = (
 
 def render(store: RunStore, sample: Callable[[], RunFolder]) -> None:
     st.set_page_config(page_title="Capsule Explorer", layout="wide")
+    remember_parameters()
     widgets.load_styles()
     visit = Visit(store, sample)
     pages = {

@@ -1,4 +1,4 @@
-"""A page that is being left may still ask for a part of itself. The next one must be drawn all the same."""
+"""On a busy computer or a slow line, the browser's requests cross the server's answers."""
 
 import re
 import shutil
@@ -67,3 +67,20 @@ def test_a_link_clicked_after_typing_opens_its_page_and_keeps_the_note(page, pau
     expect(page).to_have_url(re.compile(r"/topics\?run=.+&topic="))
     go(page, "Notebook")
     expect(page.locator(".note")).to_have_text("Ask the harbour master")
+
+
+def test_a_filter_typed_just_before_a_click_is_kept_and_back_undoes_it(page):
+    open_sample(page)
+    page.evaluate("window.lag = 1500")
+    page.get_by_role("textbox", name="Filter").fill("pickets")
+    page.get_by_text("By date", exact=True).click(delay=500)
+    expect(page).to_have_url(re.compile("order=By"))
+    assert "within=pickets" in page.url
+    page.evaluate("window.lag = 0")
+    page.wait_for_timeout(2000)
+
+    page.go_back()
+    expect(page.get_by_role("textbox", name="Filter")).to_have_value("")
+    page.locator("table.messages button").first.click()
+    expect(page.get_by_role("dialog")).to_be_visible()
+    assert "within" not in page.url and "order" not in page.url
