@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from dashboard.components import widgets
+from dashboard.components.visit import redraw
 from dashboard.markup import asset
 from engine.jobs import RunStore
 from engine.workbench import Note, Notes, Slot, Workbench
@@ -44,7 +45,7 @@ def receive(store: RunStore) -> None:
     if receipt["problem"]:
         st.toast(receipt["problem"])
     if state.pop("redraw", False):
-        st.rerun()
+        redraw()
 
 
 def _saved(store: RunStore, drafts: list[dict[str, Any]]) -> dict[str, Any]:

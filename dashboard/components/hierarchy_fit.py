@@ -7,7 +7,7 @@ import streamlit as st
 
 from dashboard.charts.fitting import likelihood_figure
 from dashboard.components import widgets
-from dashboard.components.visit import Visit, follow
+from dashboard.components.visit import Visit, follow, redraw
 from dashboard.wording import plural, time_left
 from engine.errors import InputError
 from engine.jobs import RunFolder
@@ -29,7 +29,7 @@ def watch(run: RunFolder) -> None:
     job = run.job("hierarchy")
     status, progress = job.status(), job.progress()
     if not status.active:
-        st.rerun()
+        redraw()
     done, total = len(progress), run.settings.hierarchy_iterations
     note = f"{status.detail}…"
     if 0 < done < total:

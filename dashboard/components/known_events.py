@@ -10,6 +10,7 @@ from dashboard.components import widgets
 from dashboard.components.event_lists import episode_line
 from dashboard.components.reading_report import show_left_out
 from dashboard.components.selection import select
+from dashboard.components.visit import redraw
 from dashboard.markup import badge, joined, tag
 from dashboard.wording import plural, title_of
 from engine.archive import File, read_chronology
@@ -58,7 +59,7 @@ def _ask_for_chronology(bench: Workbench) -> None:
             return
     save_chronology(bench, read.events)
     state[f"chronology-left-out-{bench.run.path.name}"] = read.left_out
-    st.rerun()
+    redraw()
 
 
 def _lines(bench: Workbench, known: Chronology) -> Iterator[Markup]:

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from dashboard.components import navigation, noting, widgets
 from dashboard.components.drafts import text_box
 from dashboard.components.links import sender_link, topic_link
-from dashboard.components.visit import follow
+from dashboard.components.visit import follow, redraw
 from dashboard.markup import joined, link, tag, with_share
 from dashboard.wording import column_label, period_title, title_of
 from engine.archive import ORIGINAL_TEXT, place_of
@@ -38,7 +38,7 @@ def show(run: RunFolder, listed: Ranking) -> None:
 def _dialog(run: RunFolder, listed: Ranking) -> None:
     # A click in here runs this function alone, so it reads the URL and the notes afresh.
     if navigation.is_leaving() or not st.query_params.get("message"):
-        st.rerun()
+        redraw()
     bench = Workbench.open(run)
     if (message := bench.message(st.query_params["message"])) is None:
         widgets.notice("This run has no such message. Close this, and choose one from the list.", "error")

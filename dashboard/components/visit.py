@@ -42,7 +42,7 @@ class Visit:
 
     def go(self, page: str, **parameters: object) -> NoReturn:
         follow({"page": page, **parameters})
-        st.rerun()
+        redraw()
 
     def _choose(self, run: RunFolder) -> RunFolder:
         st.session_state["run"] = run.path.name
@@ -54,7 +54,14 @@ class Visit:
 
 def remember_parameters() -> None:
     """A link starts from these. The browser's own can be behind, when one act comes straight after another."""
-    st.session_state["parameters"] = {name: st.query_params.get_all(name) for name in st.query_params}
+    st.session_state["parameters"] = _reported_parameters()
+
+
+def redraw() -> NoReturn:
+    """Draw the whole page again. A fragment's request can be behind too, and must not undo the reader's last click."""
+    if st.session_state["parameters"] != _reported_parameters():
+        st.query_params.from_dict(st.session_state["parameters"])
+    st.rerun()
 
 
 def follow(target: Target) -> None:
@@ -65,8 +72,12 @@ def follow(target: Target) -> None:
     else:
         # A new choice closes the message and starts its list from the first page.
         closed = {} if "message" in target else {"message": None, "p": None}
-        st.query_params.from_dict(_as_parameters({**st.session_state.get("parameters", {}), **closed, **target}))
+        st.query_params.from_dict(_as_parameters({**st.session_state["parameters"], **closed, **target}))
         remember_parameters()
+
+
+def _reported_parameters() -> dict[str, list[str]]:
+    return {name: st.query_params.get_all(name) for name in st.query_params}
 
 
 def _as_parameters(target: Target) -> dict[str, list[str]]:

@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 import streamlit as st
 from markupsafe import Markup
 
-from dashboard.components.visit import follow, number_in_url
+from dashboard.components.visit import follow, number_in_url, redraw
 from dashboard.markup import Target, asset, joined, link, tag
 from dashboard.wording import plural
 from engine.errors import InputError
@@ -176,7 +176,7 @@ def job_button(store: RunStore, run: RunFolder, name: JobName, label: str, expla
     def watch() -> None:
         status = job.status()
         if not status.active:
-            st.rerun()
+            redraw()
         st.progress(status.fraction, status.detail)
         st.button("Stop", key=f"stop-{name}", on_click=job.ask_to_stop)
 

@@ -9,7 +9,7 @@ from dashboard.charts.fitting import decay_figure, elbo_figure
 from dashboard.components import widgets
 from dashboard.components.reading_report import show_left_out
 from dashboard.components.time_scale import ask_time_scale
-from dashboard.components.visit import Visit, follow
+from dashboard.components.visit import Visit, follow, redraw
 from dashboard.components.words import ask_words
 from dashboard.wording import ENDINGS, describe_needs, describe_settings, plural, time_left
 from engine.jobs import Resources, RunFolder, needs_of
@@ -52,7 +52,7 @@ def _watch(run: RunFolder) -> None:
     if status.state == "done":
         follow({"page": "events", "run": run.path.name})
     if not status.active:
-        st.rerun()
+        redraw()
     climbing = progress and not run.has("capsule")
     note, fraction = f"{status.detail}…", 1.0 if run.has("capsule") else 0.0
     if climbing:

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.browser import dashboard
-from tests.dashboard.driving import await_events, go, open_sample, press, upload
+from tests.dashboard.driving import await_events, go, open_sample, press, upload, write
 
 pytestmark = pytest.mark.slow
 # The browser hears the server late, and its timers run fast, so that a request is sure to cross a change of page.
@@ -84,3 +84,16 @@ def test_a_filter_typed_just_before_a_click_is_kept_and_back_undoes_it(page):
     page.locator("table.messages button").first.click()
     expect(page.get_by_role("dialog")).to_be_visible()
     assert "within" not in page.url and "order" not in page.url
+
+
+def test_the_redrawing_after_a_name_does_not_undo_the_next_click(page):
+    open_sample(page)
+    press(page, "Name and note")
+    page.get_by_role("textbox", name="Name", exact=True).click()
+    page.evaluate("window.lag = 1500")
+    write(page, "Name", "The dock strike")
+    page.wait_for_timeout(900)
+    page.locator("button.choice", has_text="cholera").first.dispatch_event("click")
+    expect(page.locator("button.choice", has_text="The dock strike")).to_be_visible()
+    page.wait_for_timeout(5000)
+    expect(page.locator("button.choice[aria-current]")).to_contain_text("cholera")
