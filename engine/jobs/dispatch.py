@@ -14,6 +14,8 @@ _QUEUED = "Waiting for another fit to finish"
 # A worker that is only waiting would hold memory, so the queue is here, in the server.
 _SLOTS = threading.Semaphore(cores())
 _SPARE_SECONDS = 600
+# Compiling waits this long, since on two cores it slows the drawing of the first screen.
+_FIRST_SCREEN_SECONDS = 5
 
 
 class _Worker:
@@ -73,7 +75,9 @@ spare = _Spare()
 
 def warm_up() -> None:
     """Start a worker, which compiles the kernels if they are not cached, while the reader is still choosing a file."""
-    threading.Thread(target=_run, args=("warm-up",), daemon=True).start()
+    timer = threading.Timer(_FIRST_SCREEN_SECONDS, _run, ["warm-up"])
+    timer.daemon = True
+    timer.start()
 
 
 def dispatch(run: RunFolder, name: JobName) -> None:
