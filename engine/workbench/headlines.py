@@ -14,7 +14,7 @@ from engine.workbench.bench import Workbench
 from engine.workbench.rankings import Ranking, messages_of
 from engine.workbench.reading import marks_of, marks_of_words
 
-_READ_MESSAGES, _READ_OF_WEAK_EVENTS = 15, 3
+_READ_MESSAGES, _READ_OF_WEAK_EVENTS = 40, 3
 
 
 class Headline(NamedTuple):

@@ -6,6 +6,7 @@ import pytest
 import engine
 from dashboard.noted import noted_things
 from dashboard.report.document import report_html
+from engine.analysis.events.clauses import quotable_spans
 from engine.analysis.events.headlines import choose_headline
 from engine.corpus.capitals import written_forms, written_phrases
 from engine.corpus.vocabulary import terms_in
@@ -37,6 +38,40 @@ def test_a_headline_is_a_report_and_not_a_greeting_a_reference_or_a_guess():
     assert headline(weights, "Nothing of note.") is None
     assert headline({"罢工": 1}, "天气很好。港口的工人昨天开始罢工。") == "港口的工人昨天开始罢工。"
     assert len(headline(weights, "the fire at tolvern " * 900)) <= 160
+
+
+@pytest.mark.parametrize(
+    "lead",
+    [
+        "It is not true that",
+        "We have no certain news that",
+        "I do not believe, as some say, that",
+        "The council demands that",
+        "We fear to hear that",
+        "If the wind holds,",
+        "Unless it rains,",
+    ],
+)
+def test_a_denial_a_demand_or_a_condition_is_never_cut_down_to_a_fact(lead):
+    text = f"{lead} the fire has destroyed half of Tolvern, and the mill is burnt."
+    assert max(span.start for span in quotable_spans(text)) < len(lead)
+    assert headline({"fire": 1, "tolvern": 1}, text).startswith(lead)
+
+
+def test_a_condition_does_not_reach_past_its_statement():
+    text = "Write if you can; the fire has destroyed half of Tolvern."
+    assert headline({"fire": 1, "tolvern": 1}, text) == "the fire has destroyed half of Tolvern."
+
+
+def test_a_headline_tells_the_deed_that_most_messages_report():
+    talk, aside = "The Tolvern fire was discussed at length.", "The Tolvern fire engine has arrived late."
+    reports = ["The fire has destroyed half of Tolvern.", "Tolvern is destroyed by a fire, they tell me."]
+    assert headline({"fire": 1, "tolvern": 1}, talk, aside) == aside
+    assert headline({"fire": 1, "tolvern": 1}, talk, aside, *reports) == reports[0]
+
+
+def test_a_headline_leaves_out_a_paragraphs_number():
+    assert headline({"fire": 1}, "(2) The fire has destroyed half of Tolvern.").startswith("The fire")
 
 
 def test_every_headline_is_quoted_word_for_word_from_its_message(sample_run):

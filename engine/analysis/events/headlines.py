@@ -2,30 +2,41 @@
 
 import heapq
 import re
+from collections import defaultdict
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from engine.analysis.events.clauses import quotable_spans, sentences_of
 from engine.corpus.tokens import Token
 
-_SHORTEST, _LONGEST = 30, 160
-_READ_CHARACTERS, _CLOSELY_READ_SENTENCES, _MOST_CLAUSES = 6000, 20, 6
-# A full stop after an initial or a short title, as in "Sir W. Penn" and "Gen. Howe", ends no sentence.
-_NO_TITLE = r"(?<!\b[A-Z]\.)(?<!\b[A-Z][a-z]\.)(?<!\b[A-Z][a-z][lnpstv]\.)(?<!\b[A-Z][a-z]{2}[lrt]\.)"
-_SENTENCE_END = re.compile(rf"[.!?]{_NO_TITLE}[”\"’)]?\s+(?![a-z])|[。！？؟।]\s*|\n\s*\n|\n(?<=[.:!?]\n)")
-# What follows a "clean" break can stand alone. A conjunction at a break is left out of both sides.
-_BREAK = re.compile(
-    r"(?P<clean>[;:]\s+(?:(?:and|but) )?|；|\s?(?:—|--)\s?|\s[–-]\s"
-    r"|,? (?:how )?that (?=[A-Z]|the |a |an |his |our |there ))"
-    r"|,? (?:and|but|&) |,\s|，| (?=which |who |when |where )"
-)
+_SHORTEST, _CLOSELY_READ_SENTENCES = 30, 200
+_NO_DEED, _ANY_DEED = 0.6, 0.8
 _NOT_PROSE = re.compile(r"[\d()\[\]<>/*=|@]")
 # These lists are English. In another language they match nothing, and the choice rests on the rest.
 _UNSETTLED = re.compile(
-    r"\b(?:if|would|should|could|might|may|must|will|hope|believes?|thinks?|feels?|views?|whether|not|no|neither|anxious|expect\w*)\b|\?"
+    r"\b(?:if|shall|would|should|could|might|may|must|will|hope|believes?|thinks?|feels?|views?|whether|not|no"
+    r"|neither|anxious|expect\w*)\b|\?"
 )
-_LEANING = re.compile(r"(?:he|she|it|they|this|these|such|which|who|whe\w+|also|however|so|then|or|as|to|in|of)\b")
+_LEANING = re.compile(
+    r"(?:he|she|it|they|this|these|such|which|who|whe\w+|also|however|so|then|or|as|to|in|of|\w{3,}ing|that|by|with|for"
+    r"|after|before|at|on|upon|from|but|and|there|here|thence|up|is|was|has|have|had|yet|though|although|while|since)\b"
+)
+_SUBJECT = re.compile(r"(?:the|a|an|our|my|we|there)\b")
 _PERSONAL = re.compile(r"\b(?:i|me|my|you|your|following|enclos\w+|inclos\w+)\b")
 _HAPPENED = re.compile(r"\b(?:\w{3,}ed|has|hath|have|had|was|were|is|are)\b")
+_DEED_WORDS = """
+    attacked bombed bombarded shelled invaded besieged captured seized occupied defeated beaten routed repulsed fought
+    surrendered capitulated evacuated retreated withdrew withdrawn landed marched sailed arrived fled escaped crossed
+    entered launched intervened mutinied revolted rebelled rioted overthrew overthrown
+    killed died dead murdered assassinated executed hanged shot wounded drowned buried born married crowned
+    burned burnt destroyed sunk sank wrecked flooded collapsed crashed exploded struck broke broken fell fallen lost won
+    arrested imprisoned convicted acquitted sentenced impeached pardoned released expelled banished discovered detected
+    elected appointed chosen nominated resigned dismissed removed suspended deposed succeeded
+    signed ratified voted passed enacted repealed vetoed rejected refused approved adopted accepted resolved decided
+    ordered declared proclaimed announced demanded dissolved adjourned banned imposed cancelled canceled
+    nationalized nationalised bought sold acquired closed ceased
+"""
+_DEEDS = frozenset(_DEED_WORDS.split())
 
 
 class Quotation(NamedTuple):
@@ -49,16 +60,22 @@ def choose_headline(
     stop_words: Container[str],
 ) -> Quotation | None:
     """Choose from the subjects and texts of an event's best messages. `find` finds the words that have `weights`."""
+    sentences = heapq.nlargest(_CLOSELY_READ_SENTENCES, _sentences(messages, weights))
+    deeds = _reported_deeds(sentences)
     best, best_score = None, 0.0
-    for promise, prominence, message, text in heapq.nlargest(_CLOSELY_READ_SENTENCES, _sentences(messages, weights)):
+    for promise, prominence, message, text in sentences:
         if promise <= best_score:
             break
-        hits = find(text)
-        for start, end, ease in _spans(text):
+        if promise * _worth(text, deeds) <= best_score:
+            continue
+        spans = list(quotable_spans(text))
+        hits = find(text[: max((span.end for span in spans), default=0)])
+        for start, end, ease in spans:
             content = sum(weights[term] for term in sorted({hit.term for hit in hits if start <= hit.start < end}))
-            if content * prominence * ease > best_score:
+            if (score := content * prominence * ease) > best_score:
                 words = " ".join(text[start:end].split())
-                if (score := content * prominence * ease * _plainness(words, stop_words)) > best_score:
+                score *= _worth(words, deeds) * _plainness(words, stop_words)
+                if score > best_score:
                     best, best_score = Quotation(message, words, start == 0, end == len(text)), score
     return best
 
@@ -68,27 +85,31 @@ def _sentences(messages: Sequence[tuple[str, str]], weights: Mapping[str, float]
     stems = [(word[: max(4, len(word) - 2)], weight) for word, weight in weights.items()]
     for place, (subject, text) in enumerate(messages):
         for source in dict.fromkeys([subject, text]):
-            ends = [stop.end() for stop in _SENTENCE_END.finditer(source, 0, _READ_CHARACTERS)]
-            if len(source) <= _READ_CHARACTERS or not ends:
-                ends.append(min(len(source), _READ_CHARACTERS))
-            for start, end in zip([0, *ends], ends, strict=False):
-                sentence = source[start:end].strip()
+            for start, sentence in sentences_of(source):
                 lower, prominence = sentence.lower(), (0.7 + 0.3 / (1 + start / 400)) / (1 + 0.02 * place)
-                content = sum(weight for stem, weight in stems if stem in lower)
-                yield _Sentence(content * prominence, prominence, place, sentence)
+                if content := sum(weight for stem, weight in stems if stem in lower):
+                    yield _Sentence(content * prominence, prominence, place, sentence)
 
 
-def _spans(sentence: str) -> Iterator[tuple[int, int, float]]:
-    """Each run of clauses that is short enough, and how well it stands without the rest."""
-    breaks = list(_BREAK.finditer(sentence))
-    starts = [(0, 1.0), *((cut.end(), 0.95 if cut["clean"] else 0.65) for cut in breaks)]
-    ends = [*((cut.start(), 0.85) for cut in breaks), (len(sentence), 1.0)]
-    for place, (start, opening) in enumerate(starts):
-        for end, closing in ends[place : place + _MOST_CLAUSES]:
-            if end - start <= _LONGEST:
-                yield start, end, opening * closing
-    if ends[0][0] > _LONGEST:  # it may have no marks at all
-        yield 0, max(sentence.rfind(" ", 0, _LONGEST), _LONGEST // 2), 0.5
+def _deeds_in(text: str) -> frozenset[str]:
+    return _DEEDS.intersection(re.findall(r"\w+", text.lower()))
+
+
+def _worth(text: str, deeds: Mapping[str, float]) -> float:
+    return max((deeds.get(deed, _ANY_DEED) for deed in _deeds_in(text)), default=_NO_DEED)
+
+
+def _reported_deeds(best_first: Sequence[_Sentence]) -> dict[str, float]:
+    """The deed that most messages report beside the event's words is worth 1."""
+    reports: dict[tuple[str, int], float] = {}
+    for sentence in best_first:
+        for deed in _deeds_in(sentence.text):
+            reports.setdefault((deed, sentence.message), sentence.promise)
+    support: dict[str, float] = defaultdict(float)
+    for (deed, _), promise in reports.items():
+        support[deed] += promise
+    most = max(support.values(), default=1.0)
+    return {deed: _ANY_DEED + (1 - _ANY_DEED) * (own / most) ** 0.5 for deed, own in support.items()}
 
 
 def _plainness(words: str, stop_words: Container[str]) -> float:
@@ -101,8 +122,10 @@ def _plainness(words: str, stop_words: Container[str]) -> float:
         (words.endswith(":"), 0.5),
         (len(_NOT_PROSE.findall(words)) > len(words) / 15, 0.5),
         (words.count(",") > len(split) / 6, 0.7),
-        (_LEANING.match(lower), 0.75),
-        (_UNSETTLED.search(lower), 0.65),
+        (words[1:] == lower[1:], 0.85),  # it names nobody
+        (words[0].islower() and not _SUBJECT.match(words), 0.6),
+        (_LEANING.match(lower), 0.6),
+        (_UNSETTLED.search(lower), 0.55),
         (_PERSONAL.search(lower), 0.7),
         (not _HAPPENED.search(lower), 0.7),
     ]
