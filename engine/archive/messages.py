@@ -14,6 +14,13 @@ LEFT_OUT_FIELDS = ["file", "row", "id", "reason"]
 NUMBERED = "interval"
 # The column of metadata that holds a message as it was written, where the modelled text leaves some of it out.
 ORIGINAL_TEXT = "original text"
+# Columns of metadata in which an edition's reader says what stood around a message, and how it was dated.
+EDITORS_NOTES = "editor's notes"  # head-notes and footnotes, one a line. They are shown and never modelled
+DATELINE = "dateline"  # the source's own words for the date
+DATE_REASON = "how it was dated"  # a sentence, where the date is not simply the one written
+DOUBT = "doubt"  # a sentence, where the reader should check the date, or where the message begins and ends
+CARRIED = "carried"  # "year" or "month and year": the parts of the date that come from the messages before it
+DAY_AND_MONTH = "day and month"  # such as "03-14", where no year could be found
 
 
 @dataclass(frozen=True)
