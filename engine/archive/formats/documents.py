@@ -7,11 +7,16 @@ from engine.archive.formats.markup import Stamps
 
 @dataclass(frozen=True)
 class Document:
+    """Lines are numbered from 0. A format with markup has one paragraph a line, and plain text is as it was saved."""
+
     path: str
     text: str
     stamps: Stamps = field(default_factory=dict)
     author: str = ""
     whole: bool = False  # it is one page of something, and is never split
+    title: str = ""
+    notes: dict[int, list[str]] = field(default_factory=dict)  # the footnotes that each line refers to
+    headings: frozenset[int] = frozenset()  # the lines that the markup sets as headings
 
 
 @dataclass(frozen=True)
