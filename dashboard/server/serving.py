@@ -17,6 +17,7 @@ from starlette.middleware.trustedhost import TrustedHostMiddleware
 from dashboard.charts.style import BLUE
 from dashboard.server.app import render
 from dashboard.server.demo import prepare_demo, render_demo
+from dashboard.server.origin import OwnOriginOnly
 from dashboard.server.password import PasswordGate
 from dashboard.server.sample import sample_run
 from engine.archive import UPLOAD_BYTES
@@ -70,7 +71,9 @@ def serve(home: Path, host: str, port: int | None, *, open_browser: bool, demo: 
         with suppress(InputError):  # a damaged sample is named on the Runs page, and must not stop the others
             if sample_run(store).has("tables"):  # otherwise finishing its fit compiles the kernels
                 warm_up()
-    guards = [Middleware(PasswordGate, password)] if password else []
+    guards = [Middleware(OwnOriginOnly)]
+    if password:
+        guards.append(Middleware(PasswordGate, password))
     if not password and not demo:
         # With no password, any web page could otherwise reach this one by pointing its own name at loopback.
         config["server.allowedHosts"] = hosts = [LOOPBACK, "localhost", f"[{host}]" if ":" in host else host]
