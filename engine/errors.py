@@ -49,7 +49,19 @@ class InputError(ValueError):
 
     def __init__(self, cause: str = "", *remedies: Remedy) -> None:
         self.remark = Remark(cause, *remedies)
+        self.reason = self.remark.plain  # what the list of things left out says of it
         super().__init__(str(self.remark))
+
+    @classmethod
+    def about(cls, name: str, problem: str, advice: str | Remedy) -> Self:
+        """Refuse one file or table. The `problem` follows its name, as in "is a scan with no text"."""
+        if isinstance(advice, Remedy):
+            error = cls(f"{name} {problem}.", advice)
+            error.reason = f"it {problem}"
+        else:
+            error = cls(f"{name} {problem}. {advice}")
+            error.reason = f"it {problem}. {advice}"
+        return error
 
 
 class DateOrderError(InputError):

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.archive.formats import delimited, sorting
+from engine.archive.formats import delimited
 from engine.archive.reading import read_archive
 from engine.errors import InputError
 from engine.settings import Settings
@@ -86,7 +86,7 @@ def test_a_full_date_wins_over_a_year_column(read):
         ("date,author\n1945-01-29,A\n", {}, "no text column.*--text-column"),
         ("date,text\nsoon,Some words\n", {}, "no usable dates.*soon"),
         (CLEAN, {"text_column": "body"}, "no column “body”.*“text”"),
-        ('date,text\n1945-01-29,fine\n1945-01-30,"open, and\n1945-01-31,swallowed\n', {}, "row 3: a quotation mark"),
+        ('date,text\n1945-01-29,fine\n1945-01-30,"open, and\n1945-01-31,swallowed\n', {}, "quotation mark in row 3"),
         ("Date scanned,text\n2024-05-01,Some words\n", {}, "no date column"),
         ("date,text\n1945-01-29,\n", {}, "no text column"),
         (bytes(range(256)), {}, "not a kind of file"),
@@ -197,7 +197,7 @@ def test_a_short_file_follows_the_date_order_of_the_others(read, shown):
 def test_a_large_file_is_read_in_batches_to_the_same_result(read, monkeypatch, fault):
     content = "Letters\n" + CLEAN * 40 + "n.d.,Jo,Undated\n" + fault
     whole = read(content)
-    monkeypatch.setattr(sorting, "_LARGE_BYTES", 0)
+    monkeypatch.setattr(delimited, "_LARGE_BYTES", 0)
     monkeypatch.setattr(delimited, "_BATCH_ROWS", 50)
     pd.testing.assert_frame_equal(read(content).messages, whole.messages)
     pd.testing.assert_frame_equal(read(content).left_out, whole.left_out)

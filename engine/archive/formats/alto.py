@@ -1,12 +1,23 @@
 """The text of an ALTO page, as libraries publish recognised print and handwriting."""
 
+from collections.abc import Iterator
+
+from engine.archive.formats.contract import Found, OpenedFile, Reader
 from engine.archive.formats.documents import Document
 from engine.archive.formats.markup import Element, local_name
 
 
-def read_alto(name: str, root: Element) -> Document:
-    blocks = (" ".join("".join(map(_line, block.iter("{*}TextLine"))).split()) for block in root.iter("{*}TextBlock"))
-    return Document(name, "\n".join(filter(None, blocks)), whole=True)
+class AltoReader(Reader):
+    def claims(self, file: OpenedFile) -> bool:
+        return file.root_name == "alto"
+
+    def read(self, file: OpenedFile) -> Iterator[Found]:
+        blocks = map(_block, file.xml.iter("{*}TextBlock"))
+        yield Document(file.name, "\n".join(filter(None, blocks)), whole=True)
+
+
+def _block(block: Element) -> str:
+    return " ".join("".join(map(_line, block.iter("{*}TextLine"))).split())
 
 
 def _line(line: Element) -> str:

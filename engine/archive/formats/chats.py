@@ -2,7 +2,7 @@
 
 import re
 
-from engine.archive.formats.documents import Entries
+from engine.archive.formats.documents import Document, Entries
 
 _STAMP = re.compile(
     r"(?P<bracket>\[)?(?P<date>\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4})\.?,? (?:[^\W\d]{1,4}\.? ?)?"
@@ -18,16 +18,10 @@ _PLACEHOLDER = re.compile(
 _SIGTOP_HEADER = re.compile(r"(From|Type|Sent|Received|Attachment|Reaction|Edited): (.*)")
 
 
-def split_chat(lines: list[str]) -> Entries | None:
+def split_stamped_chat(document: Document, lines: list[str]) -> Entries | None:
     head = [line.translate(_DIRECTION_MARKS) for line in lines[:12] if line.strip()]
-    if any(map(_STAMP.match, head[:3])):
-        return _stamped_lines(lines)
-    if any(line in ("Type: incoming", "Type: outgoing") for line in head):
-        return _sigtop(lines)
-    return None
-
-
-def _stamped_lines(lines: list[str]) -> Entries | None:
+    if not any(map(_STAMP.match, head[:3])):
+        return None
     messages: list[tuple[str, list[str]]] = []
     for marked in lines:
         line = marked.translate(_DIRECTION_MARKS)
@@ -61,7 +55,9 @@ def _with_centuries(dates: list[str]) -> list[str]:
     return [f"{first}/{second}/20{year:0>2}" for first, second, year in parts]
 
 
-def _sigtop(lines: list[str]) -> Entries:
+def split_sigtop(document: Document, lines: list[str]) -> Entries | None:
+    if not any(line in ("Type: incoming", "Type: outgoing") for line in lines[:12]):
+        return None
     starts = [n for n in range(len(lines) - 1) if lines[n].startswith("From: ") and lines[n + 1].startswith("Type: ")]
     entries = Entries("chat messages")
     for start, end in zip(starts, [*starts[1:], len(lines)], strict=False):

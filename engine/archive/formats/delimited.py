@@ -9,6 +9,8 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
+from engine.archive.formats.catalogues import as_catalogue
+from engine.archive.formats.contract import Found, OpenedFile, Reader
 from engine.archive.formats.grid import Rows, table_from_rows
 from engine.archive.headings import is_usual
 from engine.archive.table import Table
@@ -17,9 +19,28 @@ from engine.errors import InputError, Remark
 _SEPARATORS = ",;\t|"
 _SAMPLE_ROWS = 50
 _SAMPLE_CHARACTERS = 500_000
+_LARGE_BYTES = 1024**2
 _BATCH_ROWS = 20_000
 _LONGEST_CELL = 2**31 - 1
 _LINE_END = re.compile(r"\r\n|\r|\n")
+
+
+class DelimitedReader(Reader):
+    def claims(self, file: OpenedFile) -> bool:
+        return True
+
+    def read(self, file: OpenedFile) -> Iterator[Found]:
+        yield as_catalogue(read_delimited(file.name, file.text))
+
+
+class LargeDelimitedReader(Reader):
+    """Claims a large file before another reader asks for its whole text, which takes much memory."""
+
+    def claims(self, file: OpenedFile) -> bool:
+        return len(file.content) > _LARGE_BYTES and file.suffix in (".csv", ".tsv")
+
+    def read(self, file: OpenedFile) -> Iterator[Found]:
+        yield as_catalogue(read_large_delimited(file.name, file.content) or read_delimited(file.name, file.text))
 
 
 def read_delimited(name: str, text: str) -> Table:
@@ -104,12 +125,14 @@ def _split(name: str, text: str, separator: str) -> tuple[Rows, list[Remark]]:
         lines = _line_by_line(text, separator)
         return (lines if _is_even(lines) else rows), []
     lines = _line_by_line(text, separator)
-    where = f"{name}, row {max(rows, default=0) + 1}"
+    row = max(rows, default=0) + 1
     if _is_even(lines):
-        return lines, [Remark(f"{where}: a quotation mark does not pair up, so each line was read as one row.")]
-    raise InputError(
-        f"{where}: a quotation mark opens a cell and does not close it. Double every quotation mark inside a cell "
-        '(""), or save the file again from a spreadsheet.'
+        remark = Remark(f"{name}, row {row}: a quotation mark does not pair up, so each line was read as one row.")
+        return lines, [remark]
+    raise InputError.about(
+        name,
+        f"has a quotation mark in row {row} that opens a cell and does not close it",
+        'Double every quotation mark inside a cell (""), or save the file again from a spreadsheet.',
     )
 
 

@@ -51,11 +51,13 @@ def decode(name: str, content: bytes, chosen: str | None = None) -> Decoded:
     found = chardet.detect(content, max_bytes=_SAMPLE_BYTES, include_encodings=_CANDIDATES, compat_names=False)
     encoding = found["encoding"] if found["encoding"] in _WIDE else chosen or found["encoding"]
     if encoding is None:
-        raise InputError(f"{name} is not a kind of file that can be read. Save it as CSV, Excel, Word or plain text.")
+        raise InputError.about(
+            name, "is not a kind of file that can be read", "Save it as CSV, Excel, Word or plain text."
+        )
     try:
         text = content.decode(encoding, "replace").lstrip("\ufeff").rstrip("\0\x1a")
     except (LookupError, UnicodeError):
-        raise InputError(f"{name} cannot be read as “{encoding}”.", Remedy("Try another", "encoding")) from None
+        raise InputError.about(name, f"cannot be read as “{encoding}”", Remedy("Try another", "encoding")) from None
     guessed = not chosen and not encoding.startswith("utf")
     return Decoded(text, encoding if guessed else None, text.count("\ufffd"))
 

@@ -1,17 +1,34 @@
 """Split one document into its dated entries."""
 
-from engine.archive.formats.chats import split_chat
+from collections.abc import Callable
+
+from engine.archive.formats.chats import split_sigtop, split_stamped_chat
 from engine.archive.formats.diaries import split_diary
 from engine.archive.formats.documents import Document, Entries
-from engine.archive.formats.news import split_news
+from engine.archive.formats.news.factiva import split_factiva
+from engine.archive.formats.news.nexis import split_nexis
 from engine.archive.table import WHOLE_FILE, Fault
 from engine.errors import Remark, Remedy
+
+# A splitter is given a document and its lines, and answers None unless the document is of its kind.
+Splitter = Callable[[Document, list[str]], Entries | None]
+# The first that answers is believed, so the strictest layouts come first.
+SPLITTERS: list[Splitter] = [
+    split_stamped_chat,
+    split_sigtop,
+    split_nexis,
+    split_factiva,
+    split_diary,
+]
 
 
 def split_document(document: Document) -> Entries | None:
     """The messages of a chat, the articles of a news download or the entries of a diary. None if it is one text."""
     lines = document.text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    return split_chat(lines) or split_news(lines) or split_diary(document, lines)
+    for splitter in SPLITTERS:
+        if entries := splitter(document, lines):
+            return entries
+    return None
 
 
 def splitting_remarks(split: dict[str, Entries]) -> list[Remark]:

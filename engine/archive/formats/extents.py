@@ -1,13 +1,11 @@
 """How far a workbook's sheets reach. One is loaded as a full rectangle, so a stray cell could take all the memory."""
 
-import io
 import re
-import zipfile
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from engine.archive import limits
-from engine.archive.unpacking import File
+from engine.archive.formats.contract import OpenedFile
 from engine.errors import LimitError
 
 _EXCEL_CELL = re.compile(rb'<(?:\w+:)?c (?:\w+="\w*" ){0,4}r="([A-Z]{1,3})(\d{1,9})"[^<>/]*>')
@@ -21,11 +19,10 @@ class _Extent(NamedTuple):
     filled: int
 
 
-def require_compact(file: File) -> None:
-    with zipfile.ZipFile(io.BytesIO(file.content)) as packed:
-        parts = packed.namelist()
-        extents = [_excel_extent(packed.read(part)) for part in parts if part.startswith("xl/worksheets/")]
-        extents += _ods_extents(packed.read("content.xml")) if "content.xml" in parts else []
+def require_compact(file: OpenedFile) -> None:
+    extents = [_excel_extent(file.part(part)) for part in sorted(file.parts) if part.startswith("xl/worksheets/")]
+    if "content.xml" in file.parts:
+        extents += _ods_extents(file.part("content.xml"))
     for rows, columns, filled in extents:
         if rows * columns > (most := min(limits.SHEET_CELLS, limits.most_cells(filled))):
             raise LimitError(

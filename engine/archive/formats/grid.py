@@ -18,7 +18,7 @@ _SAMPLE_ROWS = 50
 def table_from_rows(name: str, rows: Rows, later: Iterable[Rows] = ()) -> Table:
     """Build a table from the filled rows, keyed by their number in a spreadsheet. A large file adds more `later`."""
     if not rows:
-        raise InputError(f"{name} is empty. Choose a file with a header row and one message a row.")
+        raise InputError.about(name, "is empty", "Choose a file with a header row and one message a row.")
     header_row = _find_header(rows)
     remarks = [Remark(f"{name}, row {row}: taken as a title, not a message.") for row in rows if row < header_row]
     headings = rows[header_row]

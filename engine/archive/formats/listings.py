@@ -2,22 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import lru_cache
 
 from engine.archive.columns import with_joined_date
+from engine.archive.formats.contract import Listing
 from engine.archive.formats.mail import with_mail_read
 from engine.archive.headings import is_usual, names_of, suggests_date
-from engine.archive.table import Fault, Record, Table, table_from_records
-from engine.errors import Remark
-
-
-@dataclass(frozen=True)
-class Listing:
-    name: str
-    records: list[Record]
-    faults: list[Fault] = field(default_factory=list)
-    remarks: list[Remark] = field(default_factory=list)
+from engine.archive.table import Table, table_from_records
 
 
 def tables_of(found: Sequence[Table | Listing]) -> list[Table]:

@@ -13,16 +13,15 @@ from email.utils import getaddresses, parsedate_tz
 import pandas as pd
 
 from engine.archive.columns import guess_columns
+from engine.archive.formats.contract import ROLES, Found, OpenedFile, Reader
 from engine.archive.formats.encodings import decode
 from engine.archive.formats.markup import Element, html_text
 from engine.archive.formats.quotations import without_quotations
 from engine.archive.messages import ORIGINAL_TEXT
 from engine.archive.table import Fault, Record, Table
-from engine.archive.unpacking import File
 from engine.errors import InputError, Remark
 from engine.settings import Settings
 
-ROLES = {"id": "id", "date": "date", "author": "from", "recipient": "to", "subject": "subject", "text": "text"}
 # An unescaped "From " in a body is not followed by a header. Some programs write the envelope twice.
 _ENVELOPE = re.compile(rb"^From (.*)\n(?:>?From .*\n){0,3}(?=[\w-]+:)", re.MULTILINE)
 _HEADERS = re.compile(rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*){3,}")
@@ -35,15 +34,21 @@ _SAMPLE_ROWS = 20
 _UNREADABLE = (MessageError, RecursionError, InputError, ValueError)
 
 
-def is_mail(file: File) -> bool:
-    head = file.content[:20_000].removeprefix(codecs.BOM_UTF8).lstrip()
-    headers = _HEADERS.match(head)
-    internet = headers and re.search(rb"(?im)^(?:message-id|mime-version|received):", headers[0])
-    return file.suffix in (".eml", ".mbox", ".mbx") or bool(_ENVELOPE.match(head) or internet)
+class MailReader(Reader):
+    document_suffixes = (".eml",)
+
+    def claims(self, file: OpenedFile) -> bool:
+        head = file.content[:20_000].removeprefix(codecs.BOM_UTF8).lstrip()
+        headers = _HEADERS.match(head)
+        internet = headers and re.search(rb"(?im)^(?:message-id|mime-version|received):", headers[0])
+        return file.suffix in (".eml", ".mbox", ".mbx") or bool(_ENVELOPE.match(head) or internet)
+
+    def read(self, file: OpenedFile) -> Iterator[Found]:
+        return _read_messages(file)
 
 
-def read_mail(file: File) -> Iterator[Record | Fault]:
-    """Read each message of an mbox or .eml file. A row is a message's place in its file."""
+def _read_messages(file: OpenedFile) -> Iterator[Record | Fault]:
+    """A row is a message's place in its file."""
     content = file.content.removeprefix(codecs.BOM_UTF8).lstrip()
     boxed = bool(_ENVELOPE.match(content))
     pieces = _ENVELOPE.split(content)[1:] if boxed else [b"", content]

@@ -32,7 +32,9 @@ def parse_xml(name: str, content: bytes) -> Element:
     try:
         return etree.fromstring(content.lstrip(b" \t\r\n"), parser)
     except etree.XMLSyntaxError as error:
-        raise InputError(f"{name} is not well-formed XML ({error.msg}). Mend it, or download it again.") from None
+        raise InputError.about(
+            name, f"is not well-formed XML ({error.msg})", "Mend it, or download it again."
+        ) from None
 
 
 def parse_html(name: str, markup: str) -> Element:
@@ -43,7 +45,7 @@ def parse_html(name: str, markup: str) -> Element:
     except etree.ParserError:  # nothing but comments or white space
         return html.Element("html")
     if parser.error_log.filter_from_fatals():  # the parser drops all that follows
-        raise InputError(f"{name} has tags nested too deeply to read. Save it from a browser as plain text.")
+        raise InputError.about(name, "has tags nested too deeply to read", "Save it from a browser as plain text.")
     return root
 
 

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from engine.archive.formats.listings import Listing
-from engine.archive.table import WHOLE_FILE, Fault
+from engine.archive.formats.contract import Listing, Withdrawn
 
 _SLACK_USER = "Slack id"
 _SLACK_NOTICE = re.compile(r"(?:channel|group)_|bot_(?:add|remove)|pinned_item|tombstone")
@@ -33,7 +32,7 @@ def mended(name: str, value: Any) -> Any:
     return value
 
 
-def name_slack_users(listings: list[Listing]) -> list[Fault]:
+def name_slack_users(listings: list[Listing]) -> list[Withdrawn]:
     """Name senders and mentions from the export's users.json. Returns the files that only describe the workspace."""
     messages = [record.fields for listing in listings for record in listing.records if _SLACK_USER in record.fields]
     if not messages:
@@ -46,7 +45,7 @@ def name_slack_users(listings: list[Listing]) -> list[Fault]:
     for fields in messages:
         fields["sender"] = names.get(fields[_SLACK_USER]) or fields["sender"] or fields[_SLACK_USER]
         fields["text"] = _SLACK_MENTION.sub(lambda mention: f"@{names.get(mention[1], mention[1])}", fields["text"])
-    return [Fault(listing.name, WHOLE_FILE, "it describes the Slack workspace") for listing in described]
+    return [Withdrawn(listing.name, "it describes the Slack workspace") for listing in described]
 
 
 def _is_slack_message(value: Any) -> bool:

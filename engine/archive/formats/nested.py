@@ -12,22 +12,47 @@ import pyarrow.parquet as pq
 
 from engine.archive import limits
 from engine.archive.dates.forms import looks_like_date
+from engine.archive.formats.contract import Found, Listing, OpenedFile, Reader
 from engine.archive.formats.grid import table_from_rows
-from engine.archive.formats.listings import Listing
-from engine.archive.formats.messaging import mended
+from engine.archive.formats.messaging import mended, name_slack_users
 from engine.archive.headings import is_clerical, is_usual, suggests_date
 from engine.archive.table import Fault, Record, Table, require_filled, table_from_records
-from engine.archive.unpacking import File
 from engine.errors import InputError, LimitError, Remark
 
 Fields = dict[str, str]
 # Numbers stay as they were written, so that a long id keeps its digits.
 _DECODER = json.JSONDecoder(strict=False, parse_int=str, parse_float=str, parse_constant=lambda _: None)
+_JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*"')
 _BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")
 _SAMPLE_RECORDS = 50
 
 
-def read_json(name: str, text: str) -> Table | Listing:
+class JsonReader(Reader):
+    def __init__(self) -> None:
+        self._listings: list[Listing] = []
+
+    def claims(self, file: OpenedFile) -> bool:
+        return file.suffix in (".json", ".jsonl", ".ndjson") or bool(_JSON_START.match(file.text[:1000]))
+
+    def read(self, file: OpenedFile) -> Iterator[Found]:
+        found = _read_json(file.name, file.text)
+        if isinstance(found, Listing):
+            self._listings.append(found)
+        yield found
+
+    def finish(self) -> Iterator[Found]:
+        yield from name_slack_users(self._listings)
+
+
+class ParquetReader(Reader):
+    def claims(self, file: OpenedFile) -> bool:
+        return file.head.startswith(b"PAR1")
+
+    def read(self, file: OpenedFile) -> Iterator[Found]:
+        yield _read_parquet(file)
+
+
+def _read_json(name: str, text: str) -> Table | Listing:
     try:
         values, faults = _parse(name, text)
         if len(values) == 1 and not faults:
@@ -40,13 +65,13 @@ def read_json(name: str, text: str) -> Table | Listing:
     return Listing(name, records, faults)
 
 
-def read_parquet(file: File) -> Table:
+def _read_parquet(file: OpenedFile) -> Table:
     try:
         with pq.ParquetFile(pa.BufferReader(file.content)) as stored:
             rows = (row for batch in stored.iter_batches() for row in batch.to_pylist())
             records = [Record(file.name, number, _flatten(row)) for number, row in enumerate(rows, 1)]
     except (pa.ArrowException, OSError, ValueError, OverflowError):
-        raise InputError(f"{file.name} is a damaged or incomplete Parquet file. Copy or save it again.") from None
+        raise InputError.about(file.name, "is a damaged or incomplete Parquet file", "Copy or save it again.") from None
     return table_from_records(file.name, records)
 
 
@@ -61,8 +86,8 @@ def _parse(name: str, text: str) -> tuple[dict[int, Any], list[Fault]]:
             values[max(line, next(reversed(values), 0) + 1)] = value
         return values, []
     except json.JSONDecodeError as error:
-        refusal = InputError(
-            f"{name} is not valid JSON: see line {error.lineno}, column {error.colno}. Mend it, or export it again."
+        refusal = InputError.about(
+            name, f"is not valid JSON: see line {error.lineno}, column {error.colno}", "Mend it, or export it again."
         )
     values, faults = {}, []
     for row, written in enumerate(text.split("\n"), 1):

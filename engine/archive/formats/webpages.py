@@ -2,16 +2,18 @@
 
 import posixpath
 import re
-import zipfile
+from collections.abc import Iterator
 from contextlib import suppress
 from urllib.parse import unquote
 
+from engine.archive.formats.contract import Found, OpenedFile, Reader
 from engine.archive.formats.documents import Document
 from engine.archive.formats.encodings import decode
 from engine.archive.formats.markup import Element, Layout, html_layout, parse_html, parse_xml, stamped_text
 from engine.errors import InputError
 
 EPUB_CONTAINER = "META-INF/container.xml"
+_PAGE_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^<>]*>\s*)?<(?:!doctype html|html)", re.IGNORECASE)
 _ROLES = ("{http://www.idpf.org/2007/ops}type", "epub:type", "role")
 # EPUB's and ARIA's words for what surrounds a book's own text.
 _APPARATUS = {
@@ -25,28 +27,46 @@ _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _MOST_ARTICLE_DATES = 2
 
 
-def read_webpage(name: str, markup: str) -> Document:
-    document = _document(name, _parse(name, markup))
-    if not document.text:
-        raise InputError(f"{name} has no text but front matter, notes or navigation.")
-    return document
+class WebpageReader(Reader):
+    document_suffixes = (".html", ".htm", ".xhtml")
+
+    def claims(self, file: OpenedFile) -> bool:
+        return file.suffix in self.document_suffixes or bool(_PAGE_START.match(file.head))
+
+    def read(self, file: OpenedFile) -> Iterator[Found]:
+        document = _document(file.name, _parse(file.name, file.text))
+        if not document.text:
+            problem = "has no text but front matter, notes or navigation"
+            raise InputError.about(file.name, problem, "Give the pages that hold its text.")
+        yield document
 
 
-def read_epub(name: str, packed: zipfile.ZipFile) -> Document:
+class EpubReader(Reader):
+    document_suffixes = (".epub",)
+
+    def claims(self, file: OpenedFile) -> bool:
+        return EPUB_CONTAINER in file.parts
+
+    def read(self, file: OpenedFile) -> Iterator[Found]:
+        with file.unzipping():
+            yield _book(file.name, file)
+
+
+def _book(name: str, file: OpenedFile) -> Document:
     """The chapters in reading order, as one document."""
-    rootfile = parse_xml(name, packed.read(EPUB_CONTAINER)).find(".//{*}rootfile")
+    rootfile = parse_xml(name, file.part(EPUB_CONTAINER)).find(".//{*}rootfile")
     path = "" if rootfile is None else rootfile.get("full-path", "")
-    package = parse_xml(name, packed.read(path))
+    package = parse_xml(name, file.part(path))
     links = {item.get("id"): item.get("href", "") for item in package.iterfind("{*}manifest/{*}item")}
     apparatus = {link.get("href") for link in package.iterfind("{*}guide/*") if link.get("type") in _APPARATUS}
     order = [links[item.get("idref")] for item in package.iterfind("{*}spine/*") if item.get("linear") != "no"]
-    locked = packed.read("META-INF/encryption.xml") if "META-INF/encryption.xml" in packed.namelist() else b""
+    locked = file.part("META-INF/encryption.xml") if "META-INF/encryption.xml" in file.parts else b""
     if order and posixpath.basename(order[-1]).encode() in locked:
-        raise InputError(f"{name} is locked against copying (DRM). Give a copy that is not.")
+        raise InputError.about(name, "is locked against copying (DRM)", "Give a copy that is not.")
     lines: list[str] = []
     stamps = {}
     for link in dict.fromkeys(link for link in order if link not in apparatus):
-        content = packed.read(posixpath.normpath(posixpath.join(posixpath.dirname(path), unquote(link))))
+        content = file.part(posixpath.normpath(posixpath.join(posixpath.dirname(path), unquote(link))))
         chapter = _document(name, _parse(name, decode(name, content).text))
         stamps.update({len(lines) + line: date for line, date in chapter.stamps.items()})
         lines += chapter.text.split("\n") if chapter.text else []

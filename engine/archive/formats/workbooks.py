@@ -13,25 +13,34 @@ from typing import Any
 from python_calamine import CalamineError, CalamineSheet, PasswordError, SheetVisibleEnum, load_workbook
 
 from engine.archive.columns import guess_columns, with_joined_date
+from engine.archive.formats.contract import Found, OpenedFile, Reader
 from engine.archive.formats.extents import require_compact
 from engine.archive.formats.grid import Rows, table_from_rows
 from engine.archive.headings import plain
 from engine.archive.table import Table
-from engine.archive.unpacking import File
 from engine.errors import InputError, Remark, Remedy
 from engine.settings import Settings
 
 
-def read_workbook(file: File, wanted: str | None) -> list[Table]:
+class WorkbookReader(Reader):
+    def claims(self, file: OpenedFile) -> bool:
+        return file.head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+
+    def read(self, file: OpenedFile) -> Iterator[Found]:
+        with file.unzipping():
+            yield from _read_sheets(file, file.settings.sheet)
+
+
+def _read_sheets(file: OpenedFile, wanted: str | None) -> list[Table]:
     """Read the sheet that was asked for, or else the fullest table of messages and any that continue it."""
     sheets, hidden = _load(file)
     names = list(sheets)
     if wanted is not None and wanted not in sheets:
-        raise InputError(f"{file.name} has no sheet “{wanted}”.", Remedy(f"Choose from {_listing(names)}", "sheet"))
+        raise InputError.about(file.name, f"has no sheet “{wanted}”", Remedy(f"Choose from {_listing(names)}", "sheet"))
     filled = [name for name in names if sheets[name] and (name == wanted or wanted is None)]
     shown = [name for name in filled if name not in hidden] or filled
     if not shown:
-        raise InputError(f"{file.name} is empty. Choose a workbook with a header row and one message a row.")
+        raise InputError.about(file.name, "is empty", "Choose a workbook with a header row and one message a row.")
     tables = {name: table_from_rows(file.name, sheets[name]) for name in shown}
     best = max(tables.values(), key=_merit)
     chosen = [name for name, table in tables.items() if _headings(table) == _headings(best)]
@@ -43,7 +52,7 @@ def read_workbook(file: File, wanted: str | None) -> list[Table]:
     return [replace(tables[name], sheets=names) for name in chosen]
 
 
-def _load(file: File) -> tuple[dict[str, Rows], set[str]]:
+def _load(file: OpenedFile) -> tuple[dict[str, Rows], set[str]]:
     if file.content.startswith(b"PK"):
         require_compact(file)
     try:
@@ -53,18 +62,20 @@ def _load(file: File) -> tuple[dict[str, Rows], set[str]]:
             sheets = {name: _rows(book.get_sheet_by_name(name), early_day) for name in book.sheet_names}
             return sheets, hidden
     except PasswordError:
-        raise InputError(f"{file.name} has a password. Save a copy without one.") from None
+        raise InputError.about(file.name, "has a password", "Save a copy without one.") from None
     except BaseException as error:
         # The library is written in Rust, whose panics are not Exceptions.
         if not isinstance(error, CalamineError | ValueError | OverflowError) and "Panic" not in type(error).__name__:
             raise
-        raise InputError(f"{file.name} is damaged, or is not a workbook. Save it again as .xlsx or .docx.") from None
+        raise InputError.about(
+            file.name, "is damaged, or is not a workbook", "Save it again as .xlsx or .docx."
+        ) from None
 
 
 class _EarlyDays:
     """A day before 1900 is a negative number, of which the library keeps only the time. This finds the number."""
 
-    def __init__(self, file: File) -> None:
+    def __init__(self, file: OpenedFile) -> None:
         self._content = file.content
         self._numbers: dict[str, dict[tuple[int, int], float]] | None = None
         self._epoch = date(1899, 12, 30)

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from engine.archive.formats.contract import ROLES, Found, OpenedFile, Reader, Split
 from engine.archive.formats.documents import Entries
-from engine.archive.formats.entries import faults_of, split_document
+from engine.archive.formats.entries import split_document
 from engine.archive.formats.markup import Element, local_name
 from engine.archive.formats.tei import diaries
 from engine.archive.formats.tei.frus import read_volume
@@ -12,35 +13,37 @@ from engine.archive.formats.tei.letters import POINTER, Fields, name_of, read_le
 from engine.archive.formats.tei.text import XML_ID, prepare, words
 from engine.archive.table import Fault, Record
 
-ROOTS = ("TEI", "TEI.2", "teiCorpus")
-ROLES = {"id": "id", "date": "date", "author": "from", "recipient": "to", "subject": "heading", "text": "text"}
 # A file that is titled with one day may quote a few others.
 _MOST_QUOTED_DAYS = 10
 _NAME_TAGS = ("{*}persName", "{*}orgName", "{*}name")
 
 
-class Edition:
+class TeiReader(Reader):
     """A record's row is its place in its file."""
 
-    def __init__(self, split_entries: bool) -> None:
-        self.faults: list[Fault] = []
-        self.split: dict[str, Entries] = {}
-        self._split_entries = split_entries
+    roles = ROLES | {"subject": "heading"}
+
+    def __init__(self) -> None:
+        self._split: dict[str, Entries] = {}
         self._records: list[Record] = []
         self._titled: list[tuple[Fields, list[str]]] = []
         self._names: dict[str, str] = {}
 
-    def add(self, name: str, root: Element) -> None:
+    def claims(self, file: OpenedFile) -> bool:
+        return file.root_name in ("TEI", "TEI.2", "teiCorpus")
+
+    def read(self, file: OpenedFile) -> Iterator[Found]:
+        name, root = file.name, file.xml
         prepare(root)
         documents = root.findall(".//{*}div[@type='document']")
         if documents and root.find(".//{*}correspDesc") is None:
             for found in read_volume(name, root, documents):
                 if isinstance(found, Fault):
-                    self.faults.append(found)
+                    yield found
                 else:
                     self._records.append(found)
             return
-        messages = [fields for tei in root.iter("{*}TEI", "{*}TEI.2") for fields in self._messages(name, tei)]
+        messages = [fields for tei in root.iter("{*}TEI", "{*}TEI.2") for fields in self._messages(file, tei)]
         self._records += (Record(name, row, fields) for row, fields in enumerate(messages, 1))
         # An id such as "p1" may mean someone else in the next file.
         pointing = any(POINTER in fields["from"] + fields.get("to", "") for fields in messages)
@@ -49,27 +52,28 @@ class Edition:
             _name_parties(fields, names, last_try=False)
         self._names.update(names)
 
-    def records(self) -> list[Record]:
+    def finish(self) -> Iterator[Found]:
         for record in self._records:
             _name_parties(record.fields, self._names, last_try=True)
         # A title that most files share is the edition's, whatever it is marked as.
         uses = Counter(title for _, titles in self._titled for title in set(titles))
         for fields, titles in self._titled:
             fields["heading"] = next((t for t in titles if uses[t] <= max(1, len(self._titled) / 2)), titles[0])
-        return self._records
+        yield from self._records
+        yield from (Split(name, entries) for name, entries in self._split.items())
 
-    def _messages(self, name: str, tei: Element) -> Iterator[Fields]:
+    def _messages(self, file: OpenedFile, tei: Element) -> Iterator[Fields]:
+        name = file.name
         titles = _titles(tei)
         letters = list(read_letters(tei, next(iter(titles), "")))
         if tei.find("{*}teiHeader//{*}correspDesc") is None:
             authors = "; ".join(filter(None, map(name_of, tei.findall("{*}teiHeader//{*}titleStmt/{*}author"))))
             document, day = diaries.as_document(name, tei), diaries.titled_day(name, tei)
             is_one_day = day and len(set(document.stamps.values())) <= _MOST_QUOTED_DAYS
-            if self._split_entries and not is_one_day and (entries := split_document(document)):
-                self.split.setdefault(name, Entries(entries.kind, inferred=entries.inferred)).fields.extend(
-                    entries.fields
-                )
-                self.faults += faults_of(name, entries)
+            if file.settings.split_entries and not is_one_day and (entries := split_document(document)):
+                whole = self._split.setdefault(name, Entries(entries.kind, inferred=entries.inferred))
+                whole.fields.extend(entries.fields)
+                whole.set_aside.extend(entries.set_aside)
                 yield from ({"from": authors} | fields for fields in entries.fields)
                 return
             date = letters[0]["date"] if letters[0]["date"][:4].isdecimal() and len(letters[0]["date"]) >= 10 else ""
