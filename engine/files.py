@@ -19,7 +19,7 @@ def atomic(path: Path) -> Iterator[Path]:
 
     A folder that is there already must be empty.
     """
-    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.tmp")
+    draft = _draft_of(path)
     try:
         yield draft
         for file in draft.rglob("*") if draft.is_dir() else [draft]:
@@ -42,6 +42,32 @@ def remove_drafts(folder: Path) -> None:
         shutil.rmtree(draft, ignore_errors=True)
 
 
+def copy_folder(source: Path, target: Path, *, hidden: bool = True) -> None:
+    """Copy the contents alone, and stop at the first error.
+
+    `shutil.copytree` would make the copy of a read-only folder read-only, and would go on filling a full disk.
+    """
+    target.mkdir(parents=True, exist_ok=True)
+    for path in source.iterdir():
+        if path.name.startswith(".") and not hidden:
+            continue
+        if path.is_dir():
+            copy_folder(path, target / path.name, hidden=hidden)
+        else:
+            shutil.copyfile(path, target / path.name)
+
+
+def is_writable(folder: Path) -> bool:
+    """Try it: on Windows, `os.access` says yes to every folder."""
+    probe = _draft_of(folder / "probe")
+    try:
+        probe.touch()
+        probe.unlink()
+    except OSError:
+        return False
+    return True
+
+
 def write_json(path: Path, value: object) -> None:
     with atomic(path) as draft:
         draft.write_text(json.dumps(value, indent=1), encoding="utf-8")
@@ -58,6 +84,10 @@ def read_bytes(path: Path) -> bytes:
 def move(source: Path, target: Path) -> None:
     """Rename, over any file at `target`."""
     _patiently(lambda: source.replace(target))
+
+
+def _draft_of(path: Path) -> Path:
+    return path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.tmp")
 
 
 def _patiently(action: Callable[[], T]) -> T:
