@@ -11,7 +11,7 @@ import pandas as pd
 
 from engine.archive.reading import Source, read_archive
 from engine.errors import InputError
-from engine.files import atomic
+from engine.files import atomic, copy_folder
 from engine.jobs.pipeline import Watcher, fit_archive
 from engine.progress import ProgressCallback
 from engine.runs.folder import RunFolder, require_unused
@@ -59,7 +59,7 @@ class Run:
         path = Path(folder).resolve()
         require_unused(path)
         with atomic(path) as draft:
-            shutil.copytree(self._results.run.path, draft, ignore=shutil.ignore_patterns(".*"))
+            copy_folder(self._results.run.path, draft, hidden=False)
 
 
 def fit(messages: Source, settings: Settings | None = None, *, on_progress: ProgressCallback | None = None) -> Run:

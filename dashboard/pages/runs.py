@@ -30,7 +30,8 @@ def show(visit: Visit) -> None:
             widgets.notice("There is no run yet. Start one on the Archive page.")
         for run_id, why in store.unopened().items():
             widgets.notice(why, "warning")
-            _offer_deletion(visit, run_id)
+            if store.holds_a_run(run_id):
+                _offer_deletion(visit, run_id)
     with panel:
         if chosen:
             st.session_state["run"] = chosen.path.name

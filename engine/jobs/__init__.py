@@ -12,3 +12,4 @@ from engine.jobs.trust import TRUST_FITS, check_trust
 from engine.jobs.visitors import KEPT_HOURS, VISITOR_UPLOAD_BYTES, VisitorStore, remove_expired
 from engine.runs.folder import MANIFEST, RunFolder, is_unused
 from engine.runs.job_state import JobName
+from engine.runs.saved_hierarchy import shown_settings

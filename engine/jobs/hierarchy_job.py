@@ -1,6 +1,5 @@
 """The job that fits a run's hierarchy."""
 
-import shutil
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -14,7 +13,7 @@ from engine.archive.messages import Archive
 from engine.corpus.corpus import Corpus
 from engine.corpus.covariates import Covariates, choose_covariates
 from engine.corpus.perspective import Perspective, choose_perspective
-from engine.files import atomic, read_json, write_json
+from engine.files import atomic, copy_folder, read_json, write_json
 from engine.progress import Progress, ProgressCallback
 from engine.runs.folder import RunFolder
 from engine.runs.formats import load_archive, load_corpus, load_model, save_tables
@@ -106,7 +105,7 @@ def adopt_hierarchy(run: RunFolder) -> None:
         topics = _linked(pd.read_parquet(handed / "hierarchy.parquet"), dict(saved), corpus, Results(run))
     settings = asdict(made_with(run.settings, len(corpus.intervals)))
     with atomic(_next_folder(run)) as folder:
-        shutil.copytree(handed, folder)
+        copy_folder(handed, folder)
         save_tables(folder, {"hierarchy": topics})
         write_json(folder / "summary.json", read_json(handed / "summary.json") | {"settings": settings})
 

@@ -90,9 +90,8 @@ def refit(
     require_same_reading(earlier, settings)
     if settings.hierarchy:
         check_hierarchy_settings(load_archive(earlier.stage("read"), text=False), settings)
-    notes = load_notes(earlier)
-    run = RunFolder.create(out, earlier, settings, earlier.notebook)
-    share_notes(run, notes)
+    run = RunFolder.create(out, earlier, settings, earlier.notebook, load_notes(earlier))
+    share_notes(run)
     reuse(earlier, run)
     return _fit_or_remove(run, watcher, resources)
 

@@ -10,7 +10,7 @@ from typing import get_args
 from filelock import FileLock, Timeout
 
 from engine.errors import InputError, Remedy
-from engine.files import atomic, move
+from engine.files import atomic, copy_folder, move
 from engine.runs.folder import MANIFEST, RunFolder, Stage
 from engine.runs.job_state import JOB_NAMES
 from engine.runs.note_files import load_notes, notes_lock, share_notes
@@ -19,7 +19,7 @@ from engine.runs.results import close_files
 # Inside the old run, so that a killed fit leaves no copy of the archive anywhere else.
 _STAGING, _LOCK = ".replacement", ".replacement.lock"
 _OWN_FOLDERS = (*get_args(Stage), "jobs")
-_OWN_OTHERS = (MANIFEST, ".manifest.lock", ".workspace", ".warm-up.npz", _STAGING, _LOCK)
+_OWN_OTHERS = (MANIFEST, ".manifest.lock", ".workspace", ".warm-up.npz", ".handed-hierarchy", _STAGING, _LOCK)
 _OWN_FILE = re.compile(r"[a-z][a-z_.]*\.(?:json|jsonl|parquet|npy|npz|lock|stop|sqlite)|\.search\.lock")
 _DRAFT = re.compile(r"\..*\.[0-9a-f]{8}\.tmp")
 _SYSTEM_FILES = (".DS_Store", "Thumbs.db", "desktop.ini")
@@ -96,7 +96,7 @@ def _swap(old: RunFolder) -> None:
     try:
         if (aside / notes).exists():
             with atomic(draft / notes) as copy:
-                shutil.copytree(aside / notes, copy)
+                copy_folder(aside / notes, copy)
         move(draft, old.path)
     except BaseException:
         aside.rename(old.path)

@@ -9,11 +9,11 @@ from importlib.metadata import version
 from engine.capsule.presets import default_topics
 from engine.corpus.building import default_interval
 from engine.errors import InputError
-from engine.files import atomic
+from engine.files import atomic, copy_folder
 from engine.jobs.hierarchy_job import made_with
 from engine.runs.folder import RunFolder
 from engine.runs.results import Results
-from engine.runs.saved_hierarchy import SavedHierarchy, saved_hierarchies
+from engine.runs.saved_hierarchy import SavedHierarchy, saved_hierarchies, shown_hierarchy
 from engine.settings import HIERARCHY_SETTINGS, Settings
 
 _NAMES = [field.name for field in fields(Settings)]
@@ -43,18 +43,19 @@ def reuse(earlier: RunFolder, run: RunFolder) -> None:
     settings = replace(settings, topics=settings.topics or default_topics(settings.preset, results.summary["messages"]))
     run.save_settings(settings)
     with atomic(run.stage("corpus")) as draft:
-        shutil.copytree(earlier.stage("corpus"), draft)
+        copy_folder(earlier.stage("corpus"), draft)
     if earlier.warm_up.exists() and not _changed(results.settings, settings, _WARMING):
         with atomic(run.warm_up) as draft:
             shutil.copyfile(earlier.warm_up, draft)
     if settings.hierarchy and (tree := _same_hierarchy(earlier, made_with(settings, results.summary["messages"]))):
         with atomic(run.handed_hierarchy) as draft:
-            shutil.copytree(tree.folder, draft)
+            copy_folder(tree.folder, draft)
 
 
 def _same_hierarchy(run: RunFolder, settings: Settings) -> SavedHierarchy | None:
     with suppress(InputError):
-        for tree in saved_hierarchies(run):
+        # The one that is shown comes first, since the reader's names are on it.
+        for tree in filter(None, [shown_hierarchy(run), *saved_hierarchies(run)]):
             if not tree.summary["stopped"] and not _changed(Settings(**tree.summary["settings"]), settings, _GROWING):
                 tree.require_whole()
                 return tree

@@ -23,10 +23,10 @@ from engine.files import move
 from engine.jobs.dispatch import dispatch
 from engine.jobs.hierarchy_job import save_hierarchy_settings
 from engine.jobs.reuse import reuse
-from engine.runs.folder import HOME_MARKER, RUN_ID, RunFolder, runs_in
+from engine.runs.folder import MANIFEST, STORE_MARKER, RunFolder, folders_in, runs_in
 from engine.runs.formats import load_archive
 from engine.runs.job_state import Job, JobName
-from engine.runs.note_files import notes_lock, share_notes
+from engine.runs.note_files import load_notes, notes_lock, share_notes
 from engine.runs.notes import Notes
 from engine.runs.packing import pack_run, unpack_run
 from engine.runs.results import close_files
@@ -52,8 +52,9 @@ class RunStore:
     def __init__(self, home: Path) -> None:
         self.folder = home.resolve() / "runs"
         self.downloads = home.resolve() / "frus"
+        _require_link_to_lead_somewhere(self.folder)
         self.folder.mkdir(parents=True, exist_ok=True)
-        (self.folder.parent / HOME_MARKER).touch()
+        (self.folder / STORE_MARKER).touch()
 
     def runs(self) -> list[RunFolder]:
         """Those that open, newest first."""
@@ -62,12 +63,22 @@ class RunStore:
     def unopened(self) -> dict[str, str]:
         """Why each of the other runs does not open."""
         reasons = {}
-        for path in filter(lambda path: RUN_ID.fullmatch(path.name) and path.is_dir(), self.folder.iterdir()):
+        for name, path in folders_in(self.folder).items():
             try:
+                if name != path.name:
+                    raise InputError(f"{path} has a name in another encoding. Rename it.")
+                _require_link_to_lead_somewhere(path)
                 RunFolder(path)
             except InputError as error:
-                reasons[path.name] = error.remark.plain.replace(str(path), f"The run “{path.name}”")
+                reasons[name] = error.remark.plain.replace(str(path), f"The folder “{name}”")
         return reasons
+
+    def holds_a_run(self, run_id: str) -> bool:
+        """Tell a run, even a damaged one, from a folder of something else."""
+        path = self._path_of(run_id)
+        with suppress(PermissionError):  # such as a disk's own lost+found
+            return (path / MANIFEST).exists() or (path / "read" / "messages.parquet").exists()
+        return False
 
     def open(self, run_id: str) -> RunFolder:
         return RunFolder(self._path_of(run_id))
@@ -86,10 +97,11 @@ class RunStore:
 
     def add(self, archive: Archive | RunFolder, settings: Settings, notebook: str | None = None) -> RunFolder:
         """Add a run, which shares the notebook of the run that it refits or of an earlier state of the same archive."""
-        notebook = notebook or (
-            archive.notebook if isinstance(archive, RunFolder) else self._notebook_of(archive, settings)
-        )
-        run = RunFolder.create(self._new_path(), archive, settings, notebook)
+        if isinstance(archive, RunFolder):
+            notebook, notes = notebook or archive.notebook, load_notes(archive)
+        else:
+            notebook, notes = notebook or self._notebook_of(archive, settings), None
+        run = RunFolder.create(self._new_path(), archive, settings, notebook, notes)
         share_notes(run)
         return run
 
@@ -113,12 +125,15 @@ class RunStore:
         return run
 
     def pack(self, run: RunFolder, packed: IO[bytes]) -> None:
-        share_notes(run)
+        if run in share_notes(run):
+            raise InputError("This run is read-only, so it lacks your latest notes. Make its folder writable first.")
         pack_run(run, packed)
 
     def delete(self, run_id: str) -> None:
         """Delete a run, once the archive's others have all its notes. It vanishes at once, so no half is left."""
         path, gone = self._path_of(run_id), self.folder / f".deleted-{secrets.token_hex(4)}"
+        if not self.holds_a_run(run_id):
+            raise InputError(f"The folder “{run_id}” is not a run, so it is left alone.")
         for name, work in _WORK.items():
             if Job(path, name).status().active:
                 raise InputError(f"{work} Stop it there, or wait for it, and then delete the run.")
@@ -129,7 +144,10 @@ class RunStore:
                 held.enter_context(notes_lock(run))
                 share_notes(run)
             move(path, gone)
-        shutil.rmtree(gone, ignore_errors=True)
+        if gone.is_symlink():  # what it leads to is not the store's
+            gone.unlink()
+        else:
+            shutil.rmtree(gone, ignore_errors=True)
 
     def save_draft(self, notebook: str, change: Notes) -> bool:
         """Save what was typed in a browser, perhaps for a run that has gone since. Say whether its notebook is here."""
@@ -192,9 +210,9 @@ class RunStore:
         """A store with limits refuses a fit here."""
 
     def _path_of(self, run_id: str) -> Path:
-        if not RUN_ID.fullmatch(run_id) or not (self.folder / run_id[:200]).is_dir():
+        if (path := folders_in(self.folder).get(run_id)) is None:
             raise InputError("That run is not on this computer. Choose one on the Runs page.")
-        return self.folder / run_id
+        return path
 
     def _new_path(self) -> Path:
         return self.folder / f"{datetime.now():%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
@@ -216,3 +234,8 @@ class RunStore:
 
     def _lock(self) -> FileLock:
         return FileLock(self.folder / ".lock")
+
+
+def _require_link_to_lead_somewhere(path: Path) -> None:
+    if path.is_symlink() and not path.exists():
+        raise InputError(f"{path} is a link to {path.readlink()}, which is not there. Connect its disk.")

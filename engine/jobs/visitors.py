@@ -8,7 +8,7 @@ from pathlib import Path
 
 from engine.archive.messages import Archive
 from engine.errors import InputError
-from engine.files import atomic
+from engine.files import atomic, copy_folder
 from engine.jobs.store import RunStore
 from engine.runs.folder import RunFolder
 from engine.runs.job_state import JOB_NAMES
@@ -30,7 +30,7 @@ class VisitorStore(RunStore):
         visitors = home / "visitors"
         folder = visitors / hashlib.sha256(token.encode()).hexdigest()[:32]
         remove_expired(home)
-        if not folder.exists() and sum(1 for _ in visitors.glob("*/runs/*")) >= MOST_RUNS_IN_ALL:
+        if not folder.exists() and sum(1 for _ in visitors.glob("*/runs/[!.]*")) >= MOST_RUNS_IN_ALL:
             raise InputError("The demo is full at the moment. Try again in a few hours.")
         super().__init__(folder)
         folder.touch()
@@ -40,7 +40,7 @@ class VisitorStore(RunStore):
         with self._lock():
             if not (path := self.folder / run.path.name).exists():
                 with atomic(path) as draft:
-                    shutil.copytree(run.path, draft, ignore=shutil.ignore_patterns(".*"))
+                    copy_folder(run.path, draft, hidden=False)
         return RunFolder(path)
 
     def add(self, archive: Archive | RunFolder, settings: Settings, notebook: str | None = None) -> RunFolder:

@@ -3,8 +3,7 @@
 import errno
 import hashlib
 import json
-import re
-import shutil
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, fields
@@ -19,17 +18,20 @@ from filelock import FileLock
 
 from engine.archive.messages import Archive
 from engine.errors import DamagedRunError, InputError, Remedy
-from engine.files import atomic, read_json, write_json
+from engine.files import atomic, copy_folder, read_json, write_json
 from engine.runs.formats import load_archive_summary, save_archive
 from engine.runs.job_state import Job, JobName
+from engine.runs.notes import Notes
 from engine.runs.schema import ArchiveSummary
 from engine.settings import Settings
 
-FORMAT = 2
+FORMAT = 3
 MANIFEST = "run.json"
-# It marks a dashboard's home, in whose folder "runs" the runs of one archive share their notes.
-HOME_MARKER = ".capsule-home"
-RUN_ID = re.compile(r"\w[\w .-]*")
+NOTEBOOK = Path("reader", "notebook.json")
+# It marks a dashboard's folder of runs, in which the runs of one archive share their notes.
+STORE_MARKER = ".capsule-runs"
+# Format 2 marked the folder above that one.
+_HOME_MARKER = ".capsule-home"
 _FAULTS_OF_THE_COMPUTER = (errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EACCES)
 Stage = Literal["read", "corpus", "capsule", "tables", "hierarchy", "trust", "suggest"]
 
@@ -41,7 +43,8 @@ class RunFolder:
         self.path = path
         try:
             manifest = self._manifest()
-            newer = manifest["format"] > FORMAT
+            self.format: int = manifest["format"]
+            newer = self.format > FORMAT
             if not newer:
                 self.name: str = manifest["name"]
                 self.package_version: str = manifest["package_version"]
@@ -56,15 +59,23 @@ class RunFolder:
 
     @classmethod
     def create(
-        cls, path: Path, archive: "Archive | RunFolder", settings: Settings, notebook: str | None = None
+        cls,
+        path: Path,
+        archive: "Archive | RunFolder",
+        settings: Settings,
+        notebook: str | None = None,
+        notes: Notes | None = None,
     ) -> "RunFolder":
-        """Make a run of an archive or of another run's messages. By default its notebook is that of its files."""
+        """Make a run of an archive or of another run's messages. By default its notebook is that of its files.
+
+        It appears with its `notes` or not at all.
+        """
         require_unused(path)
         path.parent.mkdir(parents=True, exist_ok=True)
         path = path.resolve()
         with atomic(path) as draft:
             if isinstance(archive, RunFolder):
-                shutil.copytree(archive.stage("read"), draft / "read", ignore=shutil.ignore_patterns(".*"))
+                copy_folder(archive.stage("read"), draft / "read", hidden=False)
             else:
                 (draft / "read").mkdir(parents=True)
                 save_archive(draft / "read", archive)
@@ -77,6 +88,9 @@ class RunFolder:
                 "settings": asdict(settings),
             }
             write_json(draft / MANIFEST, manifest)
+            if notes and notes != Notes():
+                (draft / NOTEBOOK).parent.mkdir()
+                write_json(draft / NOTEBOOK, notes.as_json())
         return cls(path)
 
     @property
@@ -97,21 +111,24 @@ class RunFolder:
         return self._notebook or self.source
 
     def join_notebook(self, notebook: str) -> None:
-        """Record the notebook's id, which makes a run of format 1 one of format 2."""
-        if self._notebook != notebook:
+        """Record the notebook's id, and that it is in today's format. The run's other files stay as they are."""
+        if (self.format, self._notebook) != (FORMAT, notebook):
             self._amend(format=FORMAT, notebook=notebook)
-            self._notebook = notebook
+            self.format, self._notebook = FORMAT, notebook
 
     @cached_property
-    def home(self) -> Path | None:
-        """The dashboard's folder that holds this run, if one does."""
-        runs = self.path.resolve().parent
-        return runs.parent if runs.name == "runs" and (runs.parent / HOME_MARKER).exists() else None
+    def store(self) -> Path | None:
+        """The dashboard's folder that holds this run or a link to it, if one does."""
+        for folder in (self.path.absolute().parent, self.path.resolve().parent):
+            if (folder / STORE_MARKER).exists() or (folder.name == "runs" and (folder.parent / _HOME_MARKER).exists()):
+                return folder.resolve()
+        return None
 
     def neighbours(self) -> list["RunFolder"]:
         """List the other runs of the same dashboard."""
-        others = runs_in(self.home / "runs") if self.home else []
-        return [other for other in others if other.path.name != self.path.resolve().name]
+        others = runs_in(self.store) if self.store else []
+        own_path = self.path.resolve()
+        return [other for other in others if other.path.resolve() != own_path]
 
     def rename(self, name: str) -> None:
         self._amend(name=name)
@@ -123,7 +140,7 @@ class RunFolder:
     @property
     def reader_files(self) -> Path:
         """What the reader has added. No fit writes here."""
-        return self.path / "reader"
+        return self.path / NOTEBOOK.parent
 
     @property
     def workspace(self) -> Path:
@@ -183,12 +200,19 @@ def _source(about: ArchiveSummary, settings: Settings) -> str:
     return hashlib.sha256(json.dumps([files, settings.sheet]).encode()).hexdigest()[:16]
 
 
+def folders_in(folder: Path) -> dict[str, Path]:
+    """List the folders and links that are not hidden, by name. Bytes of a name that are not text become "?"."""
+    with os.scandir(folder) as entries:
+        names = [entry.name for entry in entries if entry.is_symlink() or entry.is_dir()]
+    return {name.encode(errors="replace").decode(): folder / name for name in names if not name.startswith(".")}
+
+
 def runs_in(folder: Path) -> list[RunFolder]:
     """List those that open, newest first."""
     runs = []
-    for path in folder.iterdir():
+    for name, path in folders_in(folder).items():
         with suppress(InputError):
-            if RUN_ID.fullmatch(path.name):
+            if name == path.name:
                 runs.append(RunFolder(path))
     return sorted(runs, key=lambda run: run.created, reverse=True)
 

@@ -1,5 +1,6 @@
 """A notebook on disk. Every run of an archive holds the whole of it, so any one can be copied, sent or deleted."""
 
+import errno
 import json
 from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import lru_cache, reduce
@@ -7,45 +8,60 @@ from functools import lru_cache, reduce
 from filelock import FileLock
 
 from engine.errors import InputError
-from engine.files import read_bytes, write_json
-from engine.runs.folder import RunFolder
+from engine.files import is_writable, read_bytes, write_json
+from engine.runs.folder import NOTEBOOK, RunFolder
 from engine.runs.format_1_notes import has_format_1_notes, read_format_1_notes, retire_format_1_notes
 from engine.runs.notes import Notes
 
-_FILE = "notebook.json"
+_READ_ONLY = (errno.EACCES, errno.EPERM, errno.EROFS)
 
 
 def load_notes(run: RunFolder) -> Notes:
     """Read the notes of all the archive's runs. In a store, any copy that lags is brought up to date."""
     copies = _copies(run)
     notes = reduce(Notes.merged, copies.values(), Notes())
-    if run.home and any(_lags(other, copy, notes) for other, copy in copies.items()):
+    if run.store and any(_lags(other, copy, notes) for other, copy in copies.items()):
         with suppress(OSError):  # a full disk must not keep anyone from reading
             share_notes(run)
     return notes
 
 
-def share_notes(run: RunFolder, change: Notes | None = None) -> None:
-    """Write the whole notebook, with this change, to each of the archive's runs. Once it returns, it is on disk."""
+def share_notes(run: RunFolder, change: Notes | None = None) -> list[RunFolder]:
+    """Write the whole notebook, with this change, to each of the archive's runs. Once it returns, it is on disk.
+
+    Give the runs that still lack it because they are read-only.
+    """
     with notes_lock(run):
         if not (copies := _copies(run)):
             raise InputError("This run has been deleted, and no other holds its notebook.")
         notes = reduce(Notes.merged, copies.values(), change or Notes())
-        for other in (other for other, copy in copies.items() if _lags(other, copy, notes)):
-            other.reader_files.mkdir(exist_ok=True)
-            write_json(other.reader_files / _FILE, notes.as_json())
-            other.join_notebook(run.notebook)
-            retire_format_1_notes(other)
+        read_only: list[RunFolder] = []
+        for other, copy in copies.items():
+            try:
+                if _lags(other, copy, notes):
+                    _write(other, run.notebook, notes)
+            except OSError as error:
+                read_only.append(other)
+                if error.errno not in _READ_ONLY or len(read_only) == len(copies):
+                    raise
+    return read_only
 
 
 def runs_with_notes_of(run: RunFolder) -> list[RunFolder]:
-    """List the other runs that hold this one's notebook."""
-    return [other for other in _copies(run, strict=False) if other is not run]
+    """List the other runs that hold this one's notebook, and can keep it up to date."""
+    return [other for other in _copies(run, strict=False) if other is not run and is_writable(other.path)]
 
 
 def notes_lock(run: RunFolder) -> AbstractContextManager[object]:
     """Keep others from writing notes. A dashboard writes them, and only to runs in its store."""
-    return FileLock(run.home / ".notes.lock", is_singleton=True) if run.home else nullcontext()
+    return FileLock(run.store / ".notes.lock", is_singleton=True) if run.store else nullcontext()
+
+
+def _write(run: RunFolder, notebook: str, notes: Notes) -> None:
+    run.reader_files.mkdir(exist_ok=True)
+    write_json(run.path / NOTEBOOK, notes.as_json())
+    run.join_notebook(notebook)
+    retire_format_1_notes(run)
 
 
 def _lags(run: RunFolder, copy: Notes, notes: Notes) -> bool:
@@ -69,7 +85,7 @@ def _read(run: RunFolder) -> Notes:
     try:
         earlier = read_format_1_notes(run)
         with suppress(FileNotFoundError):
-            return _parse(read_bytes(run.reader_files / _FILE)).merged(earlier)
+            return _parse(read_bytes(run.path / NOTEBOOK)).merged(earlier)
     except InputError:
         raise
     except (ValueError, TypeError, LookupError, AttributeError):

@@ -1,6 +1,7 @@
 """A run's saved hierarchies. Each fit has a numbered folder, and all are kept."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import get_args
 
 import numpy as np
@@ -11,6 +12,8 @@ from engine.errors import InputError
 from engine.files import read_json, write_json
 from engine.runs.folder import RunFolder
 from engine.runs.schema import HierarchySummary, HierarchyTableName
+from engine.settings import HIERARCHY_SETTINGS, Settings
+from engine.sprite.hierarchy import default_sizes
 
 _CHOICE = "shown.json"
 
@@ -59,6 +62,23 @@ def shown_hierarchy(run: RunFolder) -> SavedHierarchy | None:
         return saved[read_json(run.stage("hierarchy") / _CHOICE)]
     finished = [hierarchy for hierarchy in saved.values() if not hierarchy.summary["stopped"]]
     return next(reversed(finished or saved.values()), None)
+
+
+def shown_settings(run: RunFolder) -> Settings:
+    """Give the settings behind what the run shows. Its own have the hierarchy that was last asked for.
+
+    Sizes that were left to the archive stay so if they can.
+    """
+    latest, saved = run.settings, shown_hierarchy(run)
+    if saved is None:
+        return latest
+    stored, usual = saved.summary["settings"], Settings()
+    used = replace(latest, **{name: stored.get(name, getattr(usual, name)) for name in HIERARCHY_SETTINGS})
+    with run.reading():
+        messages = read_json(run.stage("tables") / "summary.json")["messages"]
+    if default_sizes(messages, latest) == (used.hierarchy_topics, used.parents):
+        return replace(used, hierarchy_topics=latest.hierarchy_topics, parents=latest.parents)
+    return used
 
 
 def choose_hierarchy(run: RunFolder, number: str | None) -> None:

@@ -37,6 +37,10 @@ class Notebook:
     def message(self, message: Message) -> Slot:
         return self._slot("message", message.position, about_message(self.results.run, message))
 
+    def written_on(self, message: Message) -> dict[str, Any]:
+        """Give the entry of a message's slot without describing the message, which is too slow for a list."""
+        return self._slot("message", message.position, {}).entry
+
     def event(self, interval: int, story: int | None) -> Slot:
         """Give the slot for the name of a story, or of a whole interval."""
         slots = self._around(interval, story)

@@ -31,10 +31,14 @@ def out(results):
     return results.run.path
 
 
+def folders_beside(run):
+    return [path for path in run.parent.iterdir() if path.is_dir()]
+
+
 def assert_holds(out, *, seed):
     assert engine.Run(out).settings.seed == seed
     assert engine.Run(out).table("notes")["note"].tolist() == ["weeks of work"]
-    assert list(out.parent.iterdir()) == [out]
+    assert folders_beside(out) == [out]
     assert not replacing.is_being_replaced(out)
 
 
@@ -119,6 +123,6 @@ def test_a_killed_replacement_is_resumed_or_said_to_have_saved_nothing(capsule, 
     script = f"import os, dashboard.cli, engine.jobs.pipeline as p; p.{dying_in} = lambda *_: os._exit(9); "
     words = map(str, ["fit", file, "--out", out, "--overwrite", *QUICK])
     assert subprocess.run([sys.executable, "-P", "-c", script + "dashboard.cli.main()", *words]).returncode == 9
-    assert (list(out.parent.iterdir()), engine.Run(out).settings.seed) == ([out], 0)
+    assert (folders_beside(out), engine.Run(out).settings.seed) == ([out], 0)
     assert capsule("fit", "--resume", "--out", out).returncode == code
     assert_holds(out, seed=seed)

@@ -118,7 +118,7 @@ def test_what_a_killed_server_left_is_removed_but_not_a_recent_draft(store):
         (store.folder / name / "read").mkdir(parents=True)
     os.utime(store.folder / ".old.tmp", (0, 0))
     store.remove_leftovers()
-    assert sorted(path.name for path in store.folder.iterdir()) == [".recent.tmp", "run"]
+    assert sorted(path.name for path in store.folder.iterdir()) == [".capsule-runs", ".recent.tmp", "run"]
 
 
 def test_the_hierarchy_is_refitted_and_stopped_without_touching_capsule(store, draft):

@@ -85,7 +85,7 @@ def test_two_runs_of_format_1_lose_neither_side_and_double_nothing(store):
         )
         assert {event.label for event in matched_chronology(bench).events} == {"A", "B"}
         assert [slot.entry for place, slot in bench.notebook.everything() if not place] == [{"note": "Elsewhere"}]
-        assert json.loads((run.path / "run.json").read_text())["format"] == 2
+        assert json.loads((run.path / "run.json").read_text())["format"] == 3
         assert (run.reader_files / "notes-format-1.json").exists()
 
     write(runs[0], on_message("invented-0001"), note="Settled")

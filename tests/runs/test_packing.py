@@ -35,4 +35,4 @@ def test_an_unsound_run_is_refused_and_leaves_nothing(results, store, array):
     np.save(content := io.BytesIO(), array)
     with pytest.raises(engine.InputError, match=r"a\.zip is not a saved run"):
         store.add_packed("a.zip", repacked(results.run, {"corpus/counts.indices.npy": content.getvalue()}))
-    assert [path.name for path in store.folder.iterdir()] == ["small"]
+    assert [path.name for path in store.folder.iterdir() if path.is_dir()] == ["small"]
