@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from engine.archive.formats.contract import Found, OpenedFile, Reader
 from engine.archive.formats.documents import Document
-from engine.archive.formats.markup import Element, local_name
+from engine.archive.formats.hyphens import joined_blocks
+from engine.archive.formats.markup import Element
 
 
 class AltoReader(Reader):
@@ -12,24 +13,24 @@ class AltoReader(Reader):
         return file.root_name == "alto"
 
     def read(self, file: OpenedFile) -> Iterator[Found]:
-        blocks = map(_block, file.xml.iter("{*}TextBlock"))
-        yield Document(file.name, "\n".join(filter(None, blocks)), whole=True)
+        yield Document(file.name, alto_text(file.xml), whole=True)
 
 
-def _block(block: Element) -> str:
-    return " ".join("".join(map(_line, block.iter("{*}TextLine"))).split())
+def alto_text(root: Element) -> str:
+    return joined_blocks([_line(line) for line in block.iter("{*}TextLine")] for block in root.iter("{*}TextBlock"))
 
 
 def _line(line: Element) -> str:
-    """A line's words, and a space unless its last word goes on in the next line."""
+    """A line's words, and ¬ if the markup says that the last goes on in the next line."""
     words = []
+    broken = False
     for word in line.iter("{*}String"):
         # Each half of a broken word may carry the whole of it.
         whole, half = word.get("SUBS_CONTENT"), word.get("SUBS_TYPE", "")
-        if not whole or not half.startswith("HypPart"):
+        if whole and half.startswith("HypPart"):
+            words.append(whole if half == "HypPart1" else "")
+            broken = False
+        else:
             words.append(word.get("CONTENT", ""))
-        elif half == "HypPart1":
-            words.append(f"{whole} ")
-    text = " ".join(words)
-    broken = len(line) and local_name(line[-1]) == "HYP"
-    return text.rstrip("-¬") if broken or text.endswith("¬") else f"{text} "
+            broken = half == "HypPart1" or next(word.itersiblings("{*}HYP"), None) is not None
+    return " ".join(words).rstrip() + ("¬" if broken else "")

@@ -5,16 +5,18 @@ import re
 from engine.archive.formats.documents import Document, Entries
 
 _STAMP = re.compile(
-    r"(?P<bracket>\[)?(?P<date>\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4})\.?,? (?:[^\W\d]{1,4}\.? ?)?"
+    r"(?P<bracket>\[)?(?P<date>\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4})\.?[,،]? (?:[^\W\d]{1,4}\.? ?)?"
     r"\d\d?[:.]\d\d(?:[:.]\d\d)?(?:\s?[^\d\]:–-]{1,14}?)?(?(bracket)\]:? | [-–] )"
 )
 _SENDER = re.compile(r"(?P<name>[^:\"“]{1,80}):(?: |$|(?=\W))")
-_DIRECTION_MARKS = dict.fromkeys(map(ord, "\u200e\u200f\u202a\u202c\ufeff"))
+_DIRECTION_MARKS = dict.fromkeys(map(ord, "\u200e\u200f\u061c\u202a\u202b\u202c\u2068\u2069\ufeff"))
 # What the app writes in place of a picture or a deleted message, and after an edited one.
 _PLACEHOLDER = re.compile(
     r"<[^<>\n]{1,100}>$|^(?:image|video|audio|sticker|GIF|document) omitted$|^\S{1,80} \(file attached\)$"
     r"|^(?:This message was deleted|You deleted this message)\.?$|^Messages and calls are end-to-end encrypted.*"
 )
+# In any language, an iPhone puts this mark between a name and words that are the app's own.
+_NOTICE = re.compile(r"\u200e?\[[^\]\u200f]*\] [^:]*: \u200e")
 _SIGTOP_HEADER = re.compile(r"(From|Type|Sent|Received|Attachment|Reaction|Edited): (.*)")
 
 
@@ -23,10 +25,12 @@ def split_stamped_chat(document: Document, lines: list[str]) -> Entries | None:
     if not any(map(_STAMP.match, head[:3])):
         return None
     messages: list[tuple[str, list[str]]] = []
+    notices = 0
     for marked in lines:
         line = marked.translate(_DIRECTION_MARKS)
         if stamp := _STAMP.match(line):
-            messages.append((stamp["date"], [line[stamp.end() :]]))
+            messages.append((stamp["date"], ["" if _NOTICE.match(marked) else line[stamp.end() :]]))
+            notices += bool(_NOTICE.match(marked))
         elif messages:
             messages[-1][1].append(line)
     dates = _with_centuries([date for date, _ in messages])
@@ -37,7 +41,7 @@ def split_stamped_chat(document: Document, lines: list[str]) -> Entries | None:
         text = "\n".join([_PLACEHOLDER.sub("", first[sender.end() :].strip()), *later]) if sender else ""
         entries.fields.append({"date": date, "from": sender["name"].lstrip("~ \u202f") if sender else "", "text": text})
     spoken = sum(bool(fields["from"]) for fields in entries.fields)
-    return entries if spoken >= len(messages) / 3 else None
+    return entries if spoken + notices >= len(messages) / 3 else None
 
 
 def _with_centuries(dates: list[str]) -> list[str]:

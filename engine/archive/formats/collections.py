@@ -1,23 +1,22 @@
 """Date and attribute a set of documents, from a table that lists them or from their paths."""
 
 import re
-from collections import defaultdict
-from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import NamedTuple
-from unicodedata import normalize
 
-from engine.archive.columns import guess_columns, with_joined_date
 from engine.archive.dates.forms import find_date, looks_like_date
 from engine.archive.formats.documents import Document, Entries
 from engine.archive.formats.entries import split_document
-from engine.archive.table import WHOLE_FILE, Fault, Record, Table, table_from_records
-from engine.settings import Settings
+from engine.archive.formats.inventories import Lookup, with_documents
+from engine.archive.messages import EDITORS_NOTES
+from engine.archive.table import WHOLE_FILE, Record, Table, table_from_records
 
 _ROLES = {"id": "path", "date": "date", "author": "from", "recipient": "to", "subject": "subject", "text": "text"}
 _LEADING_WORDS = re.compile(
-    r"^(?:(?:letter|brief|lettre|telegram|doc|scan|img|alto|page|p|no|from|von)\b\s*)+", re.IGNORECASE
+    r"^(?:(?:letter|brief|lettre|telegram|doc|scan|img|alto|ocr|page|p|no|from|von)\b\s*)+", re.IGNORECASE
 )
+# Exports keep each format in a folder of its own, which names no sender.
+_FORMAT_FOLDERS = {"page", "alto", "xml", "txt", "text", "ocr", "pdf"}
 _HEAD_LINE = re.compile(r"(date|from|to|subject):[ \t]*(.{1,200})", re.IGNORECASE)
 _HEAD_LINES = 8
 _LONGEST_NAME = 255
@@ -33,8 +32,8 @@ def tables_of_documents(name: str, documents: list[Document], tables: list[Table
     if not documents:
         return Collection(tables, {})
     described = dict(zip((document.path for document in documents), _describe(documents), strict=True))
-    lookup = _Lookup(documents)
-    joined = [_with_documents(table, lookup, described) for table in tables]
+    lookup = Lookup(documents)
+    joined = [with_documents(table, lookup, described) for table in tables]
     rest = {document.path: document for document in documents if document.path not in lookup.claimed}
     found = {
         path: entries for path, one in rest.items() if split and not one.whole and (entries := split_document(one))
@@ -49,49 +48,6 @@ def tables_of_documents(name: str, documents: list[Document], tables: list[Table
         else:
             records.append(Record(path, WHOLE_FILE, described[path]))
     return Collection(joined + ([table_from_records(name, records, _ROLES)] if records else []), found)
-
-
-class _Lookup:
-    """Finds a document by its path or its name, with or without the extension, where only one fits."""
-
-    def __init__(self, documents: list[Document]) -> None:
-        self.size = len(documents)
-        self.claimed: set[str] = set()
-        self._paths: dict[str, set[str]] = defaultdict(set)
-        for path in (document.path for document in documents):
-            for spelling in (path, path.removesuffix(PurePosixPath(path).suffix)):
-                for ending in self._endings(spelling):
-                    self._paths[ending].add(path)
-
-    def find(self, cell: str) -> str | None:
-        found = next((self._paths[ending] for ending in self._endings(cell[:500]) if ending in self._paths), ())
-        return next(iter(found)) if len(found) == 1 else None
-
-    @staticmethod
-    def _endings(path: str) -> list[str]:
-        steps = re.split(r"[/\\]", normalize("NFC", path).strip().casefold())
-        return ["/".join(steps[first:]) for first in range(len(steps))]
-
-
-def _with_documents(table: Table, lookup: _Lookup, described: dict[str, dict[str, str]]) -> Table:
-    table = with_joined_date(table)
-    found = {name: [lookup.find(cell) for cell in table.cells[name]] for name in table.cells}
-    # Files may be named by date, so a column of dates is the last resort.
-    counts = {name: (len(set(paths) - {None}), "." in "".join(table.cells[name])) for name, paths in found.items()}
-    key = max(counts, key=counts.__getitem__, default=None)
-    if key is None or counts[key][0] < max(1, min(len(table.cells), lookup.size) / 2):
-        return table
-    paths = [path for path in found[key] if path]
-    lookup.claimed.update(paths)
-    missing = table.cells[key][[path is None for path in found[key]]]
-    faults = [Fault(table.name, row, f"no readable document is named “{cell[:80]}”") for row, cell in missing.items()]
-    cells = table.cells[[path is not None for path in found[key]]].copy()
-    roles = guess_columns(replace(table, cells=cells), Settings(text_column=""))
-    for role in ("text", "date", "author", "id"):
-        values = [described[path][_ROLES[role]] for path in paths]
-        column = roles.setdefault(role, f"document's {_ROLES[role]}")
-        cells[column] = cells[column].where(cells[column].str.strip() != "", values) if column in cells else values
-    return replace(table, cells=cells, roles=roles, faults=table.faults + faults)
 
 
 def _describe(documents: list[Document]) -> list[dict[str, str]]:
@@ -115,6 +71,7 @@ def _describe(documents: list[Document]) -> list[dict[str, str]]:
         for field, value in (_from_head(document.text) | ({"date": stamp} if stamp else {})).items():
             fuller = field == "date" and len(fields["date"]) <= 7 and looks_like_date(value)
             fields[field] = value if fuller else fields.get(field) or value
+        fields["date"] = document.date or fields["date"]
     return described
 
 
@@ -129,11 +86,13 @@ def _from_path(document: Document, folders: list[str]) -> dict[str, str]:
         written = outer[0] if outer else written
     named = [folder for folder in folders if not folder.isdecimal() and not looks_like_date(folder)]
     named = [folder for folder in named if not looks_like_date(f"{folder} 2000")]  # a month
+    named = [folder for folder in named if folder not in _FORMAT_FOLDERS]
     words = " ".join(word for word in re.split(r"[_\s]+", rest) if any(map(str.isalpha, word)))
     return {
         "path": document.path,
         "date": written,
         "text": document.text,
+        EDITORS_NOTES: "\n".join(note for line in sorted(document.notes) for note in document.notes[line]),
         "folder": named[-1] if named else "",
         "name": _LEADING_WORDS.sub("", re.sub(r"^[\d\W]+|[\d,.(–-]+$", "", words)).strip(" -–,"),
     }

@@ -20,7 +20,7 @@ from engine.settings import Settings
 
 # The field of a record that plays each role. Its other fields are shown with the message.
 ROLES = {"id": "id", "date": "date", "author": "from", "recipient": "to", "subject": "subject", "text": "text"}
-_XML_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:\?xml|TEI|teiCorpus|alto)")
+_XML_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:\?xml|TEI|teiCorpus|alto|PcGts)")
 _CODE_FENCE = re.compile(r"\A\s*```\w*[ \t]*(?=[\r\n])|```\s*\Z")
 
 
@@ -65,7 +65,7 @@ class OpenedFile:
     @cached_property
     def text(self) -> str:
         self.decoded = decode(self.name, self.content, self.settings.encoding)
-        text = self.decoded.text
+        text = self.decoded.text.strip("\ufeff\0\x1a")  # old programs pad a file's end
         # A text that was copied from a chat or a web page may be fenced as code.
         return _CODE_FENCE.sub("", text) if text.lstrip()[:3] == "```" else text
 

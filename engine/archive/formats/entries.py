@@ -7,6 +7,7 @@ from engine.archive.formats.diaries import split_diary
 from engine.archive.formats.documents import Document, Entries
 from engine.archive.formats.news.factiva import split_factiva
 from engine.archive.formats.news.nexis import split_nexis
+from engine.archive.formats.news.proquest import split_proquest
 from engine.archive.table import WHOLE_FILE, Fault
 from engine.errors import Remark, Remedy
 
@@ -18,6 +19,7 @@ SPLITTERS: list[Splitter] = [
     split_sigtop,
     split_nexis,
     split_factiva,
+    split_proquest,
     split_diary,
 ]
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from email import message_from_bytes, policy
+from email import message_from_bytes
 from email.errors import MessageError
 from email.message import Message
 from email.utils import getaddresses, parsedate_tz
@@ -14,7 +14,7 @@ import pandas as pd
 
 from engine.archive.columns import guess_columns
 from engine.archive.formats.contract import ROLES, Found, OpenedFile, Reader
-from engine.archive.formats.encodings import decode
+from engine.archive.formats.mail_text import as_text, header_text, unflowed
 from engine.archive.formats.markup import Element, html_text
 from engine.archive.formats.quotations import without_quotations
 from engine.archive.messages import ORIGINAL_TEXT
@@ -29,7 +29,8 @@ _HEADERS = re.compile(rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*){3,}")
 _SPELLED_AT = re.compile(r"(?<![^\s<,])([\w.+=-]{1,64}) (?:at|en|bei) ([\w-]{1,63}\.[\w.-]{1,190})(?= ?(?:[(>,]|$))")
 # Thunderbird keeps deleted mail, with one of these flags, until the folder is compacted.
 _DELETED = {"X-Mozilla-Status": 0x8, "X-Mozilla-Status2": 0x200000}
-_LONGEST_ENCODED_HEADER = 4000
+# Outlook puts quotation marks within quotation marks, and Google Groups writes "'Ann Roe' via Harbour list".
+_QUOTED_NAME = re.compile(r"""(["'])(?P<name>(?:(?!\1\W).){1,200})\1(?: via .*)?""")
 _SAMPLE_ROWS = 20
 _UNREADABLE = (MessageError, RecursionError, InputError, ValueError)
 
@@ -105,7 +106,7 @@ def _is_deleted(message: Message) -> bool:
 
 
 def _fields(message: Message, envelope: str) -> dict[str, str]:
-    headers = {name.lower(): _as_text(value.encode("ascii", "surrogateescape")) for name, value in message.raw_items()}
+    headers = {name.lower(): as_text(value.encode("ascii", "surrogateescape")) for name, value in message.raw_items()}
     senders, recipients, copied = (_people(headers.get(name, "")) for name in ("from", "to", "cc"))
     whole, unquoted = _body(message)
     return {
@@ -113,7 +114,7 @@ def _fields(message: Message, envelope: str) -> dict[str, str]:
         "date": _date(headers, envelope),
         "from": "; ".join(senders.values()),
         "to": "; ".join(recipients.values()),
-        "subject": _decode_words(headers.get("subject", "")),
+        "subject": header_text(headers.get("subject", "")),
         "text": unquoted,
         "address": "; ".join(senders),
         "cc": "; ".join(copied.values()),
@@ -128,28 +129,24 @@ def _date(headers: dict[str, str], envelope: str) -> str:
     delivered = re.search(r"\b\w{3} \w{3} +\d\d? \d.*", envelope[:300])
     for stamp in [written] if written else [relayed, delivered[0] if delivered else ""]:
         if parts := parsedate_tz(stamp):
-            return "{:04}-{:02}-{:02}".format(*parts[:3])
+            year, month, day = parts[:3]
+            # Some programs went on from 99 to 100 (RFC 5322, section 4.3).
+            return f"{year + 1900 if year < 1000 else year}-{month:02}-{day:02}"
     return written
 
 
 def _people(header: str) -> dict[str, str]:
     """Each address with its owner's name, or with itself."""
     header = header if "@" in header else _SPELLED_AT.sub(r"\1@\2", header)
-    people = {address.lower(): _decode_words(name) or address for name, address in getaddresses([header]) if address}
-    return people if "@" in header and people else {"": _decode_words(header)}
+    people = {address.lower(): _name(name) or address for name, address in getaddresses([header]) if address}
+    return people if "@" in header and people else {"": _name(header)}
 
 
-def _decode_words(header: str) -> str:
-    """Decode a header's encoded words. The parser is slow, so a header without any goes round it."""
-    decoded = policy.default.header_factory("subject", header[:_LONGEST_ENCODED_HEADER]) if "=?" in header else header
-    return " ".join(decoded.split())
-
-
-def _as_text(content: bytes, charset: str | None = None) -> str:
-    with suppress(LookupError, UnicodeError):
-        # Mail that claims Latin-1 is nearly always Windows-1252.
-        return content.decode("cp1252" if charset in ("iso-8859-1", "latin1") else charset or "utf-8")
-    return decode("", content).text
+def _name(written: str) -> str:
+    name = header_text(written)
+    while quoted := _QUOTED_NAME.fullmatch(name):
+        name = quoted["name"].strip()
+    return name
 
 
 def _body(message: Message) -> tuple[str, str]:
@@ -174,8 +171,10 @@ def _text_parts(part: Message) -> list[tuple[str, bool]]:
     kind, content = part.get_content_type(), part.get_payload(decode=True)
     if kind not in ("text/plain", "text/html") or part.get_content_disposition() == "attachment":
         return []
-    text = _as_text(content, part.get_content_charset()) if isinstance(content, bytes) else ""
-    return [(text.replace("\r\n", "\n").strip(), kind == "text/html")] if text.strip() else []
+    text = as_text(content, part.get_content_charset()).replace("\r\n", "\n") if isinstance(content, bytes) else ""
+    if kind == "text/plain" and str(part.get_param("format")).lower() == "flowed":
+        text = unflowed(text, delete_space=str(part.get_param("delsp")).lower() == "yes")
+    return [(text.strip(), kind == "text/html")] if text.strip() else []
 
 
 def _is_quoted(element: Element) -> bool:

@@ -1,9 +1,10 @@
 """The text of XML and HTML. No entity is ever resolved, and nothing is fetched."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from html.entities import html5
-from typing import Any, Literal
+from itertools import islice
+from typing import Any, Literal, NamedTuple
 
 from lxml import etree, html
 
@@ -17,10 +18,13 @@ Layout = Literal["skip", "", " ", "\n", "join", "seam"]
 Stamps = dict[int, str]
 
 # XML cannot hold these characters, so they are free to mark places in its text.
-_JOIN, _SEAM, _STAMP = "\0", "\1", "\2"
+_JOIN, _SEAM, _STAMP, _MARK = "\0", "\1", "\2", "\3"
+_RESERVED = re.compile("[\0-\3]")  # HTML can hold them
 _EDGES = {"join": _JOIN, "seam": _SEAM}
 _HYPHENS = ("-", "‐", "¬", "⸗", "=", "\xad")
 _STAMPED = re.compile(rf"{_STAMP}([\d-]*){_STAMP}")
+# Only newer versions of libxml2 give these errors a code of their own.
+_PAST_LIMIT = re.compile(r"XML_PARSE_HUGE|huge text node|Resource limit", re.IGNORECASE)
 _HTML_BLOCKS = {
     *("p", "div", "br", "li", "tr", "blockquote", "pre", "hr", "h1", "h2", "h3", "h4", "h5", "h6"),
     *("article", "section", "header", "footer", "dt", "dd", "caption", "figcaption", "address", "center"),
@@ -32,6 +36,9 @@ def parse_xml(name: str, content: bytes) -> Element:
     try:
         return etree.fromstring(content.lstrip(b" \t\r\n"), parser)
     except etree.XMLSyntaxError as error:
+        if _PAST_LIMIT.search(error.msg):
+            problem = f"is past a limit for XML at line {error.lineno}: 256 levels of tags, or 10 MB of text in one"
+            raise InputError.about(name, problem, "Divide it, or save its text as a table or a plain file.") from None
         raise InputError.about(
             name, f"is not well-formed XML ({error.msg})", "Mend it, or download it again."
         ) from None
@@ -53,24 +60,45 @@ def local_name(element: Element) -> str:
     return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
 
 
+class MarkedText(NamedTuple):
+    text: str
+    stamps: Stamps
+    spans: dict[Element, range]  # the lines of each marked element. One that has no text ends on the line before it
+
+    def line_of(self, element: Element) -> int:
+        """The line on which an element ends."""
+        return max(0, self.spans[element].stop - 1)
+
+
 def text_of(element: Element, layout: Callable[[Element], Layout]) -> str:
     """An element's text, one paragraph a line. The source's own line breaks and indents are only white space."""
-    return stamped_text(element, layout, {})[0]
+    return marked_text(element, layout, {}).text
 
 
-def stamped_text(
-    element: Element, layout: Callable[[Element], Layout], dates: Mapping[Element, str]
-) -> tuple[str, Stamps]:
-    """An element's text, and the lines that start with one of the elements in `dates`."""
+def marked_text(
+    element: Element,
+    layout: Callable[[Element], Layout],
+    dates: Mapping[Element, str],
+    marked: Container[Element] = (),
+) -> MarkedText:
+    """An element's text, the lines that start with one of `dates`, and where each of `marked` stands."""
+    passed: list[Element] = []
+    whole = _closed_seams(_joined("".join(_pieces(element, layout, dates, marked, passed))))
+    edges = iter(passed)
     lines: list[str] = []
     stamps: Stamps = {}
-    for marked in _closed_seams(_joined("".join(_pieces(element, layout, dates)))).split("\n"):
-        before, *rest = _STAMPED.split(marked)
+    starts: dict[Element, int] = {}
+    spans: dict[Element, range] = {}
+    for with_marks in whole.split("\n"):
+        number = len(lines)
+        before, *rest = _STAMPED.split(with_marks.replace(_MARK, ""))
         if rest and not any(map(str.isalnum, before)):
-            stamps[len(lines)] = rest[0]
+            stamps[number] = rest[0]
         if line := " ".join("".join([before, *rest[1::2]]).split()):
             lines.append(line)
-    return "\n".join(lines), {line: date for line, date in stamps.items() if line < len(lines)}
+        for edge in islice(edges, with_marks.count(_MARK)):
+            spans[edge] = range(starts.setdefault(edge, number), len(lines))
+    return MarkedText("\n".join(lines), {line: date for line, date in stamps.items() if line < len(lines)}, spans)
 
 
 def html_layout(element: Element) -> Layout:
@@ -84,9 +112,23 @@ def html_text(markup: str, skip: Callable[[Element], bool] = lambda _: False) ->
     return text_of(parse_html("A text in HTML", markup), lambda part: "skip" if skip(part) else html_layout(part))
 
 
-def _pieces(root: Element, layout: Callable[[Element], Layout], dates: Mapping[Element, str]) -> Iterator[str]:
+def _pieces(
+    root: Element,
+    layout: Callable[[Element], Layout],
+    dates: Mapping[Element, str],
+    marked: Container[Element],
+    passed: list[Element],
+) -> Iterator[str]:
+    """The text, with a mark at each end of each marked element. `passed` is given the element of each mark."""
+
     def flowed(text: str | None) -> str:
-        return (text or "").replace("\n", "\n" if preformatted else " ")
+        return _RESERVED.sub("", text).replace("\n", "\n" if preformatted else " ") if text else ""
+
+    def mark(element: Element) -> str:
+        if element not in marked:
+            return ""
+        passed.append(element)
+        return _MARK
 
     preformatted = 0
     yield flowed(root.text)
@@ -96,16 +138,17 @@ def _pieces(root: Element, layout: Callable[[Element], Layout], dates: Mapping[E
         if child is None:
             closed, _, edge = opened.pop()
             preformatted -= local_name(closed) == "pre"
-            yield edge + flowed(closed.tail) if opened else ""
+            yield mark(closed) + edge + flowed(closed.tail) if opened else ""
         elif isinstance(child.tag, str) and (around := layout(child)) != "skip":
             edge = _EDGES.get(around, around)
             opened.append((child, iter(child), edge))
             preformatted += local_name(child) == "pre"
-            yield edge + (f"{_STAMP}{dates[child]}{_STAMP}" if child in dates else "") + flowed(child.text)
+            stamp = f"{_STAMP}{dates[child]}{_STAMP}" if child in dates else ""
+            yield edge + mark(child) + stamp + flowed(child.text)
         elif child.tag is etree.Entity:  # a standard name's letter, or else the name as written
             yield html5.get(f"{child.name};", child.text) + flowed(child.tail)
         else:
-            yield flowed(child.tail)
+            yield mark(child) + flowed(child.tail)
 
 
 def _joined(text: str) -> str:
@@ -118,10 +161,14 @@ def _joined(text: str) -> str:
 
 
 def _closed_seams(text: str) -> str:
-    pieces = list(filter(None, text.split(_SEAM)))
-    for place, following in enumerate(pieces[1:]):
-        last, first = pieces[place][-1], following[0]
-        new_word = (last.islower() or last.isdigit()) and (first.isupper() or first.isdigit())
-        if new_word or (last in ".,;:!?" and first.isalnum()):
-            pieces[place] += " "
+    pieces = []
+    last = " "
+    for piece in text.split(_SEAM):
+        if letters := piece.strip(_MARK):
+            first = letters[0]
+            new_word = (last.islower() or last.isdigit()) and (first.isupper() or first.isdigit())
+            if new_word or (last in ".,;:!?" and first.isalnum()):
+                pieces.append(" ")
+            last = letters[-1]
+        pieces.append(piece)
     return "".join(pieces)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from engine.archive.formats.alto import AltoReader
 from engine.archive.formats.collections import tables_of_documents
 from engine.archive.formats.contract import Found, Listing, OpenedFile, Reader, Split, Withdrawn
+from engine.archive.formats.day_one import DayOneReader
 from engine.archive.formats.delimited import DelimitedReader, LargeDelimitedReader
 from engine.archive.formats.documents import Document, Entries
 from engine.archive.formats.encodings import guessed_encoding_remark, stray_bytes_remark
@@ -15,8 +16,12 @@ from engine.archive.formats.entries import faults_of, splitting_remarks
 from engine.archive.formats.listings import tables_of
 from engine.archive.formats.mail import MailReader
 from engine.archive.formats.nested import JsonReader, ParquetReader
+from engine.archive.formats.news.chronicling_america import ChroniclingAmericaReader
+from engine.archive.formats.news.trove import TroveReader
+from engine.archive.formats.page_xml import PageXmlReader
 from engine.archive.formats.pdf import PdfReader
 from engine.archive.formats.plain_text import PlainTextReader
+from engine.archive.formats.signal_export import SignalExportReader
 from engine.archive.formats.tei.edition import TeiReader
 from engine.archive.formats.unreadable import ClosedFormatReader, OtherXmlReader, PictureReader
 from engine.archive.formats.webpages import EpubReader, WebpageReader
@@ -37,12 +42,17 @@ READERS: list[type[Reader]] = [
     WorkbookReader,
     PdfReader,
     ParquetReader,
+    ChroniclingAmericaReader,
     WebpageReader,
     TeiReader,
     AltoReader,
+    PageXmlReader,
     OtherXmlReader,
     MailReader,
+    TroveReader,
     LargeDelimitedReader,
+    SignalExportReader,
+    DayOneReader,
     JsonReader,
     PlainTextReader,
     DelimitedReader,
@@ -141,6 +151,7 @@ class _Sorter:
                 self._records[reader].append(found)
             case Document():
                 self._documents.append(found)
+                self._parsed.faults += (Fault(found.path, WHOLE_FILE, reason) for reason in found.set_aside)
             case Table() | Listing():
                 self._tables.append(found)
             case Fault():
@@ -153,11 +164,14 @@ class _Sorter:
                 self._withdrawn[found.name] = found.reason
 
     def _withdraw(self) -> None:
+        withdrawn = self._withdrawn
         given = {document.path for document in self._documents} | {table.name for table in self._tables}
-        reasons = {name: reason for name, reason in self._withdrawn.items() if name in given}
-        self._documents = [document for document in self._documents if document.path not in reasons]
-        self._tables = [table for table in self._tables if table.name not in reasons]
-        self._parsed.faults += (Fault(name, WHOLE_FILE, reason) for name, reason in reasons.items())
+        self._documents = [document for document in self._documents if document.path not in withdrawn]
+        self._tables = [table for table in self._tables if table.name not in withdrawn]
+        for records in self._records.values():
+            given.update(record.file for record in records)
+            records[:] = [record for record in records if record.file not in withdrawn]
+        self._parsed.faults += (Fault(name, WHOLE_FILE, withdrawn[name]) for name in withdrawn if name in given)
 
     def _make_tables(self) -> None:
         parsed = self._parsed

@@ -27,4 +27,4 @@ class OtherXmlReader(Reader):
         return bool(file.root_name)
 
     def read(self, file: OpenedFile) -> NoReturn:
-        raise InputError.about(file.name, "is XML but not TEI or ALTO", "Export its records as CSV or JSON.")
+        raise InputError.about(file.name, "is XML but not TEI, ALTO or PAGE", "Export its records as CSV or JSON.")

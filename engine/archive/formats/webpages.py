@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from engine.archive.formats.contract import Found, OpenedFile, Reader
 from engine.archive.formats.documents import Document
 from engine.archive.formats.encodings import decode
-from engine.archive.formats.markup import Element, Layout, html_layout, parse_html, parse_xml, stamped_text
+from engine.archive.formats.markup import Element, Layout, html_layout, marked_text, parse_html, parse_xml
 from engine.errors import InputError
 
 EPUB_CONTAINER = "META-INF/container.xml"
@@ -82,7 +82,7 @@ def _parse(name: str, markup: str) -> Element:
 
 
 def _document(name: str, root: Element) -> Document:
-    return Document(name, *stamped_text(root, _layout, _dates(root)))
+    return Document(name, *marked_text(root, _layout, _dates(root))[:2])
 
 
 def _layout(element: Element) -> Layout:

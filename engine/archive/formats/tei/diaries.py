@@ -3,8 +3,9 @@
 import re
 
 from engine.archive.dates.forms import find_date
-from engine.archive.formats.documents import Document
-from engine.archive.formats.markup import Element, local_name, stamped_text
+from engine.archive.formats.documents import Document, marked_document
+from engine.archive.formats.markup import Element, local_name, marked_text
+from engine.archive.formats.tei.apparatus import Apparatus
 from engine.archive.formats.tei.text import XML_ID, date_of, layout, within, words
 
 _DAY = re.compile(r"(?<!\d)\d{4}-\d\d-\d\d(?!\d)")
@@ -12,10 +13,14 @@ _DIVISIONS = ("{*}div", "{*}div1", "{*}div2", "{*}div3")
 _FRAMING = ("head", "dateline", "opener", "closer")
 
 
-def as_document(name: str, tei: Element) -> Document:
-    """The text, with the date of each entry that is marked with one."""
+def as_document(name: str, tei: Element, apparatus: Apparatus) -> Document:
+    """The text and its notes, with the date of each entry that is marked with one."""
     text = tei.find("{*}text")
-    return Document(name, "") if text is None else Document(name, *stamped_text(text, layout, _entry_dates(text)))
+    if text is None:
+        return Document(name, "")
+    notes, headings = apparatus.anchors(text), list(text.iter("{*}head"))
+    marked = marked_text(text, layout, _entry_dates(text), {*notes, *headings})
+    return marked_document(name, marked, notes, headings)
 
 
 def titled_day(name: str, tei: Element) -> str:

@@ -7,14 +7,17 @@ from engine.archive.formats.contract import ROLES, Found, OpenedFile, Reader, Sp
 from engine.archive.formats.documents import Entries
 from engine.archive.formats.entries import split_document
 from engine.archive.formats.markup import Element, local_name
-from engine.archive.formats.tei import diaries
+from engine.archive.formats.tei import diaries, speeches
+from engine.archive.formats.tei.apparatus import Apparatus
 from engine.archive.formats.tei.frus import read_volume
 from engine.archive.formats.tei.letters import POINTER, Fields, name_of, read_letters
 from engine.archive.formats.tei.text import XML_ID, prepare, words
-from engine.archive.table import Fault, Record
+from engine.archive.table import WHOLE_FILE, Fault, Record
 
 # A file that is titled with one day may quote a few others.
 _MOST_QUOTED_DAYS = 10
+_TEXT_ROOTS = ("TEI", "TEI.2", "teiCorpus")
+_LIST_ROOTS = ("listPerson", "listOrg", "taxonomy")
 _NAME_TAGS = ("{*}persName", "{*}orgName", "{*}name")
 
 
@@ -30,7 +33,7 @@ class TeiReader(Reader):
         self._names: dict[str, str] = {}
 
     def claims(self, file: OpenedFile) -> bool:
-        return file.root_name in ("TEI", "TEI.2", "teiCorpus")
+        return file.root_name in (*_TEXT_ROOTS, *_LIST_ROOTS)
 
     def read(self, file: OpenedFile) -> Iterator[Found]:
         name, root = file.name, file.xml
@@ -43,7 +46,12 @@ class TeiReader(Reader):
                 else:
                     self._records.append(found)
             return
-        messages = [fields for tei in root.iter("{*}TEI", "{*}TEI.2") for fields in self._messages(file, tei)]
+        texts = list(root.iter("{*}TEI", "{*}TEI.2"))
+        messages = [fields for tei in texts for fields in self._messages(file, tei)]
+        if not texts:
+            yield Fault(name, WHOLE_FILE, "it describes the other TEI files")
+        if any(map(speeches.is_sitting, texts)):
+            yield from speeches.other_copies(name)
         self._records += (Record(name, row, fields) for row, fields in enumerate(messages, 1))
         # An id such as "p1" may mean someone else in the next file.
         pointing = any(POINTER in fields["from"] + fields.get("to", "") for fields in messages)
@@ -64,11 +72,15 @@ class TeiReader(Reader):
 
     def _messages(self, file: OpenedFile, tei: Element) -> Iterator[Fields]:
         name = file.name
+        apparatus = Apparatus(tei)
+        if file.settings.split_entries and speeches.is_sitting(tei):
+            yield from speeches.read_speeches(tei, apparatus)
+            return
         titles = _titles(tei)
-        letters = list(read_letters(tei, next(iter(titles), "")))
+        letters = list(read_letters(tei, next(iter(titles), ""), apparatus))
         if tei.find("{*}teiHeader//{*}correspDesc") is None:
             authors = "; ".join(filter(None, map(name_of, tei.findall("{*}teiHeader//{*}titleStmt/{*}author"))))
-            document, day = diaries.as_document(name, tei), diaries.titled_day(name, tei)
+            document, day = diaries.as_document(name, tei, apparatus), diaries.titled_day(name, tei)
             is_one_day = day and len(set(document.stamps.values())) <= _MOST_QUOTED_DAYS
             if file.settings.split_entries and not is_one_day and (entries := split_document(document)):
                 whole = self._split.setdefault(name, Entries(entries.kind, inferred=entries.inferred))

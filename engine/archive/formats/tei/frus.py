@@ -5,17 +5,21 @@ from collections.abc import Iterator
 
 from engine.archive.dates.forms import find_date
 from engine.archive.formats.markup import Element, text_of
+from engine.archive.formats.tei.apparatus import Apparatus, dating
 from engine.archive.formats.tei.text import XML_ID, date_of, layout, within, words
+from engine.archive.messages import DATE_REASON, EDITORS_NOTES
 from engine.archive.table import Fault, Record
 
 _PARTIES = re.compile(r"\bFrom (?:the )?(?P<from>.+?)(?: to (?:the )?(?P<to>.+))?$")
 _DATELINES = ("{*}dateline", "{*}opener/{*}dateline", "{*}closer/{*}dateline")
+_SOURCE = ".//{*}note[@type='source']"
 _BOUNDS = [f"{{http://history.state.gov/frus/ns/1.0}}doc-dateTime-{end}" for end in ("min", "max")]
 
 
 def read_volume(name: str, root: Element, documents: list[Element]) -> Iterator[Record | Fault]:
     volume = words(root.find(".//{*}idno[@type='frus']"))
     title = words(root.find(".//{*}titleStmt/{*}title"))
+    apparatus = Apparatus(root, shown_apart=(document.find(_SOURCE) for document in documents))
     for row, document in enumerate(documents, 1):
         head, xml_id = document.find("{*}head"), document.get(XML_ID, str(row))
         heading = re.sub(r"^(?:No\. )?\d+[a-z]?\.? ", "", words(head))
@@ -26,18 +30,18 @@ def read_volume(name: str, root: Element, documents: list[Element]) -> Iterator[
         named = match.groupdict("") if (match := _PARTIES.search(heading)) else {}
         parties = {role: words(within(head, f"*[@type='{role}']")) or named.get(role, "") for role in ("from", "to")}
         place = next(filter(None, (words(within(dateline, "{*}placeName")) for dateline in datelines)), "")
-        fields = {
+        fields = _dating(document, datelines, heading) | {
             "id": f"{volume}/{xml_id}" if volume else "",
-            "date": _date(document, datelines, heading),
             "from": parties["from"] or place,
             "to": parties["to"],
             "heading": heading,
             "text": _text_without(document, {head, *datelines}),
             "place": place,
-            "source": words(document.find(".//{*}note[@type='source']")),
+            "source": words(document.find(_SOURCE)),
             "volume": title,
             "document": document.get("n", ""),
             "url": f"https://history.state.gov/historicaldocuments/{volume}/{xml_id}" if volume else "",
+            EDITORS_NOTES: apparatus.notes_of(document),
         }
         yield Record(name, row, fields)
 
@@ -46,10 +50,18 @@ def _text_without(document: Element, framing: set[Element]) -> str:
     return text_of(document, lambda element: "skip" if element in framing else layout(element))
 
 
-def _date(document: Element, datelines: list[Element], heading: str) -> str:
+def _dating(document: Element, datelines: list[Element], heading: str) -> dict[str, str]:
     """A memorandum of conversation has its date only in its heading. The editors' bounds are in Washington's time."""
-    marked = (date_of(within(dateline, "{*}date")) for dateline in datelines)
-    lines = [*map(words, datelines), heading]
-    written = (found[0] for line in lines if (found := find_date(line)) and len(found[0]) > 4)
+    for dateline in datelines:
+        if date := date_of(marked := within(dateline, "{*}date")):
+            return {"date": date} | dating([marked], dateline)
+    said = dating([], next(iter(datelines), None))
+    for line in [*map(words, datelines), heading]:
+        if (found := find_date(line)) and len(found[0]) > 4:
+            return {"date": found[0]} | said
     first, last = (document.get(bound, "")[:10] for bound in _BOUNDS)
-    return next(filter(None, marked), "") or next(written, "") or (first if first == last else "")
+    if first and first == last:
+        return (
+            {"date": first} | said | {DATE_REASON: "It has no date of its own, and the editors place it on this day."}
+        )
+    return {"date": ""} | said

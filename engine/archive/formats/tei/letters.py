@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from engine.archive.formats.markup import Element, local_name, text_of
+from engine.archive.formats.tei.apparatus import Apparatus, dating
 from engine.archive.formats.tei.text import XML_ID, date_of, layout, layout_without_addresses, within, words
-from engine.archive.messages import ORIGINAL_TEXT
+from engine.archive.messages import EDITORS_NOTES, ORIGINAL_TEXT
 
 Fields = dict[str, str]
 # Starts a name that is only a pointer, which another file of the edition may explain.
@@ -14,26 +15,34 @@ _PARTIES = ("persName", "orgName", "name", "rs")
 _TO = re.compile(r" (?:to|an|à|aan|til|till) ")
 
 
-def read_letters(tei: Element, title: str) -> Iterator[Fields]:
+def read_letters(tei: Element, title: str, apparatus: Apparatus) -> Iterator[Fields]:
     """One letter for each <correspDesc>, or the whole text if there is none."""
     descriptions = tei.findall("{*}teiHeader//{*}correspDesc")
     alone = len(descriptions) <= 1
     letters = [tei.find("{*}text")] if alone else _divisions(tei, descriptions)
     shelfmark = [words(part) for part in tei.findall("{*}teiHeader//{*}msIdentifier/*")]
-    created = date_of(within(tei.find("{*}teiHeader"), "{*}creation/{*}date"))
+    header = tei.find("{*}teiHeader")
+    created = within(header, "{*}creation/{*}date")
     for description, letter in zip(descriptions or [None], letters, strict=True):
         sent, received = (within(description, f"{{*}}correspAction[@type='{kind}']") for kind in ("sent", "received"))
         heading = title if alone else words(within(letter, "{*}head"))
         senders, recipients = _parties(sent, received, heading)
-        yield texts_of(letter) | {
-            "id": (tei if alone else description).get(XML_ID, ""),
-            "date": _sending_date(sent) or date_of(within(letter, "{*}dateline//{*}date")) or created,
-            "from": "; ".join(senders),
-            "to": "; ".join(recipients),
-            "heading": heading,
-            "place": words(within(sent, "{*}placeName")) or words(within(sent, "{*}settlement")),
-            "shelfmark": ", ".join(filter(None, shelfmark)) if alone else "",
-        }
+        fallbacks = (within(letter, "{*}dateline//{*}date"), created)
+        dates = _sending_dates(sent) or [date for date in fallbacks if date_of(date)][:1]
+        yield (
+            texts_of(letter)
+            | dating(dates)
+            | {
+                "id": (tei if alone else description).get(XML_ID, ""),
+                "date": _shared_date(dates),
+                "from": "; ".join(senders),
+                "to": "; ".join(recipients),
+                "heading": heading,
+                "place": words(within(sent, "{*}placeName")) or words(within(sent, "{*}settlement")),
+                "shelfmark": ", ".join(filter(None, shelfmark)) if alone else "",
+                EDITORS_NOTES: apparatus.notes_of(letter, header if alone else description),
+            }
+        )
 
 
 def texts_of(letter: Element) -> Fields:
@@ -74,11 +83,15 @@ def _parties(sent: Element, received: Element, heading: str) -> tuple[list[str],
     return senders, recipients
 
 
-def _sending_date(sent: Element) -> str:
-    """Of alternative dates, only what they share is known. A letter written in several sittings has its first."""
+def _sending_dates(sent: Element) -> list[Element]:
     elements = [] if sent is None else sent.findall("{*}date") or sent.findall("{*}choice/{*}date")
     if len(elements) == 1 and not elements[0].attrib:
         elements = elements[0].findall("{*}date") or elements
+    return list(filter(date_of, elements))
+
+
+def _shared_date(elements: list[Element]) -> str:
+    """Of alternative dates, only what they share is known. A letter written in several sittings has its first."""
     dates = list(dict.fromkeys(filter(None, map(date_of, elements))))
     sittings = all(element.get("corresp") and not element.get("exclude") for element in elements)
     ends = sorted(end[:10] for date in dates if date[:4].isdecimal() for end in date.split("/"))

@@ -27,6 +27,9 @@ _EDITORIAL = re.compile(
     re.IGNORECASE,
 )
 _RETELLING = re.compile(r"translat|traduc|[uü]e?bersetz|vertaling|normali[sz]|moderni[sz]|regulari[sz]", re.IGNORECASE)
+# A pointer to a footnote may show the note's number.
+_NOTE_CALL = re.compile(r"\[?(?:\d{1,4}|[*†‡]+)\]?")
+_NOTE_TARGET = re.compile(r"note|foot|#f?n[\d._-]", re.IGNORECASE)
 _ADDRESS = re.compile(r"addres|adress|envelope|postal", re.IGNORECASE)
 # What a letter's own front and back may hold. All else there is the editors'.
 _LETTER_PARTS = {"opener", "closer", "salute", "signed", "signature", "dateline", "postscript", "address", "envelope"}
@@ -36,6 +39,8 @@ def layout(element: Element) -> Layout:
     name, parent = local_name(element), element.getparent()
     around = "" if parent is None else local_name(parent)
     if name in _NOT_TEXT or (around in ("choice", "app") and not _is_chosen(element)):
+        return "skip"
+    if name == "ref" and _is_note_number(element):
         return "skip"
     if around in ("front", "back") and not {name, element.get("type")} & _LETTER_PARTS:
         return "skip"
@@ -90,6 +95,17 @@ def date_of(element: Element) -> str:
     return f"after {first}" if first else f"before {last}" if last else words(element)
 
 
+def is_editorial(division: Element) -> bool:
+    return bool(_EDITORIAL.search(division.get("type", "")))
+
+
+def _is_note_number(pointer: Element) -> bool:
+    """Within a note, such a number is part of a sentence, as in "see footnote 2"."""
+    target = f"{pointer.get('type')} {pointer.get('target')}"
+    is_number = _NOTE_CALL.fullmatch(pointer.text or "") and _NOTE_TARGET.search(target)
+    return bool(is_number) and next(pointer.iterancestors("{*}note"), None) is None
+
+
 def _is_chosen(reading: Element) -> bool:
     """One of several readings counts: the first that is corrected, or else the first."""
     if local_name(reading) in _UNCORRECTED:
@@ -106,7 +122,7 @@ def _is_editors(division: Element) -> bool:
     """A translation or a normalised copy serves only where it is the first text that the edition has."""
     kind = division.get("type", "")
     if not _RETELLING.search(kind):
-        return bool(_EDITORIAL.search(kind))
+        return is_editorial(division)
     earlier = (other.get("type", "") for other in division.itersiblings(division.tag, "{*}p", preceding=True))
     later = (other.get("type", "") for other in division.itersiblings(division.tag))
     return any(map(_is_text, earlier)) or any(_is_text(other) and not _RETELLING.search(other) for other in later)
