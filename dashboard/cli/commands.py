@@ -1,7 +1,6 @@
 """The subcommands of `capsule`."""
 
 import io
-import json
 import sys
 from dataclasses import replace
 from functools import partial
@@ -16,7 +15,7 @@ from dashboard.cli import terminal
 from dashboard.cli.options import CAPSULE, COUNTING, HIERARCHY, READING, Changes, given_changes, taking
 from dashboard.report.document import report_html
 from dashboard.wording import EARLIER_MEASURE
-from engine.archive import download_volumes, read_archive, volume_ids, with_dates
+from engine.archive import download_volumes, read_archive, volume_ids
 from engine.errors import InputError
 from engine.jobs import (
     MANIFEST,
@@ -72,13 +71,16 @@ def dashboard(
 
 @app.command()
 @taking(READING)
-def read(files: Files, *, changes: Changes) -> None:
+def read(
+    files: Files,
+    undated: Annotated[bool, typer.Option("--undated", help="Print a table's undated rows too.")] = False,
+    *,
+    changes: Changes,
+) -> None:
     """Print the messages as they were understood, as JSON Lines."""
     archive = read_archive(files, Settings(**changes))
-    messages = with_dates(archive.messages)[["id", "date", "author", "recipient", "subject", "text"]]
-    for message in messages.to_dict("records"):
-        print(json.dumps({name: value or None for name, value in message.items()}, ensure_ascii=False))
-    terminal.report_reading(archive.name, len(messages), archive.columns, archive.remarks)
+    terminal.print_messages(archive, undated_rows=undated)
+    terminal.report_reading(archive.name, len(archive.messages), archive.columns, archive.remarks)
     terminal.report_left_out(archive.left_out)
 
 

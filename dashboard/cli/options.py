@@ -15,7 +15,7 @@ Command = Callable[..., None]
 # Changes to the default settings, by the names of their fields.
 Changes = Mapping[str, Any]
 _DEFAULTS = Settings()
-_SETTINGS_OF_OPTIONS = {"no_hierarchy": "hierarchy", "side_a": "sides", "side_b": "sides"}
+_SETTINGS_OF_OPTIONS = {"no_hierarchy": "hierarchy", "side_a": "sides", "side_b": "sides", "covariate": "covariates"}
 
 
 def _option(name: str, kind: Any, said: str, metavar: str | None = None, flags: str = "") -> inspect.Parameter:

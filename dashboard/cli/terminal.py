@@ -1,5 +1,6 @@
 """What the `capsule` command shows in a terminal. Reports go to standard error."""
 
+import json
 import signal
 import sys
 from collections.abc import Iterator
@@ -21,17 +22,31 @@ from dashboard.wording import (
     plural,
     time_left,
 )
-from engine.archive import OnDownload, place_of
+from engine.archive import DATE_REASON, DOUBT, EDITORS_NOTES, Archive, OnDownload, place_of, with_dates
 from engine.errors import Remark
 from engine.jobs import Needs, Resources, RunFolder
 from engine.progress import Progress
 from engine.workbench import Preview, Workbench
 
 _LISTED_BY_FIT = 20
+_PRINTED_FIELDS = ["id", "date", "author", "recipient", "subject", "text"]
+_PRINTED_APPARATUS = {DATE_REASON: "how_dated", DOUBT: "doubt", EDITORS_NOTES: "editors_notes"}
 
 
 def say(text: str) -> None:
     print(text, file=sys.stderr)
+
+
+def print_messages(archive: Archive, *, undated_rows: bool) -> None:
+    """Print JSON Lines. A plain table's undated row is as often a total or a remark as a message, so it is optional."""
+    messages = with_dates(archive.messages)
+    apparatus = archive.metadata.filter(list(_PRINTED_APPARATUS)).rename(columns=_PRINTED_APPARATUS)
+    skipped = (messages["date"] == "") & messages["file"].isin(archive.tabular_files) & (not undated_rows)
+    for message in messages[_PRINTED_FIELDS].join(apparatus)[~skipped].to_dict("records"):
+        shown = {name: value or None for name, value in message.items() if value or name in _PRINTED_FIELDS}
+        print(json.dumps(shown, ensure_ascii=False))
+    if skipped.any():
+        say(f"Undated rows of a table ({skipped.sum():,}) are printed only with --undated. A fit keeps them.")
 
 
 def report_reading(name: str, messages: int, columns: dict[str, str], remarks: list[Remark]) -> None:

@@ -18,7 +18,7 @@ from engine.errors import InputError
 from engine.jobs import RunFolder
 from engine.runs.schema import METADATA_PREFIX, Message
 from engine.workbench import Ranking, Workbench, rankings
-from engine.workbench.citations import long_date
+from engine.workbench.citations import cited_date
 from engine.workbench.reading import Credits, Marks, credits_of, marks_of_words, similar_to
 
 _ORIGINAL = METADATA_PREFIX + ORIGINAL_TEXT
@@ -64,7 +64,7 @@ def _dialog(run: RunFolder, listed: Ranking) -> None:
         widgets.linked(
             "letter",
             tag("h2", message.subject, dir="auto") if message.subject else None,
-            tag("p", joined(", ", [long_date(message.day, message.precision), joined(" ", parties)])),
+            tag("p", joined(", ", [cited_date(vars(message) | message.metadata), joined(" ", parties)])),
             _text(bench, message.metadata.get(_ORIGINAL) or message.text, families),
             _facts(message),
         )
@@ -135,7 +135,8 @@ def _similar(bench: Workbench, message: Message) -> Iterator[Markup]:
         yield tag("h3", "Similar messages")
     for other in others:
         title = link({"message": other.id}, (other.subject or other.text or other.id)[:90])
-        yield tag("p", title, " ", tag("span", joined(", ", [other.date, other.author]), css="faint"), dir="auto")
+        whose = joined(", ", [other.listed_date, other.author])
+        yield tag("p", title, " ", tag("span", whose, css="faint"), dir="auto")
 
 
 def _facts(message: Message) -> Markup:

@@ -79,7 +79,7 @@ def _message_row(bench: Workbench, message: Message, scores: list[str], marks: M
     star = tag("span", "★ ", css="star", title="Starred") if noted.get("starred") else None
     return row(
         *(tag("span", score, css="whole") for score in scores),
-        tag("span", message.date, css="whole"),
+        tag("span", message.listed_date, css="whole"),
         *[tag("div", message.author, recipient, css="parties")] * parties,
         joined(
             "", [star, link(target, title), tag("div", passage, css="passage", dir="auto"), note(noted.get("note", ""))]

@@ -43,7 +43,7 @@ def show_reading(preview: Preview) -> None:
     show_left_out(preview.left_out)
 
     rows = (
-        row(tag("span", m.date, css="whole"), m.author, m.recipient, _shortened(m.subject), _shortened(m.text))
+        row(tag("span", m.listed_date, css="whole"), m.author, m.recipient, _shortened(m.subject), _shortened(m.text))
         for m in preview.first_messages
     )
     widgets.text(table(["Date", "Sender", "Recipient", "Subject", "Text"], rows))

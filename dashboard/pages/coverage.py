@@ -55,6 +55,13 @@ def _findings(bench: Workbench, coverage: Coverage, column: str | None) -> Itera
         yield tag("p", f"Around {when}, ", shift(*change.rises), " of the messages, and ", shift(*change.falls), ".")
     if not coverage.changes:
         yield tag("p", "None is sharp.", css="faint")
+    if off := bench.off_timeline():
+        yield tag("h3", "Off the timeline")
+        yield tag(
+            "p",
+            f"Not counted here: {plural(off, 'message')} with no date, one too vague for the interval, or no word "
+            "that the fit counts. A search finds them.",
+        )
     if coverage.scarce:
         listed = [joined(" ", [named(value), f"({count})"]) for value, count in coverage.scarce.items()]
         more = f"and {len(listed) - _MOST_SCARCE:,} more" if len(listed) > _MOST_SCARCE else ""

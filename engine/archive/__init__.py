@@ -10,7 +10,17 @@ from engine.archive.formats.encodings import CODE_PAGES
 from engine.archive.formats.sorting import ParsedFiles, sort_files
 from engine.archive.frus import SETS, OnDownload, download_volumes, volume_ids
 from engine.archive.limits import UPLOAD_BYTES
-from engine.archive.messages import ORIGINAL_TEXT, Archive, place_of
+from engine.archive.messages import (
+    APPARATUS,
+    DATE_REASON,
+    DATELINE,
+    DOUBT,
+    EDITORS_NOTES,
+    MENDED,
+    ORIGINAL_TEXT,
+    Archive,
+    place_of,
+)
 from engine.archive.reading import assemble, read_archive
 from engine.archive.rereading import as_parsed
 from engine.archive.table import Table

@@ -6,40 +6,68 @@ import numpy as np
 import pandas as pd
 
 from engine.archive.dates.column import DateColumn
-from engine.archive.dates.days import Dated, format_date, last_day
-from engine.archive.dates.doubts import doubtful_dates, first_of, likely_placeholders
-from engine.archive.messages import Archive, leave_out, place_of
+from engine.archive.dates.days import Dated, format_date, last_day, last_days
+from engine.archive.dates.doubts import doubtful_dates, first_of, likely_placeholders, why_undated
+from engine.archive.messages import CARRIED, DATE_REASON, UNDATED, Archive, cells_of, leave_out, place_of
 from engine.archive.senders import merge_senders
 from engine.errors import InputError, Remark, Remedy
 from engine.settings import Settings
 
 
 def amend(archive: Archive, settings: Settings) -> Archive:
-    """Apply the settings' date corrections, placeholders, period and merged senders."""
-    messages = archive.messages.copy()
-    reasons = pd.Series("", messages.index, "str")
-    remarks = list(archive.remarks)
+    """Apply the settings' date corrections, placeholders, merged senders and period."""
+    return in_period(corrected(archive, settings), settings)
+
+
+def corrected(archive: Archive, settings: Settings) -> Archive:
+    """Apply the settings' date corrections, placeholders and merged senders."""
+    messages, metadata, remarks = archive.messages.copy(), archive.metadata, list(archive.remarks)
+    unwanted = pd.Series("", messages.index, "str")
     for old, new in settings.date_corrections:
-        wrong = given_date(old)
+        wrong = given_date(old, archive.order_in())
         chosen = (archive.messages["day"] == wrong.day) & (archive.messages["precision"] == wrong.precision)
         if not chosen.any():
             raise InputError(f"No message of {archive.name} is dated {old}. Write the date like 1958-07-14.")
         if new:
-            messages.loc[chosen, ["day", "precision"]] = list(given_date(new))
+            right = given_date(new, archive.order_in(messages["file"][chosen]))
+            messages.loc[chosen, ["day", "precision"]] = list(right)
             remarks.append(Remark(f"The date {old} was corrected to {new}."))
+            reasons = cells_of(metadata, DATE_REASON).mask(chosen, f"It was corrected from {old}.")
+            metadata = metadata.assign(**{DATE_REASON: reasons})
+            if CARRIED in metadata:
+                metadata[CARRIED] = metadata[CARRIED].mask(chosen, "")
         else:
-            reasons[chosen] = f"its date, {old}, was left out on request"
-    if settings.placeholders:
-        exact, days = messages["precision"] == "day", messages["day"].to_numpy()
-        messages.loc[exact & first_of(days, settings.placeholders), "precision"] = settings.placeholders
-        messages.loc[exact & first_of(days, "year"), "precision"] = "year"
-    if settings.first_date:
-        reasons[messages["day"] < given_date(settings.first_date).day] = f"it is from before {settings.first_date}"
-    if settings.last_date:
-        reasons[messages["day"] > last_day(*given_date(settings.last_date))] = f"it is from after {settings.last_date}"
+            unwanted[chosen] = f"its date, {old}, was left out on request"
+    if unit := settings.placeholders:
+        firsts = (messages["precision"] == "day") & first_of(messages["day"].to_numpy(), unit)
+        messages.loc[firsts, "precision"] = unit
     if settings.merged_senders:
         messages["author"] = merge_senders(messages["author"], settings.merged_senders)
-    return keep_only(replace(archive, messages=messages, remarks=remarks), reasons)
+    return keep_only(replace(archive, messages=messages, metadata=metadata, remarks=remarks), unwanted)
+
+
+def in_period(archive: Archive, settings: Settings) -> Archive:
+    """Leave out the messages that are certainly outside the settings' period. Some dated message must remain."""
+    _require_a_date(archive)
+    messages, order = archive.messages, archive.order_in()
+    undated = messages["precision"] == UNDATED
+    reasons = pd.Series("", messages.index, "str")
+    if first := settings.first_date:
+        reasons[last_days(messages) < given_date(first, order).day] = f"it is from before {first}"
+    if last := settings.last_date:
+        reasons[~undated & (messages["day"] > last_day(*given_date(last, order)))] = f"it is from after {last}"
+    return keep_only(archive, reasons)
+
+
+def _require_a_date(archive: Archive) -> None:
+    if (archive.messages["precision"] == UNDATED).all():
+        first = archive.messages.iloc[0]
+        why = why_undated(archive.metadata.iloc[0].to_dict())
+        raise InputError(
+            f"{archive.name} has no message with a date ({place_of(first['file'], first['row'])}: {why}). "
+            "A document's date goes in its name, as in 1958-07-14.txt, and so does a diary's first year.",
+            Remedy("Check the column of dates", "date_column"),
+        )
 
 
 def keep_only(archive: Archive, reasons: pd.Series) -> Archive:
@@ -47,8 +75,8 @@ def keep_only(archive: Archive, reasons: pd.Series) -> Archive:
     kept = reasons == ""
     if kept.all():
         return archive
-    if not kept.any():
-        raise InputError(f"No message of {archive.name} is left ({reasons.iloc[0]}). Widen the choice.")
+    if (archive.messages["precision"][kept] == UNDATED).all():
+        raise InputError(f"No dated message of {archive.name} is left ({reasons[~kept].iloc[0]}). Widen the choice.")
     return replace(
         archive,
         messages=archive.messages[kept].reset_index(drop=True),
@@ -58,10 +86,12 @@ def keep_only(archive: Archive, reasons: pd.Series) -> Archive:
     )
 
 
-def given_date(written: str) -> Dated:
-    """Parse one date that the user typed."""
+def given_date(written: str, day_first: bool | None = None) -> Dated:
+    """Parse one date that the user typed. `day_first` is the file's order, for a date that can be read either way."""
+    written = written.strip()
+    column = DateColumn([written])
     try:
-        return DateColumn([written.strip()]).read(day_first=None, century=None)[written.strip()]
+        return (column.unambiguous() or column.read(day_first=day_first, century=None))[written]
     except (KeyError, InputError):
         raise InputError(
             f"“{written}” cannot be read as one date. Write it like 1958-07-14, 1958-07 or 1958."
@@ -69,10 +99,19 @@ def given_date(written: str) -> Dated:
 
 
 def with_warnings(archive: Archive) -> Archive:
-    """Add remarks on doubtful dates and on duplicates."""
-    return replace(
-        archive, remarks=archive.remarks + date_warnings(archive.messages) + count_duplicates(archive.messages)
-    )
+    """Add remarks on missing and doubtful dates, and on duplicates."""
+    messages = archive.messages
+    warnings = [*count_undated(archive), *date_warnings(messages), *count_duplicates(messages)]
+    return replace(archive, remarks=archive.remarks + warnings)
+
+
+def count_undated(archive: Archive) -> list[Remark]:
+    places = np.flatnonzero(archive.messages["precision"] == UNDATED)
+    if not len(places):
+        return []
+    first, why = archive.messages.iloc[places[0]], why_undated(archive.metadata.iloc[places[0]].to_dict())
+    counted = f"Messages with no date: {len(places):,}, the first at {place_of(first['file'], first['row'])} ({why})."
+    return [Remark(f"{counted} They are kept off the timeline, and can be searched, read and cited.")]
 
 
 def date_warnings(messages: pd.DataFrame) -> list[Remark]:
@@ -100,6 +139,7 @@ def count_duplicates(messages: pd.DataFrame) -> list[Remark]:
     if repeats.empty:
         return []
     first = repeats.iloc[0]
-    where = f"{place_of(first['file'], first['row'])}, dated {format_date(first['day'], first['precision'])}"
+    written = format_date(first["day"], first["precision"]) or "n.d."
+    where = f"{place_of(first['file'], first['row'])}, dated {written}"
     counted = f"Exact duplicates (same date, sender and text): {len(repeats):,}, the first at {where}."
     return [Remark(f"{counted} They are kept, and copies of one text count once towards an event.")]

@@ -64,7 +64,7 @@ def require_columns(table: Table, columns: dict[str, str]) -> None:
     for role in ("date", "text"):
         if role not in columns:
             remedy = Remedy(f"Add one, or say which of {_listing(table)} it is", f"{role}_column")
-            raise InputError(f"{table.name} has no {role} column that can be recognised.", remedy)
+            raise InputError.about(table.name, f"has no {role} column that can be recognised", remedy)
 
 
 def rival_date_remarks(table: Table, chosen: str) -> list[Remark]:

@@ -1,6 +1,8 @@
 """What reading yields: the messages, and an account of everything else."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from datetime import date
 
 import pandas as pd
 from scipy import sparse
@@ -12,6 +14,9 @@ FIELDS = ["id", "day", "precision", "author", "recipient", "subject", "text", "f
 LEFT_OUT_FIELDS = ["file", "row", "id", "reason"]
 # The precision of a message that has an interval's number in place of a date.
 NUMBERED = "interval"
+# The precision and the day of a message that has no date. That day follows every real one, so it sorts last.
+UNDATED = "none"
+NO_DAY = date.max.toordinal() + 1
 # The column of metadata that holds a message as it was written, where the modelled text leaves some of it out.
 ORIGINAL_TEXT = "original text"
 # Columns of metadata in which an edition's reader says what stood around a message, and how it was dated.
@@ -21,6 +26,10 @@ DATE_REASON = "how it was dated"  # a sentence, where the date is not simply the
 DOUBT = "doubt"  # a sentence, where the reader should check the date, or where the message begins and ends
 CARRIED = "carried"  # "year" or "month and year": the parts of the date that come from the messages before it
 DAY_AND_MONTH = "day and month"  # such as "03-14", where no year could be found
+MENDED = "mended"  # what the reader's mends did to it
+MADE_FROM = "made from"  # the ids, as read, of the messages that a mend split or joined into this one, one a line
+# These speak of a message, and are neither its writer's words nor a way to group messages.
+APPARATUS = (EDITORS_NOTES, DATELINE, DATE_REASON, DOUBT, CARRIED, DAY_AND_MONTH, MENDED, MADE_FROM)
 
 
 @dataclass(frozen=True)
@@ -28,7 +37,7 @@ class Archive:
     """Messages in file order.
 
     `messages` has the columns in FIELDS. `day` is `date.toordinal()` of the first day that the date can
-    mean, and `precision` is "day", "month" or "year". An unknown author, recipient or subject is "".
+    mean, and `precision` is "day", "month", "year" or UNDATED. An unknown author, recipient or subject is "".
     `row` counts as a spreadsheet does. `metadata` holds every other column, as text, row for row.
     """
 
@@ -43,6 +52,17 @@ class Archive:
     vocabulary: list[str] | None = None
     parts: list[str] = field(default_factory=list)  # how it was narrowed from the files' messages
     day_first: dict[str, bool] = field(default_factory=dict)  # for each file with dates such as 01/02/1945
+    tabular_files: frozenset[str] = frozenset()  # those that are plain tables, and of no format with fixed columns
+
+    def order_in(self, files: Iterable[str] = ()) -> bool | None:
+        """Whether the day comes first in these files, or else in the whole archive. None if that is not settled."""
+        orders = {self.day_first[file] for file in files if file in self.day_first} or set(self.day_first.values())
+        return orders.pop() if len(orders) == 1 else None
+
+
+def cells_of(metadata: pd.DataFrame, column: str) -> pd.Series:
+    """A column of metadata, which is blank if the archive does not have it."""
+    return metadata[column] if column in metadata else pd.Series("", metadata.index, "str")
 
 
 def leave_out(messages: pd.DataFrame, reason: "str | pd.Series") -> pd.DataFrame:

@@ -20,11 +20,24 @@ from engine.archive.columns import (
     with_joined_date,
 )
 from engine.archive.dates.column import DateColumn
+from engine.archive.dates.forms import is_uncertain
 from engine.archive.dates.order import Evidence, settle_orders
 from engine.archive.formats.count_folder import is_count_folder, read_count_folder
 from engine.archive.formats.mail import with_mail_read
 from engine.archive.formats.sorting import ParsedFiles, sort_files
-from engine.archive.messages import FIELDS, LEFT_OUT_FIELDS, ORIGINAL_TEXT, Archive, leave_out, summarise_reasons
+from engine.archive.messages import (
+    DATE_REASON,
+    DATELINE,
+    FIELDS,
+    LEFT_OUT_FIELDS,
+    NO_DAY,
+    ORIGINAL_TEXT,
+    UNDATED,
+    Archive,
+    cells_of,
+    leave_out,
+    summarise_reasons,
+)
 from engine.archive.senders import unify_spellings
 from engine.archive.table import WHOLE_FILE, Fault, Table, table_from_frame
 from engine.archive.unpacking import load_paths
@@ -33,6 +46,7 @@ from engine.settings import Settings
 
 FilePath = str | os.PathLike[str]
 Source: TypeAlias = pd.DataFrame | FilePath | Sequence[FilePath]
+_UNCERTAIN = "The source marks this date as uncertain."
 
 
 class _MappedTable(NamedTuple):
@@ -75,7 +89,10 @@ def _frame_table(frame: pd.DataFrame, settings: Settings) -> Table:
 
 
 def assemble(parsed: ParsedFiles, settings: Settings) -> Archive:
-    """Turn parsed tables into an archive: the messages as the files give them, before any amendment."""
+    """Turn parsed tables into an archive: the messages as the files give them, before any amendment.
+
+    They may all lack a date, since a mend can supply it.
+    """
     require_chosen_columns(parsed.tables, settings)
     mapped, faults, refusals = [], list(parsed.faults), []
     for table in parsed.tables:
@@ -85,8 +102,7 @@ def assemble(parsed: ParsedFiles, settings: Settings) -> Archive:
             if table.name in parsed.named:
                 raise
             refusals.append(error)
-            reason = f"it{error.remark.cause.removeprefix(table.name).split('. ')[0].rstrip('.')}"
-            faults += (Fault(file, WHOLE_FILE, reason) for file in dict.fromkeys(table.files or [table.name]))
+            faults += (Fault(file, WHOLE_FILE, error.reason) for file in dict.fromkeys(table.files or [table.name]))
     if not mapped:
         raise refusals[0]
 
@@ -96,9 +112,7 @@ def assemble(parsed: ParsedFiles, settings: Settings) -> Archive:
     left_out = pd.concat([*(part.left_out for part in parts), _report(faults)], ignore_index=True)
     if messages.empty:
         raise InputError(
-            f"{parsed.name} has no message with both a date and a text ({summarise_reasons(left_out)}). "
-            "A document's date goes in its name, as in 1958-07-14.txt, and so does a diary's first year.",
-            Remedy("Check the column of dates", "date_column"),
+            f"{parsed.name} has no message with a text ({summarise_reasons(left_out)}).",
             Remedy("Check the column of text", "text_column"),
         )
     remarks = parsed.remarks + [remark for part in parts for remark in part.remarks] + order_remarks
@@ -118,21 +132,24 @@ def assemble(parsed: ParsedFiles, settings: Settings) -> Archive:
         parsed.checksums,
         parts=parsed.parts,
         day_first=orders,
+        tabular_files=frozenset(file for part in parts for file in part.tabular_files),
     )
 
 
 def _map_columns(table: Table, settings: Settings) -> _MappedTable:
     if table.cells.empty:
         cause = f" ({summarise_reasons(_report(table.faults))})" if table.faults else ""
-        raise InputError(f"{table.name} has no messages{cause}. Give one message a row, each with a date and a text.")
+        advice = "Give one message a row, each with a date and a text."
+        raise InputError.about(table.name, f"has no messages{cause}", advice)
     columns = guess_columns(table, settings)
     require_columns(table, columns)
     written = table.cells[columns["date"]].str.strip()
     dates = DateColumn(written.unique())
     if not dates and (table.roles is None or columns["date"] != table.roles.get("date")):
-        raise InputError(
-            f"{table.name} has no usable dates in column “{columns['date']}” (row {written.index[0]} holds "
-            f"“{written.iloc[0][:40]}”).",
+        example = f"row {written.index[0]} holds “{written.iloc[0][:40]}”"
+        raise InputError.about(
+            table.name,
+            f"has no usable dates in column “{columns['date']}” ({example})",
             Remedy("Write dates like 1958-07-14, or name another column", "date_column"),
         )
     # Documents that are dated by their names were named by one hand.
@@ -175,13 +192,13 @@ def _read_table(mapped: _MappedTable, settings: Settings, orders: dict[str, bool
     messages["id"] = messages["id"].str.replace(r"^(\d+)\.0$", r"\1", regex=True)
     messages["id"] = messages["id"].mask(messages["id"] == "", messages["file"] + ":" + messages["row"].astype(str))
     written = cells[columns["date"]].str.strip()
-    messages["day"], messages["precision"] = _read_dates(mapped, settings, orders)
+    days, precisions = _read_dates(mapped, settings, orders)
+    messages["day"] = days.astype(float).fillna(NO_DAY)
+    messages["precision"] = precisions.astype("str").fillna(UNDATED)
 
     lengths = messages["text"].str.len()
     reasons = pd.Series("", cells.index, "str").case_when(
         [
-            (written == "", "it has no date"),
-            (messages["day"].isna(), "“" + written.str[:40] + "” cannot be read as one date"),
             (lengths == 0, "it has no text"),
             (lengths > limits.MESSAGE_CHARACTERS, f"it is past the limit of {limits.MESSAGE_CHARACTERS:,} characters"),
         ]
@@ -189,7 +206,8 @@ def _read_table(mapped: _MappedTable, settings: Settings, orders: dict[str, bool
     usable = reasons == ""
     left_out = pd.concat([_report(table.faults), leave_out(messages[~usable], reasons[~usable])])
     left_out = left_out if table.files and len(set(table.files)) > 1 else left_out.sort_values("row")
-    metadata = cells.drop(columns=list(set(columns.values())))[usable]
+    metadata = cells.drop(columns=list(set(columns.values())))
+    metadata = _with_unsure_dates(metadata, written, messages["precision"] == UNDATED)[usable]
     if table.roles is not None:  # a fixed format has columns that this archive does not use
         metadata = metadata[[name for name in metadata if (metadata[name] != "").any()]]
         if columns["text"] != table.roles.get("text"):
@@ -202,7 +220,19 @@ def _read_table(mapped: _MappedTable, settings: Settings, orders: dict[str, bool
     if table.roles is None and columns["text"] == columns.get("subject") and not settings.text_column:
         remarks.append(Remark(f"{table.name} has no column of text, so “{columns['text']}” is read as the text."))
     messages = (messages if usable.all() else messages[usable]).astype({"day": int, "precision": "str"})[FIELDS]
-    return Archive(table.name, messages, metadata, left_out, columns, remarks)
+    tabular = frozenset(table.files or [table.name]) if table.roles is None else frozenset()
+    return Archive(table.name, messages, metadata, left_out, columns, remarks, tabular_files=tabular)
+
+
+def _with_unsure_dates(metadata: pd.DataFrame, written: pd.Series, undated: pd.Series) -> pd.DataFrame:
+    """Keep the source's words for a date that could not be read, or that it marks as uncertain."""
+    uncertain = written.isin(list(filter(is_uncertain, written.unique()))) & ~undated
+    unsure = uncertain | (undated & (written != ""))
+    for column, rows, said in ((DATELINE, unsure, written), (DATE_REASON, uncertain, _UNCERTAIN)):
+        if rows.any():
+            cells = cells_of(metadata, column)
+            metadata = metadata.assign(**{column: cells.mask(rows & (cells == ""), said)})
+    return metadata
 
 
 def _tidy(cells: pd.Series) -> pd.Series:
@@ -222,8 +252,14 @@ def _report(faults: list[Fault]) -> pd.DataFrame:
 
 
 def _make_ids_unique(messages: pd.DataFrame) -> int:
-    repeats = int(messages["id"].duplicated().sum())
-    while not messages["id"].is_unique:
-        occurrence = messages.groupby("id").cumcount() + 1
-        messages["id"] = messages["id"].mask(occurrence > 1, messages["id"] + "#" + occurrence.astype(str))
+    """Number the ids that repeat. Of two messages with one id, a dated one keeps it before an undated one."""
+    if messages["id"].is_unique:
+        return 0
+    undated = messages["precision"] == UNDATED
+    ids = pd.concat([messages["id"][~undated], messages["id"][undated]])
+    repeats = int(ids.duplicated().sum())
+    while not ids.is_unique:
+        occurrence = ids.groupby(ids).cumcount() + 1
+        ids = ids.mask(occurrence > 1, ids + "#" + occurrence.astype(str))
+    messages["id"] = ids
     return repeats

@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from engine.archive.dates.days import format_date
-from engine.archive.messages import Archive, leave_out
+from engine.archive.messages import UNDATED, Archive, leave_out, place_of
 from engine.corpus.corpus import RARE_SENDERS, UNKNOWN_SENDER, Corpus
 from engine.corpus.intervals import MAX_INTERVALS, first_days, interval_numbers, precise_enough, suggest_interval
 from engine.corpus.matrices import with_values
@@ -42,7 +42,7 @@ def build_corpus(
         interval = settings.interval or default_interval(messages, settings)
         placed = precise_enough(messages["precision"].to_numpy(), interval)
         numbers = interval_numbers(messages["day"].to_numpy(), interval)
-        _require_intervals(archive.name, numbers[placed], interval)
+        _require_intervals(archive, numbers, placed, interval)
         texts = (_modelled_text(batch, settings).where(placed[batch.index], "") for batch in batches or [messages])
         counts, vocabulary, languages, phrases, fresh = count_terms(texts, int(placed.sum()), settings, time_order)
     worded = np.diff(counts.indptr) > 0
@@ -54,7 +54,7 @@ def build_corpus(
         )
 
     kept = time_order[worded[time_order]]
-    _require_intervals(archive.name, numbers[kept], interval)
+    _require_intervals(archive, numbers, worded, interval)
     span = np.arange(numbers[placed].min() if interval else 0, numbers[placed].max() + 1)
     starts = _starts(span, interval) if interval else list(map(str, span))
     entities, names = pd.factorize(_senders(messages["author"].iloc[kept], settings.pool_senders_under), sort=True)
@@ -67,8 +67,9 @@ def build_corpus(
     )
 
     vague = messages[~placed]
+    too_vague = "only its " + vague["precision"] + f" is known, and the fit is by {interval}"
     left_out = [
-        leave_out(vague, "only its " + vague["precision"] + f" is known, and the fit is by {interval}"),
+        leave_out(vague, too_vague.mask(vague["precision"] == UNDATED, "it has no date")),
         leave_out(messages[placed & ~worded], "none of its words is in the vocabulary"),
     ]
     return corpus, pd.concat(left_out).sort_index().reset_index(drop=True)
@@ -89,7 +90,11 @@ def _starts(numbers: NDArray[np.int64], interval: Interval) -> list[str]:
     return [format_date(day, "day") for day in first_days(numbers, interval)]
 
 
-def _require_intervals(name: str, numbers: NDArray[np.int64], interval: Interval | None) -> None:
+def _require_intervals(
+    archive: Archive, all_numbers: NDArray[np.int64], chosen: NDArray[np.bool_], interval: Interval | None
+) -> None:
+    """Refuse a timeline that the chosen messages would make too short or too long."""
+    name, numbers = archive.name, all_numbers[chosen]
     if not len(numbers):
         raise InputError(f"{name} has no date precise enough for a fit by {interval}. Choose a longer interval.")
     if numbers.min() == numbers.max():
@@ -98,9 +103,13 @@ def _require_intervals(name: str, numbers: NDArray[np.int64], interval: Interval
             raise InputError(f"{cause} Add messages from other dates.")
         raise InputError(cause, Remedy("Add messages from other dates, or choose a shorter interval", "interval"))
     if (span := numbers.max() - (numbers.min() if interval else 0) + 1) > MAX_INTERVALS:
+        stray = archive.messages[chosen].iloc[np.argmax(np.abs(numbers - np.median(numbers)))]
+        written, where = format_date(stray["day"], stray["precision"]), place_of(stray["file"], stray["row"])
         raise InputError(
-            f"{name} spans {span:,} {interval or 'interval'}s, and the limit is {MAX_INTERVALS:,}.",
-            Remedy("Look for a mistyped date, or choose a longer interval", "interval"),
+            f"{name} spans {span:,} {interval or 'interval'}s, and the limit is {MAX_INTERVALS:,}. The date farthest "
+            f"from the rest is {written}, at {where}.",
+            Remedy("A mistyped date can be corrected or left out", "date_corrections"),
+            Remedy("Or choose a longer interval", "interval"),
         )
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from engine.archive.dates.days import known_days
 from engine.corpus.matrices import Doubles
 from engine.corpus.perspective import TIME, as_numbers, as_text, standardised, usable_columns
 from engine.errors import InputError
@@ -27,7 +28,7 @@ def choose_covariates(
 ) -> Covariates | None:
     """Build the features that the settings ask for, if any, with a row for each message."""
     usable = usable_columns(messages, metadata, columns)
-    dates = dict.fromkeys((TIME, columns.get("date", TIME)), messages["day"])
+    dates = dict.fromkeys((TIME, columns.get("date", TIME)), known_days(messages))
     for name in settings.covariates:
         if name not in usable | dates:
             raise InputError(f"There is no column “{name}” to regress on. Choose from {', '.join([*usable, TIME])}.")

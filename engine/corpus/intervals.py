@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.archive.messages import UNDATED
 from engine.settings import INTERVALS, Interval
 
 MAX_INTERVALS = 100_000
@@ -44,6 +45,8 @@ def precise_enough(precisions: NDArray[np.str_], interval: Interval) -> NDArray[
 
 def suggest_interval(days: Numbers, precisions: NDArray[np.str_]) -> Interval:
     """Choose the shortest interval that typically holds five messages, on a timeline of readable length."""
+    dated = precisions != UNDATED
+    days, precisions = days[dated], precisions[dated]
     usable = [interval for interval in INTERVALS if precise_enough(precisions, interval).mean() >= 0.8]
     for unit in ("month", "year"):
         # Dates that are all the first of a month or a year stand for the whole of it.

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from engine.archive.dates.days import known_days
 from engine.corpus.matrices import Doubles
 from engine.errors import InputError
 from engine.settings import Settings
@@ -38,7 +39,7 @@ def choose_perspective(
     if name in usable:
         return from_column(name, usable[name])
     if name in (TIME, columns.get("date")):
-        return Perspective(standardised(messages["day"].astype(float), name), ("early", "late"))
+        return Perspective(standardised(known_days(messages), name), ("early", "late"))
     raise InputError(
         f"There is no column “{name}” to take the perspective from. Choose from {', '.join([*usable, TIME])}."
     )

@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow.parquet as pq
 from scipy import sparse
 
-from engine.archive.messages import FIELDS, ORIGINAL_TEXT, Archive
+from engine.archive.messages import APPARATUS, EDITORS_NOTES, FIELDS, ORIGINAL_TEXT, Archive
 from engine.capsule.model import CapsuleModel, FittedFamily
 from engine.corpus.capitals import written_forms, written_phrases
 from engine.corpus.corpus import Corpus
@@ -47,11 +47,12 @@ def save_archive(folder: Path, archive: Archive) -> None:
         messages=len(messages),
         characters=int(messages["text"].str.len().sum()),
         columns=archive.columns,
-        categories=_categories(messages),
+        categories=_categories(messages.drop(columns=[METADATA_PREFIX + name for name in APPARATUS], errors="ignore")),
         remarks=[vars(remark) for remark in archive.remarks],
         checksums=archive.checksums,
         vocabulary=archive.vocabulary,
         parts=archive.parts,
+        day_first=archive.day_first,
     )
     write_json(folder / "archive.json", about)
 
@@ -72,7 +73,7 @@ def load_archive_summary(folder: Path) -> ArchiveSummary:
 def load_archive(folder: Path, *, text: bool = True) -> Archive:
     """Without `text`, the subjects and the texts stay on disk and are blank here."""
     about, path = load_archive_summary(folder), folder / "messages.parquet"
-    unread = [] if text else ["subject", "text", METADATA_PREFIX + ORIGINAL_TEXT]
+    unread = [] if text else ["subject", "text", METADATA_PREFIX + ORIGINAL_TEXT, METADATA_PREFIX + EDITORS_NOTES]
     table = pd.read_parquet(path, columns=[name for name in pq.read_schema(path).names if name not in unread])
     table = table if text else table.assign(subject="", text="")
     return Archive(
@@ -86,6 +87,7 @@ def load_archive(folder: Path, *, text: bool = True) -> Archive:
         None if about["vocabulary"] is None else _load_matrix(folder, "counts", len(about["vocabulary"])),
         about["vocabulary"],
         about["parts"],
+        about.get("day_first", {}),
     )
 
 

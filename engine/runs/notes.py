@@ -21,13 +21,13 @@ _SHAPES_OF_ABOUT = {
     "episode": _STORY,
     "storyline": _STORY,
     "quiet": {**_STORY, "sender": str},
-    "topic": {"fit": str, "family": str, "number": int, "terms": [str]},
+    "topic": {"family": str, "number": int, "terms": [str]},
     "sender": {"sender": str},
     "citing": {"part": str},
     "chronology": {},
 }
 _SHAPES_OF_VALUE = {
-    **dict.fromkeys(("name", "note", "column", "text"), str),
+    **dict.fromkeys(("name", "note", "column", "text", "tie"), str),
     **dict.fromkeys(("starred", "hidden"), bool),
     "parent": int,
     "storyline": {**_STORY, "apart": bool},

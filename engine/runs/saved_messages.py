@@ -7,8 +7,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
+from numpy.typing import NDArray
 
-from engine.archive.dates.days import with_dates
+from engine.archive.dates.days import last_days, with_dates
+from engine.archive.messages import APPARATUS, NO_DAY
 from engine.corpus.matrices import Integers
 from engine.errors import InputError
 from engine.runs.folder import RunFolder
@@ -33,7 +35,28 @@ class SavedMessages:
 
     @cached_property
     def days(self) -> Integers:
+        """The first day that each date can mean. An undated message has NO_DAY, which sorts last."""
         return self.columns("day")["day"].to_numpy()
+
+    @cached_property
+    def last_days(self) -> Integers:
+        return last_days(self.columns("day", "precision"))
+
+    @property
+    def span(self) -> int:
+        """The days from the first date to the last."""
+        return int(np.ptp(self.days[self.days != NO_DAY]))
+
+    def within(self, first: float, last: float) -> NDArray[np.bool_]:
+        """Mark the messages that certainly fall in a period. Two infinite ends are no period, and take them all."""
+        if np.isinf(first) and np.isinf(last):
+            return np.ones(len(self.days), bool)
+        return (self.days >= first) & (self.last_days <= last) & (self.days != NO_DAY)
+
+    def perhaps_within(self, first: float, last: float) -> NDArray[np.bool_]:
+        """Mark the messages whose dates are missing, or too vague to say whether they fall in a period."""
+        overlapping = (self.last_days >= first) & (self.days <= last)
+        return (overlapping | (self.days == NO_DAY)) & ~self.within(first, last)
 
     @property
     def metadata(self) -> list[str]:
@@ -56,6 +79,7 @@ class SavedMessages:
     def other_columns(self) -> list[str]:
         """The archive's own names for its metadata, and for its recipients."""
         names = [name.removeprefix(METADATA_PREFIX) for name in self.metadata]
+        names = [name for name in names if name not in APPARATUS]
         return names + [name for role, name in self.about["columns"].items() if role == "recipient"]
 
     def at(self, positions: Sequence[int]) -> pd.DataFrame:

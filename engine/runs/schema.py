@@ -166,7 +166,7 @@ class Message:
     id: str
     day: int
     precision: str
-    date: str
+    date: str  # ISO, or "" if it has none
     author: str
     recipient: str
     subject: str
@@ -174,6 +174,10 @@ class Message:
     file: str
     row: int
     metadata: dict[str, str]  # by stored name, which begins with METADATA_PREFIX
+
+    @property
+    def listed_date(self) -> str:
+        return self.date or "n.d."
 
 
 METADATA_PREFIX = "metadata:"
@@ -215,6 +219,7 @@ class ArchiveSummary(TypedDict):
     checksums: dict[str, str]
     vocabulary: list[str] | None
     parts: list[str]
+    day_first: NotRequired[dict[str, bool]]  # by file; not before format 3
 
 
 class FitSummary(TypedDict):

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from engine.archive.messages import APPARATUS
 from engine.corpus.corpus import UNKNOWN_SENDER
 from engine.runs import schema
 from engine.runs.folder import RunFolder
@@ -36,7 +37,9 @@ class Workbench:
         self.results, self.notebook = results, Notebook(results)
         self.run, self.interval = results.run, results.settings.interval
         self.summary, self.archive, self.levels = results.summary, results.messages.about, results.levels
-        self.metadata_columns = results.messages.metadata
+        self.metadata_columns = [
+            name for name in results.messages.metadata if name.removeprefix(schema.METADATA_PREFIX) not in APPARATUS
+        ]
         self.ranked_by_earlier_measure = results.ranked_by_earlier_measure
 
     @classmethod
@@ -136,6 +139,11 @@ class Workbench:
 
     def perspective_columns(self) -> list[str]:
         return self.results.messages.other_columns()
+
+    def off_timeline(self, positions: NDArray[np.int64] | None = None) -> int:
+        """Count those of these messages, or of all, that the fit could not place: undated, vague or without a term."""
+        rows = self.results.corpus_rows
+        return int(np.count_nonzero((rows if positions is None else rows[positions]) < 0))
 
     def left_out(self) -> pd.DataFrame:
         return self.results.messages.left_out()

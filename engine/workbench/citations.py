@@ -10,7 +10,7 @@ import pandas as pd
 
 from engine.archive.dates.names import MONTHS
 from engine.archive.headings import plain
-from engine.archive.messages import NUMBERED
+from engine.archive.messages import CARRIED, DATE_REASON, NUMBERED, UNDATED
 from engine.runs.schema import METADATA_PREFIX
 
 
@@ -36,6 +36,7 @@ _HEADINGS = {
 PARTS = tuple(_HEADINGS)
 # A bare number in one of these parts needs its noun.
 _NOUNS = {"box": "box", "folder": "folder", "number": "document"}
+_CARRIED_WORDS = {"year": 1, "month and year": 2}
 
 
 def guess_citing(columns: list[str]) -> Citing:
@@ -65,22 +66,32 @@ def footnote(message: Mapping[str, Any], citing: Citing) -> str:
     )
     where = [parts["repository"], *_location(parts)]
     located = [*where, parts["url"]] if any([*where, parts["url"]]) else [message["id"]]
-    return ", ".join(filter(None, [*opening, long_date(message["day"], message["precision"]), *located])) + "."
+    return ", ".join(filter(None, [*opening, cited_date(message), *located])) + "."
 
 
-def long_date(day: int, precision: str) -> str:
+def cited_date(message: Mapping[str, Any]) -> str:
+    """Write a date in words, with square brackets round whatever was inferred and not written."""
+    day, precision = message["day"], message["precision"]
+    if precision == UNDATED:
+        return "n.d."
     if precision == NUMBERED:
         return f"interval {day}"
     when = date.fromordinal(day)
     words = [str(when.day), MONTHS[when.month - 1].title(), str(when.year)]
-    return " ".join(words[("day", "month", "year").index(precision) :])
+    words = words[("day", "month", "year").index(precision) :]
+    inferred = _CARRIED_WORDS.get(message.get(METADATA_PREFIX + CARRIED, ""))
+    if inferred is None and message.get(METADATA_PREFIX + DATE_REASON):
+        inferred = len(words)
+    if inferred is None:
+        return " ".join(words)
+    return " ".join([*words[:-inferred], f"[{' '.join(words[-inferred:])}]"])
 
 
 def as_ris(messages: pd.DataFrame, citing: Citing) -> bytes:
     """`messages` has a `note` and a `footnote`. The tags are those that Zotero reads for a letter."""
     lines = []
     for message in messages.to_dict("records"):
-        parts, dated = _parts(message, citing), message["precision"] != NUMBERED
+        parts, dated = _parts(message, citing), message["precision"] not in (NUMBERED, UNDATED)
         fields = [
             ("TY", "PCOMM"),
             ("TI", parts["heading"] or message["subject"]),

@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from engine.analysis.messages.volume import messages_over_time
-from engine.archive.dates.days import format_date, with_dates
+from engine.archive.dates.days import format_date, known_days, with_dates
 from engine.archive.formats.sorting import ParsedFiles
 from engine.archive.messages import NUMBERED, Archive
 from engine.archive.rereading import as_parsed
@@ -48,7 +48,8 @@ class Preview(NamedTuple):
         return cls(dated, messages, left_out[~unfitted], saved.about["columns"], remarks, int(unfitted.sum()))
 
     def date_range(self) -> list[str]:
-        ends = self.dated["day"].idxmin(), self.dated["day"].idxmax()
+        days = known_days(self.dated)
+        ends = days.idxmin(), days.idxmax()
         return [format_date(*self.dated.loc[at, ["day", "precision"]]) for at in ends]
 
     def sender_shares(self) -> dict[str, float]:

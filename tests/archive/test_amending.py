@@ -2,7 +2,9 @@ from datetime import date, timedelta
 
 import pytest
 
+from engine.corpus.building import build_corpus
 from engine.errors import InputError
+from engine.settings import Settings
 
 DAYS = [date(1955, 1, 2) + timedelta(7 * n) for n in range(300)]
 
@@ -33,7 +35,7 @@ def test_a_doubtful_date_is_named(read, extra, said):
 def test_a_date_can_be_corrected_left_out_or_made_vague(read, shown):
     content = table("1858-07-14", "1900-01-01", "1958-01-01", "1958-03-01")
     archive = read(content, date_corrections={"1858-07-14": "14 July 1958", "1900-01-01": ""}, placeholders="month")
-    assert shown(archive, "date")[-3:] == [("1958-07-14",), ("1958",), ("1958-03",)]
+    assert shown(archive, "date")[-3:] == [("1958-07-14",), ("1958-01",), ("1958-03",)]
     assert archive.left_out["row"].tolist() == [303]
     with pytest.raises(InputError, match=r"No message.*1859"):
         read(content, date_corrections={"1859": ""})
@@ -59,3 +61,22 @@ def test_exact_duplicates_are_counted_and_kept(read):
     archive = read("date,text\n1945-01-29,a\n1945-01-29,b\n1945-01-30,a\n1945-01-29,a\n")
     assert len(archive.messages) == 4
     assert "text): 1, the first at in.csv, row 5" in archive.remarks[0]
+
+
+def test_a_placeholder_for_the_month_keeps_january(read, shown):
+    content = "date,text\n1958-01-01,a\n1958-02-01,b\n"
+    assert shown(read(content, placeholders="month"), "date") == [("1958-01",), ("1958-02",)]
+    assert shown(read(content, placeholders="year"), "date") == [("1958",), ("1958-02-01",)]
+
+
+@pytest.mark.parametrize(("witness", "right"), [("25/12/1955", "1956-04-03"), ("12/25/1955", "1956-03-04")])
+def test_a_right_date_is_read_in_its_files_order(read, shown, witness, right):
+    archive = read(f"date,text\n{witness},a\n05/05/1856,b\n", date_corrections={"1856-05-05": "03/04/1956"})
+    assert shown(archive, "date")[1] == (right,)
+    with pytest.raises(InputError, match="cannot be read as one date"):
+        read("date,text\n1856-05-05,b\n", date_corrections={"1856-05-05": "03/04/1956"})
+
+
+def test_a_date_that_stretches_the_timeline_too_far_is_refused_with_its_row(read):
+    with pytest.raises(InputError, match=r"9108-07-14, at in\.csv, row 302"):
+        build_corpus(read(table("9108-07-14")), Settings(interval="week"))

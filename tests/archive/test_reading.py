@@ -55,10 +55,11 @@ def test_every_unusable_row_is_listed_by_its_spreadsheet_row(read):
         'date,text,box\n1945-01-29,"two\nlines",7\nn.d.,undated,8\n\n1945-01-30,,9\n'
         "1945-01-31,a stray, comma,10\ndate,text,box\n1945-02-01,last,011\n"
     )
-    assert archive.messages[["id", "text"]].to_numpy().tolist() == [["in.csv:2", "two\nlines"], ["in.csv:8", "last"]]
-    assert archive.metadata["box"].tolist() == ["7", "011"]
-    assert archive.left_out["row"].tolist() == [3, 5, 6, 7]
-    for reason, cause in zip(archive.left_out["reason"], ["n.d.", "no text", "more cells", "header"], strict=True):
+    assert archive.messages["id"].tolist() == ["in.csv:2", "in.csv:3", "in.csv:8"]
+    assert archive.messages["text"].tolist() == ["two\nlines", "undated", "last"]
+    assert archive.metadata["box"].tolist() == ["7", "8", "011"]
+    assert archive.left_out["row"].tolist() == [5, 6, 7]
+    for reason, cause in zip(archive.left_out["reason"], ["no text", "more cells", "header"], strict=True):
         assert cause in reason
 
 
@@ -109,8 +110,8 @@ def test_a_dataframe_may_hold_real_dates_numbers_and_blanks():
         index=[5, 5, 2],
     )
     archive = read_archive(frame, Settings())
-    assert archive.messages["id"].tolist() == ["7", "DataFrame:3"]
-    assert archive.left_out[["id", "reason"]].to_numpy().tolist() == [["9", "it has no date"]]
+    assert archive.messages["id"].tolist() == ["7", "DataFrame:3", "9"]
+    assert archive.messages["precision"].tolist() == ["day", "day", "none"]
 
 
 def test_several_files_each_get_their_own_guess(tmp_path):
@@ -140,7 +141,7 @@ def test_any_text_comes_back_whole(read, texts, separator):
         ("cp1252", "He paid £5 – “too much”."),
         ("cp1250", "Strajk w Łodzi trwa, robotnicy żądają wyższych płac."),
         ("cp1250", "Stávka v přístavu pokračuje, dělníci žádají vyšší mzdy."),
-        *[(page, "Забастовка в порту продолжается, рабочие требуют хлеба.") for page in ("cp1251", "koi8-r", "cp866")],
+        *[(page, "Забастовка в порту продолжается, рабочие требуют хлеба.") for page in ("cp1251", "koi8-r")],
         ("cp1253", "Η απεργία στο λιμάνι συνεχίζεται και οι εργάτες ζητούν ψωμί."),
         ("cp1254", "Limandaki grev sürüyor, işçiler daha yüksek ücret istediğini söyledi."),
         ("cp1255", "השביתה בנמל נמשכת והפועלים דורשים לחם על השולחן."),

@@ -4,9 +4,11 @@ from calendar import monthrange
 from datetime import date
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from engine.archive.messages import NUMBERED
+from engine.archive.messages import NUMBERED, UNDATED
 
 
 class Dated(NamedTuple):
@@ -34,7 +36,9 @@ def spanning(first: Dated, last: Dated) -> Dated | None:
 
 
 def format_date(day: int, precision: str) -> str:
-    """Write a date in ISO 8601, only as precise as the date is known."""
+    """Write a date in ISO 8601, only as precise as the date is known. No date gives ""."""
+    if precision == UNDATED:
+        return ""
     if precision == NUMBERED:
         return str(day)
     return date.fromordinal(day).isoformat()[: {"day": 10, "month": 7, "year": 4}[precision]]
@@ -47,6 +51,19 @@ def last_day(day: int, precision: str) -> int:
     first = date.fromordinal(day)
     month = first.month if precision == "month" else 12
     return date(first.year, month, monthrange(first.year, month)[1]).toordinal()
+
+
+def last_days(messages: pd.DataFrame) -> NDArray[np.int64]:
+    """The last day that each message's date can mean."""
+    days, precisions = messages["day"].to_numpy(copy=True), messages["precision"]
+    vague = precisions.isin(["month", "year"]).to_numpy()
+    days[vague] = list(map(last_day, days[vague], precisions[vague]))
+    return days
+
+
+def known_days(messages: pd.DataFrame) -> pd.Series:
+    """Each message's day, which is missing if it has no date."""
+    return messages["day"].astype(float).mask(messages["precision"] == UNDATED)
 
 
 def with_dates(messages: pd.DataFrame) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """Dates that are well formed and probably wrong. Either kind would make a false event, or hide the real ones."""
 
+from collections.abc import Mapping
 from datetime import date
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from scipy.special import bdtrc
 
 from engine.archive.dates.days import format_date
+from engine.archive.messages import DATELINE, DAY_AND_MONTH, NO_DAY
 from engine.settings import Placeholders
 
 # What programs write when they have no date.
@@ -42,7 +44,7 @@ class Doubt(NamedTuple):
 def doubtful_dates(messages: pd.DataFrame) -> list[Doubt]:
     """List the dates that lie far from the rest, or that have a suspicious pile of messages."""
     days = messages["day"].to_numpy()
-    far = _far_off(days)
+    far = _far_off(days[days != NO_DAY])
     exact = days[(messages["precision"] == "day").to_numpy()]
     doubts = []
     for day in sorted({*far, *_piles(exact)})[:_MOST_LISTED]:
@@ -52,6 +54,15 @@ def doubtful_dates(messages: pd.DataFrame) -> list[Doubt]:
         why = "is far from the other dates, and may be mistyped" if typo else "may stand for an unknown date"
         doubts.append(Doubt(written, len(places), int(places[0]), why, day in far))
     return doubts
+
+
+def why_undated(metadata: Mapping[str, str]) -> str:
+    """Say why a message has no date."""
+    if metadata.get(DAY_AND_MONTH):
+        return "its year is not known"
+    if dateline := metadata.get(DATELINE):
+        return f"“{dateline[:60]}” cannot be read as one date"
+    return "it has no date"
 
 
 def likely_placeholders(messages: pd.DataFrame) -> tuple[Placeholders, int] | None:

@@ -25,7 +25,7 @@ def test_read_prints_messages_and_reports_the_rest(capsule, tmp_path):
         {"id": "a.csv:2", "date": "1845-01-02", "author": "Zoë", "recipient": None, "subject": None, "text": "Fire"},
         {"id": "a.csv:4", "date": "1850-03", "author": None, "recipient": None, "subject": None, "text": "Mail"},
     ]
-    assert "a.csv, row 3: “n.d.” cannot be read as one date" in done.stderr
+    assert "a.csv, row 3 (“n.d.” cannot be read as one date)" in done.stderr
 
 
 def test_fit_export_and_overwrite(capsule, file, tmp_path):

@@ -75,7 +75,7 @@ def test_a_diary_is_split_unless_that_is_turned_off(page):
 def test_a_fitted_run_accounts_for_each_row_once_and_its_columns_can_be_corrected(page, sample):
     rows = sample.iloc[5:705].copy()
     rows.iloc[:2, rows.columns.get_loc("text")] = "The."  # read, but with no term to fit
-    rows.iloc[2, rows.columns.get_loc("date")] = "n.d."
+    rows.iloc[2, rows.columns.get_loc("text")] = ""
     upload(page, rows.to_csv(index=False))
     press(page, "Continue to the fit")
     press(page, "Start the fit")
