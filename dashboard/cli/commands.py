@@ -31,6 +31,7 @@ from engine.jobs import (
     refit,
     replace_run,
     save_hierarchy_settings,
+    shown_settings,
     suggest_decay,
 )
 from engine.settings import Settings
@@ -131,7 +132,7 @@ def fit_again(
 ) -> None:
     """Fit a run's messages again with some settings changed, reusing what is still valid. The rest stay the run's."""
     earlier, resources = RunFolder(run), Resources(memory, scheduler)
-    settings = replace(earlier.settings, **given_changes(context, changes))
+    settings = replace(shown_settings(earlier), **given_changes(context, changes))
     with terminal.FitDisplay() as display:
         watcher = Watcher(display.on_progress, display.on_step, partial(terminal.report_start, resources))
         fit_at = partial(refit, earlier, settings, watcher=watcher, resources=resources)

@@ -69,7 +69,7 @@ def list_messages(bench: Workbench, ranking: Ranking, marks: Marks, side: str = 
 
 
 def _message_row(bench: Workbench, message: Message, scores: list[str], marks: Marks, *, parties: bool) -> Markup:
-    target, noted = {"message": message.id}, bench.notebook.message(message).entry
+    target, noted = {"message": message.id}, bench.notebook.written_on(message)
     subject = message.subject or f"Message {message.id}"
     title: object = subject if len(subject) <= _LONGEST_SUBJECT else subject[:_LONGEST_SUBJECT] + "…"
     passage: Markup | None = marked(marks.passage(message.text))

@@ -12,7 +12,7 @@ from dashboard.components.time_scale import ask_time_scale
 from dashboard.components.visit import Visit, follow, redraw
 from dashboard.components.words import ask_words
 from dashboard.wording import ENDINGS, describe_needs, describe_settings, plural, time_left
-from engine.jobs import Resources, RunFolder, needs_of
+from engine.jobs import Resources, RunFolder, needs_of, shown_settings
 from engine.progress import Progress
 from engine.settings import INTERVALS, MAX_TOPICS, PRESET_NAMES
 from engine.workbench import Preview, Workbench, decay_weights, default_topics
@@ -95,7 +95,7 @@ def _show_finished(visit: Visit, run: RunFolder) -> None:
 
 
 def _ask_settings(visit: Visit, run: RunFolder) -> None:
-    preview, earlier = Preview.of_run(run), run.settings
+    preview, earlier = Preview.of_run(run), shown_settings(run)
     name = run.path.name  # in each key, so that another run starts from its own settings
     form, curve = st.columns([3, 2], gap="large")
     with form:

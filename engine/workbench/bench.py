@@ -12,12 +12,12 @@ from engine.corpus.corpus import UNKNOWN_SENDER
 from engine.runs import schema
 from engine.runs.folder import RunFolder
 from engine.runs.results import Results, shared_results
-from engine.runs.saved_hierarchy import shown_hierarchy
+from engine.runs.saved_hierarchy import shown_hierarchy, shown_settings
 from engine.runs.schema import rows_of
 from engine.settings import Settings
 from engine.workbench.notebook import Notebook
 from engine.workbench.query import Query
-from engine.workbench.tree import Tree, settings_behind
+from engine.workbench.tree import Tree
 
 
 def blank_of(column: str) -> str:
@@ -81,8 +81,7 @@ class Workbench:
     @cached_property
     def settings(self) -> Settings:
         """Those that made the tables shown. The run's own have the hierarchy that was last asked for."""
-        settings, saved = self.run.settings, shown_hierarchy(self.run)
-        return settings if saved is None else settings_behind(saved, settings, self.summary["messages"])
+        return shown_settings(self.run)
 
     @property
     def shown_events(self) -> list[schema.Event]:

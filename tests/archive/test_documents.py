@@ -92,9 +92,10 @@ def test_text_word_and_pdf_are_read_and_the_rest_accounted_for(read, shown, zipp
     assert shown(archive) == [
         ("1945-01-29", "Lisbon", "The harbour\nis shut."),
         ("1945-03-03", "Bern", "The pass is open."),
+        ("", "Bern", "No date here."),
     ]
     reasons = {file.rpartition("/")[2]: reason for file, reason in archive.left_out[["file", "reason"]].to_numpy()}
-    expected = {"1945-03-04.pdf": "scan", "1945-03-05.jpg": "picture", "0012.txt": "no date", "people.csv": "no date"}
+    expected = {"1945-03-04.pdf": "scan", "1945-03-05.jpg": "picture", "people.csv": "no date"}
     assert {name: word for name, word in expected.items() if word in reasons[name]} == expected
     assert len(reasons) == len(expected)
 

@@ -92,7 +92,7 @@ def test_a_tei_diary_in_one_file(read, shown, entry):
 @pytest.mark.parametrize("other", ["Release date", "created", "Date of creation", "Cataloguing date", "published"])
 def test_a_documents_own_date_wins_despite_its_blanks(read, shown, other):
     archive = read(f"{other},Letter date,text\n2024-05-01,1850-03-04,a\n2024-05-02,,b\n2024-05-03,,c\n")
-    assert shown(archive, "date") == [("1850-03-04",)]
+    assert shown(archive, "date") == [("1850-03-04",), ("",), ("",)]
 
 
 def test_two_columns_of_dates_that_disagree_are_named(read):
@@ -118,7 +118,7 @@ def test_a_frame_of_whole_emails(shown):
 
 
 def test_an_archives_columns_can_be_chosen_again(read, shown):
-    first = read("date,written,from,to,text\n2024-05-01,1850-03,Ann,Tom,Ice\nn.d.,1850-04,Jo,Tom,Rain\n")
+    first = read("date,written,from,to,text\n2024-05-01,1850-03,Ann,Tom,Ice\n2024-05-02,1850-04,Jo,Tom,\n")
     again = assemble(as_parsed(first), Settings(date_column="written", author_column="to", recipient_column="from"))
     assert shown(again, "id date author recipient text") == [("in.csv:2", "1850-03", "Tom", "Ann", "Ice")]
     assert again.metadata.to_dict("list") == {"date": ["2024-05-01"]}
@@ -131,12 +131,12 @@ def test_each_file_has_its_own_order_of_day_and_month(read, shown):
     files = {"a.csv": csv(["04/01/1909", "18/01/1909", "06/25/1909"]), "b.csv": csv(["03/16/1909", "03/04/1909"])}
     with pytest.raises(DateOrderError, match=r"^a\.csv"):
         read(files)
-    expected = [("1909-01-04",), ("1909-01-18",), ("1909-03-16",), ("1909-03-04",)]
+    expected = [("1909-01-04",), ("1909-01-18",), ("",), ("1909-03-16",), ("1909-03-04",)]
     for answer in ({"day_first": True}, {"date_orders": {"a.csv": "day-first"}}):
         archive = read(files, **answer)
         assert shown(archive, "date") == expected
         assert "b.csv: dates were read with the month first" in archive.remarks[0]
-    assert shown(read(files["b.csv"], day_first=True), "date") == [("1909-04-03",)]
+    assert shown(read(files["b.csv"], day_first=True), "date") == [("",), ("1909-04-03",)]
     with pytest.raises(InputError, match="No file named “c"):
         read(files, date_orders={"c.csv": "day-first"})
 
@@ -177,8 +177,7 @@ def test_a_workbook_with_a_margin_an_early_day_and_a_stray_cell(read, shown):
     sheet["B4"].number_format = "yyyy-mm-dd"
     book.save(file := io.BytesIO())
     archive = read(file.getvalue(), "in.xlsx")
-    assert shown(archive, "id date") == [("in.xlsx:4", "1862-03-14")]
-    assert archive.left_out["row"].tolist() == [200_000]
+    assert shown(archive, "id date") == [("in.xlsx:4", "1862-03-14"), ("in.xlsx:200000", "")]
     sheet["BZ1048576"] = "x"
     book.save(file := io.BytesIO())
     with pytest.raises(LimitError, match="column BZ and row 1,048,576"):

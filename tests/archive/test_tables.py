@@ -158,9 +158,11 @@ def test_zotero(read, shown):
             ["K2", "letter", "Roe, Ann", "Undated", "", "2024-05-01 10:00:00", "MS 5", "<p>D</p>"],
         )
     )
-    assert shown(archive, "id date author text") == [("K1", "1850-03", "Roe, Ann", "A & B\nC")]
-    assert archive.metadata["Archive Location"].tolist() == ["MS 4"]
-    assert archive.left_out[["id", "reason"]].to_numpy().tolist() == [["K2", "it has no date"]]
+    assert shown(archive, "id date author text") == [
+        ("K1", "1850-03", "Roe, Ann", "A & B\nC"),
+        ("K2", "", "Roe, Ann", "D"),
+    ]
+    assert archive.metadata["Archive Location"].tolist() == ["MS 4", "MS 5"]
 
 
 def test_tropy(read, shown):
@@ -175,6 +177,5 @@ def test_tropy(read, shown):
             ["Three", "Tom", "", "7", "5.jpg", "2024-05-01", "F"],
         )
     )
-    assert shown(archive) == [("1850-03-04", "Ann", "A\nB\nC"), ("1850-04-05", "Tom", "D\nE")]
-    assert archive.metadata["box"].tolist() == ["7", "7"]
-    assert archive.left_out["row"].tolist() == [5]
+    assert shown(archive) == [("1850-03-04", "Ann", "A\nB\nC"), ("1850-04-05", "Tom", "D\nE"), ("", "Tom", "F")]
+    assert archive.metadata["box"].tolist() == ["7", "7", "7"]
