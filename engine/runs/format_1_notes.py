@@ -67,7 +67,7 @@ def _subject(
     described = {name: value for name, value in entry.items() if name not in _FIELDS}
     match section:
         case "messages" if key in saved.ids:
-            return "message", about_message(saved.run, saved.rows_at([saved.ids.get_loc(key)])[0])
+            return "message", about_message(saved, saved.rows_at([saved.ids.get_loc(key)])[0])
         case "messages":
             return "message", about_absent_message(saved.run, key)
         case "events":

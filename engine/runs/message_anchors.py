@@ -1,8 +1,13 @@
-"""Know a message again after its file has been edited, renamed or read another way. Its id alone is not enough."""
+"""Know a message again after its file has been edited, renamed or read another way.
+
+Its id alone is not enough, since rows are numbered afresh. Nor is its text, since another message may be nearly the
+same. So a description also says how close the nearest other message came, and only what comes closer is the message.
+"""
 
 import hashlib
 import re
 import zlib
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -10,17 +15,24 @@ import numpy as np
 from engine.runs.folder import RunFolder
 from engine.runs.notes import About
 from engine.runs.saved_messages import SavedMessages
-from engine.runs.schema import Message
+from engine.runs.schema import METADATA_PREFIX, Message
 
 _OPENING_CHARACTERS = 120
 # A text is still the same, after corrections, if it has this share of a sample of its pairs of words.
 _SAMPLED_PAIRS, _LEAST_LIKENESS = 24, 0.6
+# The likeness of the very same text, which ranks above any that merely holds all of it.
+_IDENTICAL = 2.0
+# Where more messages than this share a day and parties, they are not read, and are taken to hold all of a text.
+_MOST_RIVALS = 200
+# The id of a row that has none of its own, such as "letters.csv:12".
+_MADE_ID = re.compile(r".+:\d+(#\d+)?")
+_MADE_FROM = METADATA_PREFIX + "made from"
 
 
-def about_message(run: RunFolder, message: Message) -> About:
-    return {
+def about_message(saved: SavedMessages, message: Message) -> About:
+    about: About = {
         "id": message.id,
-        "source": run.source,
+        "source": saved.run.source,
         "day": message.day,
         "date": message.date,
         "author": message.author,
@@ -29,6 +41,10 @@ def about_message(run: RunFolder, message: Message) -> About:
         "digest": _digest(message),
         "pairs": sorted(_pairs(message.text))[:_SAMPLED_PAIRS],
     }
+    if made_from := message.metadata.get(_MADE_FROM):
+        about["made_from"] = made_from
+    beside = _rows_beside(saved, message.position)
+    return about | {"beside": list(map(_digest, beside)), "closest": _closest_rival(saved, message, about, beside)}
 
 
 def about_absent_message(run: RunFolder, message_id: str) -> About:
@@ -37,33 +53,126 @@ def about_absent_message(run: RunFolder, message_id: str) -> About:
     return {"id": message_id, "source": run.source, "day": 0, "pairs": [], **unknown}
 
 
+def described_afresh(saved: SavedMessages, about: About) -> About:
+    """Add what format 2 did not record, if the run has the very message that was described."""
+    if "closest" in about or about["source"] != saved.run.source:
+        return about
+    message = _with_id(saved, about["id"])
+    if message is None or (_digest(message), message.day) != (about["digest"], about["day"]):
+        return about
+    return about_message(saved, message)
+
+
 def find_message(saved: SavedMessages, about: About) -> int | None:
     """Find the position of a message: by its id in the same files, or else by its text and two other marks."""
-    with_id = [position for position in saved.ids.get_indexer([about["id"]]).tolist() if position >= 0]
-    same_files = about["source"] == saved.run.source
-    for position in with_id if same_files else ():
-        marks = saved.days[position], saved.category("author")[position]
-        if not about["digest"] or marks == (about["day"], about["author"]):
-            return position
-    candidates = {}
-    for message in saved.rows_at(sorted({*with_id, *np.flatnonzero(saved.days == about["day"]).tolist()})):
-        if (
-            sum(agreement := _agreement(message, about)) >= 2
-            and (likeness := _likeness(message, about)) >= _LEAST_LIKENESS
-        ):
-            candidates[message.position] = (likeness, *agreement)
-    return max(candidates, key=candidates.__getitem__, default=None)
+    with_id = _with_id(saved, about["id"])
+    if not about["digest"]:
+        return with_id.position if with_id and about["source"] == saved.run.source else None
+    # A DataFrame has no checksum, so two that differ can have the same source.
+    same_files = about["source"] == saved.run.source and bool(saved.about["checksums"])
+    if same_files and with_id and _digest(with_id) == about["digest"]:
+        return with_id.position
+    if mended := _split_or_joined(saved, about, same_files=same_files):
+        return mended.position
+    if same_files and with_id is None and about["id"] in _left_out_ids(saved):
+        return None
+    for message in likely_messages(saved, about, least_marks=2):
+        if _is_same(saved, message, about, id_is_gone=with_id is None):
+            return message.position
+    if same_files and with_id and (with_id.day, with_id.author) == (about["day"], about["author"]):
+        return with_id.position  # its text is taken from another column
+    return None
 
 
-def _agreement(message: Message, about: About) -> tuple[bool, bool, bool]:
-    parties = (message.author, message.recipient) == (about["author"], about["recipient"])
-    return message.day == about["day"], parties, message.id == about["id"]
+def likely_messages(saved: SavedMessages, about: About, least_marks: int = 1) -> list[Message]:
+    """List the messages of the same day or id, those most like the description first. The third mark is the parties."""
+    positions = np.flatnonzero((saved.days == about["day"]) | (saved.ids == about["id"]))
+    messages = [message for message in saved.rows_at(positions.tolist()) if sum(_marks(message, about)) >= least_marks]
+    return sorted(messages, key=lambda message: (_likeness(message, about), *_marks(message, about)), reverse=True)
+
+
+def _is_same(saved: SavedMessages, message: Message, about: About, *, id_is_gone: bool) -> bool:
+    """Judge a message that has two of the three marks."""
+    same_day, same_parties, _ = _marks(message, about)
+    likeness, closest = _likeness(message, about), about.get("closest", 0.0)
+    if likeness < _LEAST_LIKENESS:
+        return False
+    # Had the rows only been numbered afresh, some other message would have the id.
+    has_another_id = id_is_gone and not _MADE_ID.fullmatch(about["id"]) and not _MADE_ID.fullmatch(message.id)
+    if likeness == _IDENTICAL and same_day and same_parties:
+        return not (has_another_id and closest == _IDENTICAL)
+    if has_another_id or likeness <= closest:
+        return False
+    return (same_day and same_parties) or _id_can_be_trusted(saved, message, about)
+
+
+def _id_can_be_trusted(saved: SavedMessages, message: Message, about: About) -> bool:
+    """A row's number passes to another message when a row is removed, so it needs the same text and neighbours."""
+    is_row_number = message.id.isdecimal() or _MADE_ID.fullmatch(message.id)
+    if not is_row_number or "beside" not in about:
+        return True
+    beside = list(map(_digest, _rows_beside(saved, message.position)))
+    return (_digest(message), beside) == (about["digest"], about["beside"])
+
+
+def _split_or_joined(saved: SavedMessages, about: About, *, same_files: bool) -> Message | None:
+    """Find the message where one side, the run or the description, has had it split or joined by a mend."""
+    ids_as_read = about.get("made_from", about["id"]).split("\n")
+    positions = set(saved.ids.get_indexer(ids_as_read).tolist()) - {-1} if "made_from" in about else set()
+    if _MADE_FROM in saved.metadata:
+        made_from = saved.category(_MADE_FROM)
+        related = [listed for listed in made_from.categories if set(listed.split("\n")).intersection(ids_as_read)]
+        positions.update(np.flatnonzero(made_from.isin(related)).tolist())
+    if not positions:
+        return None
+    relatives = saved.rows_at(sorted(positions))
+    if not same_files:  # the id may have passed to another message
+        relatives = [message for message in relatives if _holds_or_is_part(message, about)]
+
+    def closeness(message: Message) -> tuple[bool, bool, float]:
+        return _digest(message) == about["digest"], message.id == about["id"], _likeness(message, about)
+
+    return max(relatives, key=closeness, default=None)
+
+
+def _holds_or_is_part(message: Message, about: About) -> bool:
+    opens_alike = " ".join(message.text.split()).startswith(about["opening"])
+    return message.day == about["day"] and (opens_alike or _likeness(message, about) > about.get("closest", 0.0))
+
+
+def _closest_rival(saved: SavedMessages, message: Message, about: About, beside: list[Message]) -> float:
+    """Give the likeness of the best of those that could pass for it: by their day and parties, or by taking its row."""
+    alike = saved.days == message.day
+    for role in ("author", "recipient"):
+        alike &= saved.category(role) == about[role]
+    alike[message.position] = False
+    crowded = alike.sum() > _MOST_RIVALS
+    rivals = beside if crowded else beside + saved.rows_at(np.flatnonzero(alike).tolist())
+    return max([float(crowded), *(_likeness(rival, about) for rival in rivals)])
+
+
+def _rows_beside(saved: SavedMessages, position: int) -> list[Message]:
+    return saved.rows_at([other for other in (position - 1, position + 1) if 0 <= other < len(saved.days)])
+
+
+def _with_id(saved: SavedMessages, message_id: str) -> Message | None:
+    (position,) = saved.ids.get_indexer([message_id]).tolist()
+    return saved.rows_at([position])[0] if position >= 0 else None
+
+
+@lru_cache(maxsize=1)  # a part asks once for every note on the rest of its archive
+def _left_out_ids(saved: SavedMessages) -> frozenset[str]:
+    return frozenset(saved.left_out()["id"])
+
+
+def _marks(message: Message, about: About) -> tuple[bool, bool, bool]:
+    same_parties = (message.author, message.recipient) == (about["author"], about["recipient"])
+    return message.day == about["day"], same_parties, message.id == about["id"]
 
 
 def _likeness(message: Message, about: About) -> float:
-    """The very same text ranks above any that merely holds all of it."""
     if message.text and _digest(message) == about["digest"]:
-        return 2
+        return _IDENTICAL
     return len(_pairs(message.text).intersection(about["pairs"])) / max(len(about["pairs"]), 1)
 
 

@@ -4,14 +4,17 @@ import errno
 import json
 from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import lru_cache, reduce
+from pathlib import Path
 
 from filelock import FileLock
 
 from engine.errors import InputError
 from engine.files import is_writable, read_bytes, write_json
-from engine.runs.folder import NOTEBOOK, RunFolder
+from engine.runs.folder import FORMAT, NOTEBOOK, RunFolder
 from engine.runs.format_1_notes import has_format_1_notes, read_format_1_notes, retire_format_1_notes
+from engine.runs.message_anchors import described_afresh
 from engine.runs.notes import Notes
+from engine.runs.saved_messages import SavedMessages
 
 _READ_ONLY = (errno.EACCES, errno.EPERM, errno.EROFS)
 
@@ -65,7 +68,8 @@ def _write(run: RunFolder, notebook: str, notes: Notes) -> None:
 
 
 def _lags(run: RunFolder, copy: Notes, notes: Notes) -> bool:
-    return copy != notes or has_format_1_notes(run)
+    is_of_earlier_format = run.format < FORMAT and bool(copy.current)
+    return copy != notes or is_of_earlier_format or has_format_1_notes(run)
 
 
 def _copies(run: RunFolder, *, strict: bool = True) -> dict[RunFolder, Notes]:
@@ -85,7 +89,9 @@ def _read(run: RunFolder) -> Notes:
     try:
         earlier = read_format_1_notes(run)
         with suppress(FileNotFoundError):
-            return _parse(read_bytes(run.path / NOTEBOOK)).merged(earlier)
+            content = read_bytes(run.path / NOTEBOOK)
+            notes = _parse(content) if run.format == FORMAT else _parse_format_2(content, run.path)
+            return notes.merged(earlier)
     except InputError:
         raise
     except (ValueError, TypeError, LookupError, AttributeError):
@@ -94,6 +100,19 @@ def _read(run: RunFolder) -> Notes:
             "the archive's other runs, if it has any, hold copies."
         ) from None
     return earlier
+
+
+@lru_cache(maxsize=4)  # a run outside a dashboard stays in its format
+def _parse_format_2(content: bytes, run: Path) -> Notes:
+    """Describe the noted messages more fully, while the run that has them is here. A merge keeps the fuller note."""
+    notes = _parse(content)
+    current = dict(notes.current)
+    with suppress(InputError):  # the notes of a damaged run still open
+        saved = SavedMessages(RunFolder(run))
+        for note_id, note in notes.current.items():
+            if note.kind == "message":
+                current[note_id] = note._replace(about=described_afresh(saved, note.about))
+    return Notes(current, notes.replaced)
 
 
 @lru_cache(maxsize=4)  # the copies are nearly always the same, and a page reads them on every click

@@ -35,7 +35,7 @@ class Notebook:
             self._placed[place_of_note(results, note)][note_id] = note
 
     def message(self, message: Message) -> Slot:
-        return self._slot("message", message.position, about_message(self.results.run, message))
+        return self._slot("message", message.position, about_message(self.results.messages, message))
 
     def written_on(self, message: Message) -> dict[str, Any]:
         """Give the entry of a message's slot without describing the message, which is too slow for a list."""
