@@ -10,6 +10,7 @@ from markupsafe import Markup, escape
 
 from engine.workbench import Piece
 from engine.workbench.headlines import Headline
+from engine.workbench.query import query_for
 
 # The URL's parameters to set, None for those to clear, and "page" to go to another page.
 Target = Mapping[str, object]
@@ -47,7 +48,7 @@ def term_chips(terms: Iterable[str]) -> Markup:
 
 
 def term_target(term: str) -> Target:
-    return {"page": "search", "q": f'"{term}"' if " " in term else term}
+    return {"page": "search", "q": query_for(term)}
 
 
 def fact(name: str, *values: object) -> Markup | None:

@@ -33,14 +33,16 @@ def show_lines(bench: Workbench, query: Query, found: Ranking) -> None:
     message_dialog.show(bench.run, Ranking.unscored(list(dict.fromkeys(line.message.position for line in lines))))
     places, paging = widgets.page_of(len(lines), _LINES, "line")
     rows = []
-    for message, left, hit, right in lines[places]:
-        target = {"message": message.id}
+    for message, left, hit, right, offset, _ in lines[places]:
+        target = {"message": message.id, "hit": "subject" if offset is None else offset}
         after = joined("", [link(target, tag("mark", hit)), right])
         rows.append(
             row(message.date, message.author, tag("span", tag("span", left), css="before"), after, target=target)
         )
     widgets.linked("lines", table(["Date", "Sender", "", ""], rows, "lines"), paging)
-    cells = ((line.message.id, line.message.date, line.message.author, *line[1:]) for line in lines)
+    cells = (
+        (line.message.id, line.message.date, line.message.author, line.left, line.hit, line.right) for line in lines
+    )
     widgets.download(
         "Download the lines", pd.DataFrame(cells, columns=["id", "date", "author", "left", "hit", "right"]), "lines.csv"
     )
@@ -55,8 +57,9 @@ def show_collocates(bench: Workbench, query: Query, found: Ranking) -> None:
     rows = []
     for word, lines, times_usual in words[places]:
         target = {"q": f'({query.written}) (({hits}) NEAR/{COLLOCATE_REACH - 1} "{word}")', "view": None}
-        if len(query.phrases) == 1 and isinstance(query.tree, Phrase):
-            target["q"] = f'{query.written} NEAR/{COLLOCATE_REACH - 1} "{word}"'
+        if query.can_be_near:
+            whole = query.written if isinstance(query.tree, Phrase) else f"({query.written})"
+            target["q"] = f'{whole} NEAR/{COLLOCATE_REACH - 1} "{word}"'
         rows.append(row(link(target, word), f"{lines:,}", f"{times_usual:,.1f}", target=target))
     widgets.linked("collocates", table(["Word", "Hits that it is near", "Times its usual rate"], rows, "brief"), paging)
     widgets.download("Download the words", pd.DataFrame(words), "words.csv")

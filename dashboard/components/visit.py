@@ -71,7 +71,7 @@ def follow(target: Target) -> None:
         navigation.leave_for(str(parameters.pop("page")), _as_parameters(parameters))
     else:
         # A new choice closes the message and starts its list from the first page.
-        closed = {} if "message" in target else {"message": None, "p": None}
+        closed = {"hit": None} if "message" in target else {"hit": None, "message": None, "p": None}
         st.query_params.from_dict(_as_parameters({**st.session_state["parameters"], **closed, **target}))
         remember_parameters()
 

@@ -12,6 +12,7 @@ from dashboard.charts.trends import trends_figure
 from dashboard.components import message_dialog, narrowing, widgets
 from dashboard.components.links import topic_link
 from dashboard.components.messages import list_messages
+from dashboard.components.query_hints import hint_at_operators
 from dashboard.components.storyline_panel import dates_of
 from dashboard.components.visit import Visit
 from dashboard.markup import bar, row, table, tag
@@ -34,6 +35,7 @@ def show(visit: Visit) -> None:
     bench = replace(narrowing.in_url(whole), values=()).view(whole)
     scope = np.ones(whole.archive["messages"], bool) if bench.chosen is None else bench.chosen
     if written:
+        hint_at_operators("q", bench.query(written))
         scope = group_of(bench, rankings.found_by(bench, bench.query(written)))
     columns, groups = st.columns(2, gap="large"), []
     for side, column in zip("ab", columns, strict=True):
@@ -67,9 +69,11 @@ def _ask_group(bench: Workbench, side: str) -> tuple[str, Group | None]:
     part = narrowing.in_url(bench, prefix)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if part.column:
-            label = f"Group {side.upper()}, by {column_label(part.column)}"
-            placeholder = "Choose some" if side == "a" else "All the others"
-            widgets.url_choices(label, f"{prefix}is", bench.values_of(part.column), placeholder=placeholder)
+            # A label is Markdown and a placeholder is not, so the column's heading goes there.
+            ask = "Choose" if side == "a" else "All the others, or choose"
+            placeholder = f"{ask} by {column_label(part.column)}"
+            values = bench.values_of(part.column)
+            widgets.url_choices(f"Group {side.upper()}", f"{prefix}is", values, placeholder=placeholder)
         ways = f"Other ways to choose {side.upper()}" if part.column else f"Choose group {side.upper()}"
         with st.popover(ways, key=f"group-{side}"), st.container(width=420):
             if columns := bench.archive["categories"]:

@@ -10,6 +10,7 @@ from dashboard.charts.timeline import volume_figure
 from dashboard.components import narrowing, search_views, widgets
 from dashboard.components.links import episode_links, sender_link, topic_links
 from dashboard.components.messages import show_filterable
+from dashboard.components.query_hints import hint_at_operators
 from dashboard.components.visit import Visit, follow
 from dashboard.markup import fact, joined, link, row, table, tag, term_chips, with_share
 from dashboard.wording import plural
@@ -21,7 +22,7 @@ from engine.workbench.search import variants
 _SYNTAX = {
     "fire city": "Both words",
     '"great fire"': "The phrase",
-    "burn*": "Any ending",
+    "burn*, *burg": "Any letters in place of the star",
     "fire OR smoke": "Either word",
     "fire -ship": "The first and not the second. NOT does the same",
     "fire NEAR/5 city": "At most five words between them",
@@ -51,6 +52,7 @@ def show(visit: Visit) -> None:
         widgets.linked("ideas", invitation, term_chips(dict.fromkeys(leading)), _syntax())
         return
     query, bench = bench.query(written), part.view(bench)
+    hint_at_operators("q", query)
     with st.spinner("Searching. A run's first search may have to index it."):
         found = rankings.found_by(bench, query)
     if not found:

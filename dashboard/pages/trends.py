@@ -5,6 +5,7 @@ import streamlit as st
 from dashboard.charts.style import SERIES
 from dashboard.charts.trends import trends_figure
 from dashboard.components import narrowing, widgets
+from dashboard.components.query_hints import hint_at_operators
 from dashboard.components.visit import Visit
 from dashboard.markup import fact, joined, link, tag, term_target
 from dashboard.wording import plural
@@ -35,6 +36,7 @@ def show(visit: Visit) -> None:
         raise InputError(f"A chart takes up to {len(SERIES)} searches. Join some with OR, or leave some out.")
     if not bench.shown_events:
         raise InputError("The archive has nothing in that period. Choose other dates.")
+    hint_at_operators("q", *map(bench.query, queries))
     found = {query: rankings.found_by(bench, bench.query(query)) for query in queries}
     trends, pooled = series.trends(bench, found, shares=scale == "share")
     divided = f", divided by all the messages{' in view' if part else ''} of that time" if scale == "share" else ""

@@ -19,16 +19,18 @@ from numpy.typing import NDArray
 from engine.threads import in_order
 
 # No word crosses white space, so each distinct run of other characters is split only once.
-_CHUNK = re.compile(r"[^ \t\n\r\f\v]+")
+SPACES = " \t\n\r\f\v"
+_CHUNK = re.compile(f"[^{SPACES}]+")
 # Most runs are one word between marks, which needs no rules.
-_PLAIN_WORD = re.compile(r'[(\["“]*([A-Za-z]+)[.,;:!?)\]"”]*')
+PLAIN_WORD = re.compile(r'[(\["“]*([A-Za-z]+)[.,;:!?)\]"”]*')
 # An English possessive, or an article elided as in French and Italian.
-_CLITICS = re.compile(r"^(?:[cdjlmnst]|qu|un|all|dall|dell|nell|sull)'(?=..)|'s$")
+ELIDED = ("c", "d", "j", "l", "m", "n", "s", "t", "qu", "un", "all", "dall", "dell", "nell", "sull")
+_CLITICS = re.compile(f"^(?:{'|'.join(ELIDED)})'(?=..)|'s$")
 # A word that a printer or a typist broke at the end of a line.
 _BROKEN = re.compile(r"[-‐¬\u00ad](?<=[^\W\d_].)[ \t]*\r?\n[ \t]*(?=([^\W\d_]))")
 _HYPHEN_AT_LINE_END = "[-‐¬\u00ad][ \t]*\r?\n"
 # Web addresses, and HTML's entities: in mail and posts their pieces would burst like words.
-_NOT_WORDS = re.compile(r"(?:https?://|\bwww\.)[!-~]*|&(?:amp|lt|gt|quot|apos|nbsp|#x?[\da-f]+);", re.IGNORECASE)
+_NOT_WORDS = re.compile(r"((?:https?://|\bwww\.)[!-~]*|&(?:amp|lt|gt|quot|apos|nbsp|#x?[\da-f]+);)", re.IGNORECASE)
 # The soft hyphen, Arabic's stretching stroke, and the dot that lower-casing leaves of a Turkish İ.
 _SPELLINGS = str.maketrans({"’": "'", "\u00ad": None, "\u0640": None, "\u0307": None})
 _FIGURE = r"^\PL*\pN\PL*$"
@@ -42,6 +44,28 @@ class Token(NamedTuple):
     term: str
     start: int
     end: int
+
+
+class Segment(NamedTuple):
+    """A word, a number, a mark or a space, as it was written."""
+
+    text: str
+    start: int
+    in_address: bool  # part of a web address or of an HTML entity
+
+
+class Rejoined:
+    """A text with the words that were broken at a line's end made whole."""
+
+    def __init__(self, original: str) -> None:
+        cuts = [match for match in _BROKEN.finditer(original) if not match[1].isupper()]
+        self.text = _rejoined(original) if cuts else original
+        self._removed = list(accumulate((len(cut[0]) for cut in cuts), initial=0))
+        self._joins = [cut.start() - before for cut, before in zip(cuts, self._removed, strict=False)]
+
+    def original_span(self, start: int, end: int) -> tuple[int, int]:
+        removed, joins = self._removed, self._joins
+        return start + removed[bisect_right(joins, start)], end + removed[bisect_left(joins, end)]
 
 
 class TokenStream(NamedTuple):
@@ -60,14 +84,11 @@ class TokenStream(NamedTuple):
 
 def tokenise(text: str) -> Iterator[Token]:
     """Yield a text's terms in order, with their offsets."""
-    cuts = [match for match in _BROKEN.finditer(text) if not match[1].isupper()]
-    removed = [0, *accumulate(len(cut[0]) for cut in cuts)]
-    joins = [cut.start() - before for cut, before in zip(cuts, removed, strict=False)]
-    for chunk in _CHUNK.finditer(_rejoined(text) if cuts else text):
+    rejoined = Rejoined(text)
+    for chunk in _CHUNK.finditer(rejoined.text):
         for term, start, end in _remembered_split(chunk.group()):
             if term:
-                start, end = chunk.start() + start, chunk.start() + end
-                yield Token(term, start + removed[bisect_right(joins, start)], end + removed[bisect_left(joins, end)])
+                yield Token(term, *rejoined.original_span(chunk.start() + start, chunk.start() + end))
 
 
 def tokenise_all(texts: pd.Series) -> TokenStream:
@@ -80,7 +101,7 @@ def tokenise_batches(batches: Iterable[pd.Series], pool: Executor) -> Iterator[T
     """Split batches of texts over one growing vocabulary. Arrow splits the next while Python reads this one."""
     numbers: dict[str, int] = {}
     known: dict[str, list[int]] = {}
-    for chunk_bounds, encoded in in_order(pool, _chunks, batches):
+    for chunk_bounds, encoded in in_order(pool, chunks_of, batches):
         distinct = encoded.dictionary.to_pylist()
         for chunk in distinct:
             if chunk not in known:
@@ -96,7 +117,8 @@ def tokenise_batches(batches: Iterable[pd.Series], pool: Executor) -> Iterator[T
         yield TokenStream(stream[words], bounds, list(numbers), after_word[:-1][words], figures)
 
 
-def _chunks(texts: pd.Series) -> tuple[NDArray[np.int32], pa.DictionaryArray]:
+def chunks_of(texts: pd.Series) -> tuple[NDArray[np.int32], pa.DictionaryArray]:
+    """Rejoin broken words and split at white space. Returns each text's bounds among the chunks, and the chunks."""
     broken = texts.str.contains(_HYPHEN_AT_LINE_END)
     batch = pa.array(texts.mask(broken, texts[broken].map(_rejoined)) if broken.any() else texts, pa.large_string())
     chunks = pc.ascii_split_whitespace(batch.combine_chunks() if isinstance(batch, pa.ChunkedArray) else batch)
@@ -108,22 +130,35 @@ def _rejoined(text: str) -> str:
     return _BROKEN.sub(lambda match: match[0] if match[1].isupper() else "", text)
 
 
+def segments(chunk: str) -> Iterator[Segment]:
+    """Cut a run of characters at Unicode's word boundaries."""
+    start = 0  # ICU's own offsets count UTF-16 units, not characters
+    for number, part in enumerate(_NOT_WORDS.split(chunk)):
+        for text in WordBreaker(part, "en"):
+            yield Segment(text, start, in_address=number % 2 == 1)
+            start += len(text)
+
+
+def spelled(word: str) -> str:
+    """Write a word in small letters, without ligatures, a long s, full-width forms or a soft hyphen."""
+    return unicodedata.normalize("NFKC", word).lower().translate(_SPELLINGS)
+
+
 def _is_spacing(text: str) -> bool:
     return not text.replace("-", "").strip()
 
 
 def _split(chunk: str) -> tuple[Token, ...]:
     """Punctuation, numbers, initials and web addresses are tokens with no term."""
-    if plain := _PLAIN_WORD.fullmatch(chunk):
+    if plain := PLAIN_WORD.fullmatch(chunk):
         start, end = plain.span(1)
         parts = (Token("", 0, start), Token(_normalise(plain[1]), start, end), Token("", end, len(chunk)))
         return tuple(part for part in parts if part.start < part.end)
-    tokens, start = [], 0  # ICU's own offsets count UTF-16 units, not characters
-    for word in WordBreaker(_NOT_WORDS.sub(lambda match: "/".ljust(len(match[0])), chunk), "en"):
-        if not _is_spacing(word):
-            tokens.append(Token(_normalise(word), start, start + len(word)))
-        start += len(word)
-    return tuple(tokens)
+    return tuple(
+        Token("" if in_address else _normalise(text), start, start + len(text))
+        for text, start, in_address in segments(chunk)
+        if not _is_spacing(text)
+    )
 
 
 _remembered_split = lru_cache(maxsize=200_000)(_split)
@@ -135,10 +170,9 @@ def _normalise(word: str) -> str:
         return word.lower() if 1 < len(word) <= _LONGEST_TERM else ""
     if not any(map(str.isalpha, word)) or word[0].isdigit():
         return ""
-    plain = unicodedata.normalize("NFKC", word).lower().translate(_SPELLINGS)
-    term = _CLITICS.sub("", plain.strip("_ "))
+    term = _CLITICS.sub("", spelled(word).strip("_ "))
     initial = len(term) == 1 and term.islower()
-    return "" if initial or len(term) > _LONGEST_TERM else term
+    return "" if initial or len(term) > _LONGEST_TERM or not any(map(str.isalpha, term)) else term
 
 
 @lru_cache(maxsize=100_000)

@@ -5,15 +5,14 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
-import pyarrow as pa
 
+from engine.corpus.search_words import folded
 from engine.corpus.tokens import tokenise_batches
 from engine.corpus.vocabulary import lemmatised
 from engine.runs.folder import RunFolder
 from engine.runs.formats import text_batches
-from engine.runs.search_index import normalised
 
-# A lemma, spelled as in the search index -> its other forms, with their accents.
+# A lemma, folded -> its other forms, with their accents.
 WordForms = Mapping[str, Sequence[str]]
 
 
@@ -25,8 +24,8 @@ def word_forms(run: RunFolder, languages: Sequence[str]) -> WordForms:
             words = stream.vocabulary
     each_once = lemmatised(stream._replace(terms=np.arange(len(words), dtype=np.int32)), languages)
     lemmas = each_once.vocabulary
-    keys, forms = normalised(pa.array(lemmas, pa.string())).to_pylist(), defaultdict(list)
+    forms = defaultdict(list)
     for word, lemma in zip(words, each_once.terms.tolist(), strict=True):
         if word != lemmas[lemma]:
-            forms[keys[lemma]].append(word)
+            forms[folded(lemmas[lemma])].append(word)
     return dict(forms)

@@ -1,29 +1,33 @@
-"""Read a query: words, "phrases", endings*, -exclusions, OR, NOT, NEAR and brackets. Find its words in a text."""
+"""Read a query: words, "phrases", wild*cards, -exclusions, OR, NOT, NEAR and brackets. Find its hits in a text."""
 
+import fnmatch
 import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache, cached_property
 from typing import NamedTuple
 
-from engine.corpus.tokens import Token
-from engine.errors import InputError
-from engine.runs.search_index import ELIDED, UNSPACED, as_indexed
-from engine.runs.word_forms import WordForms
+import numpy as np
 
-_WORD_MARKS = "\u0300-\u036f\u0483-\u0489\u0591-\u05c7\u0610-\u061a\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e"
-_WORD = re.compile(rf"[^\W_](?:[^\W_]|[{_WORD_MARKS}])*\*?")
+from engine.corpus.matrices import Integers
+from engine.corpus.search_words import GAP, SearchWords, folded
+from engine.corpus.tokens import Token, tokenise
+from engine.errors import InputError
+from engine.runs.word_forms import WordForms
+from engine.workbench.hits import Hits, PlacesOf, Spelling, any_of, near_each_other, phrase_hits
+
 _PIECE = re.compile(
     r'(?P<minus>-?)(?:(?P<open>\()|["“„«](?P<phrase>[^"“”„«»]*)["”“»]?|(?P<word>[^\s)]\S*))|(?P<close>\))'
 )
 _OPERATOR = re.compile(r"OR|AND|NOT|NEAR(?:/.*)?")
+_SMALL_OPERATOR = re.compile(r"or|and|not|near(?:/\d+)?", re.IGNORECASE)
+_INNER_HYPHEN = re.compile(r"(?<=[^\W\d])[-‐](?=[^\W\d])")
 _LONGEST_QUERY, _DEEPEST_BRACKETS = 300, 20
 _USUAL_NEARNESS, _WIDEST_NEARNESS = 10, 1000
 
 
 class Phrase(NamedTuple):
-    """Words in a row, and where they stand in the query. A word that ends in * may go on."""
+    """Words in a row, and where they stand in the query. A star stands for any letters."""
 
     text: str
     start: int
@@ -67,16 +71,56 @@ class Query:
 
     @property
     def words(self) -> list[str]:
-        return [word.lower() for phrase in self.phrases for word in _WORD.findall(phrase.text)]
+        """The wanted words, as the model would spell them. One with a star keeps it."""
+        words: list[str] = []
+        for part in (part for phrase in self.phrases for part in phrase.text.split()):
+            words += _words_of(part) if "*" in part else [token.term for token in tokenise(part)]
+        return words
+
+    @property
+    def can_be_near(self) -> bool:
+        """Whether the whole query may stand on one side of NEAR."""
+        return _has_a_place(self.tree)
+
+    def with_capital_operators(self) -> str | None:
+        """Write the query as it may have been meant, if "or", "and", "not" or "near" stands between its words."""
+        pieces, written = list(_pieces(self.written)), self.written
+        for piece in pieces[1:-1]:
+            if isinstance(piece, Phrase) and _SMALL_OPERATOR.fullmatch(self.written[piece.start : piece.end]):
+                written = written[: piece.start] + piece.text.upper() + written[piece.end :]
+        try:
+            return None if written == self.written else Query(written, filtering=True).written
+        except InputError:
+            return None
+
+    def hits_of(self, node: Node, places_of: PlacesOf) -> Hits:
+        """Find a part of the query by its places alone. Whether a message meets AND and NOT is not asked here."""
+        if isinstance(node, Phrase):
+            return phrase_hits(self._spellings(node), places_of)
+        if node.operator == "NOT":
+            return Hits()
+        found = [self.hits_of(operand, places_of) for operand in node.operands]
+        return near_each_other(found[0], found[1], node.distance) if node.operator == "NEAR" else any_of(found)
 
     def hits_in(self, text: str) -> list[Token]:
-        """Find the wanted words and phrases, wherever they stand."""
-        hits = self._wanted_pattern.finditer(text) if self.phrases else ()
-        return [Token(str(hit.lastindex), *hit.span()) for hit in hits]
+        """Find the hits in one text, in order. Those that overlap are joined."""
+        words, marks = SearchWords(text), list[Token]()
+        for first, last in zip(*self.hits_of(self.tree, _places_among(words.words)), strict=True):
+            start, end = words.span(first)[0], words.span(last)[1]
+            if marks and start < marks[-1].end:
+                marks[-1] = marks[-1]._replace(end=max(end, marks[-1].end))
+            else:
+                marks.append(Token(" ".join(words.words[first : last + 1]), start, end))
+        return marks
 
-    @cached_property
-    def _wanted_pattern(self) -> re.Pattern[str]:
-        return re.compile("|".join(f"({_pattern(phrase.text, self.forms)})" for phrase in self.phrases), re.I)
+    def _spellings(self, phrase: Phrase) -> list[list[Spelling]]:
+        """List the ways that each part of a phrase, between its spaces, may stand in a text."""
+        parts = []
+        for part in filter(_words_of, phrase.text.split()):
+            # "well-known" has lost its hyphen wherever a line ended there.
+            written = [part, _INNER_HYPHEN.sub("", part), *self.forms.get(folded(part), ())]
+            parts.append(list(dict.fromkeys(filter(None, map(_words_of, written)))))
+        return parts
 
     def with_alternatives(self, phrase: Phrase, words: list[str]) -> str:
         """Write the query with other words allowed in place of one."""
@@ -127,6 +171,13 @@ class Query:
         return found
 
 
+def query_for(term: str) -> str:
+    """Write the query that finds a listed term. In capitals, the French "or" would be read as OR."""
+    if list(_pieces(term)) == [Phrase(term, 0, len(term))]:
+        return term
+    return '"{}"'.format(re.sub('["“”„«»]', "'", term))  # Hebrew abbreviates with a quotation mark
+
+
 def _pieces(written: str) -> Iterator[Phrase | str]:
     for found in _PIECE.finditer(written):
         word, closing = found["word"] or "", 0
@@ -136,7 +187,7 @@ def _pieces(written: str) -> Iterator[Phrase | str]:
             yield from filter(None, [found["minus"], bracket])
         elif _OPERATOR.fullmatch(word) and not found["minus"]:
             yield word
-        elif _WORD.search(text := found["phrase"] or word):
+        elif _words_of(text := found["phrase"] or word):
             yield from filter(None, [found["minus"]])
             yield Phrase(text, found.start() + len(found["minus"]), found.end() - closing)
         yield from ")" * closing
@@ -164,29 +215,22 @@ def _wanted(node: Node) -> Iterator[Phrase]:
             yield from _wanted(operand)
 
 
-def _pattern(text: str, forms: WordForms) -> str:
-    def any_form(word: str) -> str:
-        written = [word, *map(re.escape, forms.get(as_indexed(word), ()))] if forms else [word]
-        return f"(?:{'|'.join(''.join(map(_any_accent, form)) for form in written)})".replace("*", f"{letter}*")
-
-    letter, other = rf"(?:[^\W_]|[{_WORD_MARKS}])", rf"(?:[^\w{_WORD_MARKS}]|_)"
-    # A listed phrase has lost its apostrophes: "widow allowance" stands for "widow's allowance".
-    between = f"(?:['’]s)?{other}+(?:(?:{'|'.join(ELIDED)})['’])?"
-    pattern = between.join(map(any_form, _WORD.findall(text)))
-    edge = f"(?![{UNSPACED}]){letter}"
-    return pattern if re.search(f"[{UNSPACED}]", text) else f"(?<!{edge}){pattern}(?!{edge})"
+def _words_of(text: str) -> Spelling:
+    """Split what was typed as a message is split. A star stays in the word that it touches."""
+    words: list[str] = []
+    for part in text.split():
+        starred = "*".join(" ".join(SearchWords(letters).words) for letters in part.split("*"))
+        words += [word for word in starred.replace(f"{GAP}*", "").split() if word.strip("*")]
+    return tuple(words[:-1] if words[-1:] == [GAP] else words)
 
 
-def _any_accent(letter: str) -> str:
-    alike = _accented().get(unicodedata.normalize("NFD", letter.lower())[0], "")
-    return f"[{alike}]" if letter.lower() in alike else letter
+def _places_among(words: list[str]) -> PlacesOf:
+    places = defaultdict(list)
+    for place, word in enumerate(words):
+        places[word].append(place)
 
+    def places_of(pattern: str) -> Integers:
+        matching = fnmatch.filter(places, pattern) if "*" in pattern else [pattern]
+        return np.array(sorted(place for word in matching for place in places.get(word, ())), np.int64)
 
-@cache
-def _accented() -> dict[str, str]:
-    """The Latin and Greek letters that differ only in an accent."""
-    alike: dict[str, str] = defaultdict(str)
-    for letter in map(chr, [*range(0x61, 0x250), *range(0x3AC, 0x3CF), *range(0x1E00, 0x1F00)]):
-        if letter.islower():
-            alike[unicodedata.normalize("NFD", letter)[0]] += letter
-    return {plain: letters for plain, letters in alike.items() if len(letters) > 1}
+    return places_of

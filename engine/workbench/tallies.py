@@ -6,10 +6,12 @@ import numpy as np
 
 from engine.analysis.messages.relations import nearest_senders
 from engine.corpus.matrices import Doubles, Integers, largest
+from engine.corpus.search_words import folded
 from engine.runs.schema import EntityTopic, Episode, GeneralTopic
 from engine.workbench.bench import Workbench
 from engine.workbench.query import Query
 from engine.workbench.rankings import Ranking
+from engine.workbench.search import folded_terms
 
 TopicShares = list[tuple[GeneralTopic, float]]
 _LEADING_TOPICS, _LEADING_SENDERS, _NEAREST_SENDERS, _EXPLAINED_WORDS = 3, 4, 5, 2
@@ -70,10 +72,7 @@ def senders_like(bench: Workbench, sender: EntityTopic) -> list[str]:
 def uses_of_words(bench: Workbench, query: Query) -> list[WordUse]:
     """Place the rarest of a query's words that the model counts."""
     results, terms = bench.results, bench.results.table("terms")
-    forms = {
-        word: terms[terms["term"].str.startswith(word[:-1]) if word.endswith("*") else terms["term"] == word]
-        for word in query.words
-    }
+    forms = {word: terms[folded_terms(bench).str.fullmatch(_any_letters_for_stars(word))] for word in query.words}
     totals = {word: rows["uses"].sum() for word, rows in forms.items() if len(rows)}
     uses = []
     for word in sorted(totals, key=totals.__getitem__)[:_EXPLAINED_WORDS]:
@@ -87,6 +86,10 @@ def uses_of_words(bench: Workbench, query: Query) -> list[WordUse]:
         senders = [(results.corpus.entity_names[sender], habits[sender]) for sender in leading]
         uses.append(WordUse(word, episodes, _leading_topics(bench, general), senders))
     return uses
+
+
+def _any_letters_for_stars(word: str) -> str:
+    return ".*".join(map(folded, word.split("*")))
 
 
 def _general_words(bench: Workbench, positions: Integers, weights: Doubles) -> Doubles:

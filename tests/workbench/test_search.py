@@ -67,7 +67,10 @@ def jumble(tmp_path_factory):
         ("हड़ताल", {3: 1}),
         ("ताल", {}),
         ("罢工", {4: 1}),
-        ('"罢 工"', {6: 1}),
+        ('"罢 工"', {4: 1, 6: 1}),  # a listed phrase has a space in any script
+        ("罢，工", {6: 1}),
+        ("*ion", {0: 2, 1: 1}),
+        ("z*ch", {2: 1}),
         ("파업 οδοσ", {7: 2}),
         ("(a.b", {5: 1}),
         ("(783(a) OR zurich)", {2: 1, 5: 1}),
@@ -86,11 +89,11 @@ def test_a_search_counts_and_marks_the_same_hits(index, query, hits):
 
 
 def plain_words(text):
-    return re.findall(r"\w+\*?", "".join(c for c in unicodedata.normalize("NFD", text.lower()) if c != "\u0308"))
+    return re.findall(r"[\w*]+", "".join(c for c in unicodedata.normalize("NFD", text.lower()) if c != "\u0308"))
 
 
 def fits(word, given):
-    return word.startswith(given[:-1]) if given.endswith("*") else word == given
+    return re.fullmatch(given.replace("*", ".*"), word)
 
 
 def plain_spans(node, words):
@@ -116,7 +119,7 @@ def written(node):
     return f'"{" ".join(node)}"' if isinstance(node, list) else f"({written(node[1])} {node[0]} {written(node[2])})"
 
 
-PHRASES = st.lists(st.sampled_from([*WORDS, "fir*", "o*"]), min_size=1, max_size=2)
+PHRASES = st.lists(st.sampled_from([*WORDS, "fir*", "o*", "*ire"]), min_size=1, max_size=2)
 PLACED = st.recursive(PHRASES, lambda n: st.tuples(st.sampled_from(["OR", "NEAR/0", "NEAR/2"]), n, n), max_leaves=3)
 QUERIES = st.recursive(PLACED, lambda n: st.tuples(st.sampled_from(["OR", "AND", "", "NOT"]), n, n), max_leaves=4)
 
@@ -191,7 +194,7 @@ def test_a_query_that_cannot_be_understood_says_why(query, why):
 
 def test_the_api_searches_subjects_and_texts_and_a_missing_or_damaged_index_is_built_again(results, small):
     expected = small["id"][(small["subject"] + " " + small["text"]).str.contains(r"\b(?:strike|wreck)\b", case=False)]
-    path = results.run.stage("read") / "search.sqlite"
+    path = results.run.stage("read") / "search-2.sqlite"
     for spoil in (
         lambda: None,
         lambda: path.write_bytes(path.read_bytes()[:9000]),
@@ -236,7 +239,7 @@ def test_a_phrase_is_counted_by_itself_and_builds_no_index(results, small):
     bench = Workbench(results)
     uses = sum(small[part].str.count(r"(?i)\bcuring\W+yards\b").sum() for part in ("subject", "text"))
     assert uses_of_phrase(bench, "curing yards") == uses > 0
-    (results.run.stage("read") / "search.sqlite").unlink()
+    (results.run.stage("read") / "search-2.sqlite").unlink()
     assert uses_of_phrase(bench, "widow allowance") is None
 
 
