@@ -6,8 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-import numpy as np
-
 from engine.analysis.events.finder import EventFinder
 from engine.analysis.events.witnesses import Witnesses
 from engine.analysis.topics.topic_tables import topic_tables
@@ -160,7 +158,7 @@ def needs_of(run: RunFolder, settings: Settings) -> Needs:
     if run.has("corpus"):
         size = Size.of(load_corpus(run.stage("corpus")))
     else:
-        intervals = np.ptp(SavedMessages(run).days) // _DAYS[settings.interval or "day"] + 1
+        intervals = SavedMessages(run).span // _DAYS[settings.interval or "day"] + 1
         size = Size.guess(about["messages"], about["characters"] // _CHARACTERS_A_CELL, int(intervals))
     topics = settings.topics or default_topics(settings.preset, about["messages"])
     return estimate_needs(size, topics, settings.tau, settings.threads or cores())

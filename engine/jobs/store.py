@@ -100,10 +100,25 @@ class RunStore:
         if isinstance(archive, RunFolder):
             notebook, notes = notebook or archive.notebook, load_notes(archive)
         else:
-            notebook, notes = notebook or self._notebook_of(archive, settings), None
+            notebook, notes = notebook or self.notebook_of(archive, settings), None
         run = RunFolder.create(self._new_path(), archive, settings, notebook, notes)
         share_notes(run)
         return run
+
+    def notebook_of(self, archive: Archive, settings: Settings) -> str | None:
+        """Find an archive's notebook. A corrected, extended or renamed file still has most of a run's messages."""
+        texts = archive.messages["text"]
+        for run in self.runs():
+            with suppress(InputError):
+                saved = SavedMessages(run)
+                same_files = archive.checksums and saved.about["checksums"] == archive.checksums
+                if same_files and run.settings.sheet == settings.sheet:
+                    return run.notebook
+                positions = np.unique(np.linspace(0, saved.about["messages"] - 1, _SAMPLED_MESSAGES, dtype=int))
+                sample = set(saved.at(positions.tolist())["text"]) - {""}
+                if texts[texts.isin(sample)].nunique() > len(sample) / 2:
+                    return run.notebook
+        return None
 
     def add_part(self, run: RunFolder, chosen: NDArray[np.bool_], description: str) -> RunFolder:
         """A new run of some of a run's messages, with sizes that will suit them."""
@@ -216,21 +231,6 @@ class RunStore:
 
     def _new_path(self) -> Path:
         return self.folder / f"{datetime.now():%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
-
-    def _notebook_of(self, archive: Archive, settings: Settings) -> str | None:
-        """A file that has been corrected, extended or renamed still holds most of an earlier run's messages."""
-        texts = archive.messages["text"]
-        for run in self.runs():
-            with suppress(InputError):
-                saved = SavedMessages(run)
-                same_files = archive.checksums and saved.about["checksums"] == archive.checksums
-                if same_files and run.settings.sheet == settings.sheet:
-                    return run.notebook
-                positions = np.unique(np.linspace(0, saved.about["messages"] - 1, _SAMPLED_MESSAGES, dtype=int))
-                sample = set(saved.at(positions.tolist())["text"]) - {""}
-                if texts[texts.isin(sample)].nunique() > len(sample) / 2:
-                    return run.notebook
-        return None
 
     def _lock(self) -> FileLock:
         return FileLock(self.folder / ".lock")

@@ -12,6 +12,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from engine.archive.messages import MADE_FROM
 from engine.runs.folder import RunFolder
 from engine.runs.notes import About
 from engine.runs.saved_messages import SavedMessages
@@ -26,7 +27,7 @@ _IDENTICAL = 2.0
 _MOST_RIVALS = 200
 # The id of a row that has none of its own, such as "letters.csv:12".
 _MADE_ID = re.compile(r".+:\d+(#\d+)?")
-_MADE_FROM = METADATA_PREFIX + "made from"
+_MADE_FROM = METADATA_PREFIX + MADE_FROM
 
 
 def about_message(saved: SavedMessages, message: Message) -> About:
@@ -93,7 +94,7 @@ def likely_messages(saved: SavedMessages, about: About, least_marks: int = 1) ->
 
 def _is_same(saved: SavedMessages, message: Message, about: About, *, id_is_gone: bool) -> bool:
     """Judge a message that has two of the three marks."""
-    same_day, same_parties, _ = _marks(message, about)
+    same_day, same_parties, same_id = _marks(message, about)
     likeness, closest = _likeness(message, about), about.get("closest", 0.0)
     if likeness < _LEAST_LIKENESS:
         return False
@@ -103,7 +104,9 @@ def _is_same(saved: SavedMessages, message: Message, about: About, *, id_is_gone
         return not (has_another_id and closest == _IDENTICAL)
     if has_another_id or likeness <= closest:
         return False
-    return (same_day and same_parties) or _id_can_be_trusted(saved, message, about)
+    if same_day and same_parties and about["date"]:  # to be undated is no mark
+        return True
+    return same_id and _id_can_be_trusted(saved, message, about)
 
 
 def _id_can_be_trusted(saved: SavedMessages, message: Message, about: About) -> bool:

@@ -32,7 +32,8 @@ class Notebook:
         self.results, self.read_at = results, time.time()
         self._placed: dict[Place | None, dict[str, Note]] = defaultdict(dict)
         for note_id, note in load_notes(results.run).current.items():
-            self._placed[place_of_note(results, note)][note_id] = note
+            if note.kind != "mend":  # the Archive page lists those
+                self._placed[place_of_note(results, note)][note_id] = note
 
     def message(self, message: Message) -> Slot:
         return self._slot("message", message.position, about_message(self.results.messages, message))

@@ -1,6 +1,5 @@
 """The hierarchy that is shown: as it was fitted, with the reader's names, notes and moves."""
 
-from dataclasses import replace
 from functools import cached_property
 from typing import Protocol
 
@@ -12,8 +11,6 @@ from engine.runs import schema
 from engine.runs.results import Results
 from engine.runs.saved_hierarchy import SavedHierarchy, choose_hierarchy, saved_hierarchies
 from engine.runs.schema import rows_of
-from engine.settings import HIERARCHY_SETTINGS, Settings
-from engine.sprite.hierarchy import default_sizes
 from engine.workbench.notebook import Notebook
 from engine.workbench.slots import Slot
 
@@ -116,13 +113,3 @@ class Tree:
         emptied = fitted["share"].where(fitted["parent"].isin(afresh["parent"]), 0.0)
         both = pd.concat([afresh[afresh["parent"].isin(touched)], fitted.assign(share=emptied)])
         return both.drop_duplicates("parent").sort_values("parent", ignore_index=True)
-
-
-def settings_behind(saved: SavedHierarchy, latest: Settings, messages: int) -> Settings:
-    """Put a tree's own settings in place of the `latest`. Sizes that were left to the archive stay so if they can."""
-    stored, usual = saved.summary["settings"], Settings()
-    own = {name: stored.get(name, getattr(usual, name)) for name in HIERARCHY_SETTINGS}
-    used = replace(latest, **own)
-    if default_sizes(messages, latest) == (used.hierarchy_topics, used.parents):
-        return replace(used, hierarchy_topics=latest.hierarchy_topics, parents=latest.parents)
-    return used

@@ -11,7 +11,8 @@ import pytest
 
 import engine
 from engine.files import is_writable
-from engine.jobs import RunFolder, fit_saved, refit
+from engine.jobs import RunFolder, fit_run_hierarchy, fit_saved, refit, save_hierarchy_settings
+from engine.workbench import Workbench
 from tests.noting import noted, on_message, write
 
 
@@ -73,3 +74,14 @@ def test_a_folder_is_writable_only_if_a_file_can_be_made_there(tmp_path, monkeyp
     monkeypatch.setattr(os, "access", lambda *_: True)  # as on Windows
     assert (is_writable(tmp_path), list(tmp_path.iterdir())) == (True, [])
     assert not is_writable(tmp_path / "missing")
+
+
+def test_a_refit_keeps_the_covariates_of_the_tree_that_is_shown(capsule, first, tmp_path):
+    for covariates in (("box",), ()):
+        save_hierarchy_settings(first, replace(first.settings, covariates=covariates))
+        fit_run_hierarchy(first)
+    Workbench.open(first).tree.switch_to("2")
+    assert capsule("refit", first.path, "--out", tmp_path / "again", "--tau", 2, "--max-iter", 1).returncode == 0
+    again = engine.Run(tmp_path / "again")
+    assert again.settings.covariates == ("box",)
+    assert again.table("effects").equals(engine.Run(first.path).table("effects"))
