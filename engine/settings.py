@@ -25,7 +25,7 @@ DATE_ORDERS = ("day-first", "month-first")
 READING_SETTINGS = (
     *("date_column", "text_column", "author_column", "recipient_column", "subject_column", "id_column"),
     *("day_first", "date_orders", "century", "encoding", "sheet", "split_entries"),
-    *("date_corrections", "placeholders", "first_date", "last_date", "merged_senders"),
+    *("date_corrections", "placeholders", "first_date", "last_date", "merged_senders", "mends"),
 )
 MAX_TOPICS = 1000
 # The settings that a refit of the hierarchy may change.
@@ -74,6 +74,7 @@ class Settings:
     first_date: str | None = None
     last_date: str | None = None
     merged_senders: Pairs = ()
+    mends: str | None = None  # the path of a file of mends
 
     include_subject: bool = False
     language: str | None = None
@@ -127,6 +128,8 @@ class Settings:
         for name in ("first_date", "last_date"):
             if (value := getattr(self, name)) is not None:
                 object.__setattr__(self, name, value.isoformat()[:10] if isinstance(value, date) else str(value))
+        if self.mends is not None:
+            object.__setattr__(self, "mends", str(self.mends))  # a Path cannot be saved as JSON
         self._check_hierarchy()
 
     @property

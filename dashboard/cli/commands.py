@@ -82,6 +82,7 @@ def read(
     archive = read_archive(files, Settings(**changes))
     terminal.print_messages(archive, undated_rows=undated)
     terminal.report_reading(archive.name, len(archive.messages), archive.columns, archive.remarks)
+    terminal.report_doubts(archive)
     terminal.report_left_out(archive.left_out)
 
 

@@ -56,6 +56,7 @@ READING = [
     _option("first_date", str | None, "Leave out earlier messages.", "DATE"),
     _option("last_date", str | None, "Leave out later messages.", "DATE"),
     _repeated("merge_sender", "Merge two senders.", "OLD=NEW"),
+    _option("mends", str | None, "A file of mends, from the Archive page.", "FILE"),
 ]
 COUNTING = [
     _option("include_subject", bool, "Model subjects too."),

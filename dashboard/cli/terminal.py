@@ -22,7 +22,7 @@ from dashboard.wording import (
     plural,
     time_left,
 )
-from engine.archive import DATE_REASON, DOUBT, EDITORS_NOTES, Archive, OnDownload, place_of, with_dates
+from engine.archive import DATE_REASON, DOUBT, EDITORS_NOTES, Archive, OnDownload, doubts_of, place_of, with_dates
 from engine.errors import Remark
 from engine.jobs import Needs, Resources, RunFolder
 from engine.progress import Progress
@@ -61,6 +61,15 @@ def report_start(resources: Resources, run: RunFolder, needs: Needs) -> None:
     preview = Preview.of_run(run)
     report_reading(run.name, len(preview.dated), preview.columns, preview.remarks)
     say(describe_needs(needs, resources))
+
+
+def report_doubts(archive: Archive) -> None:
+    if doubts := doubts_of(archive):
+        say(f"{plural(len(doubts), 'doubt')}, the most harmful first. The dashboard's Archive page can mend them:")
+    places = archive.messages[["file", "row"]].iloc[[doubt.position for doubt in doubts]]
+    for doubt, (file, row) in zip(doubts, places.itertuples(index=False), strict=True):
+        reach = f" It bears on {doubt.messages:,} messages." if doubt.messages > 1 else ""
+        say(f"  {place_of(file, row)}: {' '.join(doubt.why.split())}{reach}")
 
 
 def report_left_out(left_out: pd.DataFrame, most: int | None = None) -> None:

@@ -1,5 +1,7 @@
 """The reader's amendments to an archive, and the warnings that call for them."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -8,15 +10,36 @@ import pandas as pd
 from engine.archive.dates.column import DateColumn
 from engine.archive.dates.days import Dated, format_date, last_day, last_days
 from engine.archive.dates.doubts import doubtful_dates, first_of, likely_placeholders, why_undated
+from engine.archive.mending.applying import WHOLLY_THE_EDITORS, Mended, apply_mends, unmended
+from engine.archive.mending.mends import Mend
 from engine.archive.messages import CARRIED, DATE_REASON, UNDATED, Archive, cells_of, leave_out, place_of
 from engine.archive.senders import merge_senders
 from engine.errors import InputError, Remark, Remedy
 from engine.settings import Settings
 
 
-def amend(archive: Archive, settings: Settings) -> Archive:
-    """Apply the settings' date corrections, placeholders, merged senders and period."""
-    return in_period(corrected(archive, settings), settings)
+def amend(archive: Archive, settings: Settings, mends: Sequence[Mend] = ()) -> Archive:
+    """Apply the settings' corrections, then the mends, and then the period, which so goes by the mended dates."""
+    return in_period(apply_mends(corrected(archive, settings), mends).archive, settings)
+
+
+def remended(archive: Archive, mends: Sequence[Mend], settings: Settings) -> Archive:
+    """Give a run's archive other mends than it was made with. The settings' corrections are in it already."""
+    mended = in_period(mended_within(archive, mends, settings).archive, settings)
+    return replace(mended, remarks=[remark for remark in mended.remarks if remark.kind != "doubt"] + _doubts(mended))
+
+
+def mended_within(archive: Archive, mends: Sequence[Mend], settings: Settings) -> Mended:
+    """Mend an archive afresh, and keep to its part and its period unless that would leave no date to mend."""
+    mended, cut = apply_mends(unmended(archive), mends)
+    with suppress(InputError):
+        if archive.parts:
+            outside = archive.left_out[~archive.left_out["id"].isin(archive.messages["id"])]
+            outside = outside[outside["reason"] != WHOLLY_THE_EDITORS]
+            reasons = outside.drop_duplicates("id").set_index("id")["reason"]
+            mended = keep_only(mended, mended.messages["id"].map(reasons).fillna("").astype("str"))
+        mended = in_period(mended, settings)
+    return Mended(mended, cut)
 
 
 def corrected(archive: Archive, settings: Settings) -> Archive:
@@ -99,10 +122,17 @@ def given_date(written: str, day_first: bool | None = None) -> Dated:
 
 
 def with_warnings(archive: Archive) -> Archive:
-    """Add remarks on missing and doubtful dates, and on duplicates."""
-    messages = archive.messages
-    warnings = [*count_undated(archive), *date_warnings(messages), *count_duplicates(messages)]
-    return replace(archive, remarks=archive.remarks + warnings)
+    """Add remarks on missing and doubtful dates, on mends that do not apply, and on duplicates."""
+    return replace(archive, remarks=archive.remarks + _doubts(archive) + count_duplicates(archive.messages))
+
+
+def _doubts(archive: Archive) -> list[Remark]:
+    remarks = count_undated(archive) + date_warnings(archive.messages)
+    for mend in archive.mending.mends if archive.mending else ():
+        if why := archive.mending and archive.mending.unapplied.get(mend.id):
+            what = f"{mend.description}, on {mend.message.id} (“{mend.message.opening}”)"
+            remarks.append(Remark(f"A mend does not apply, since {why}: {what}.", kind="doubt"))
+    return remarks
 
 
 def count_undated(archive: Archive) -> list[Remark]:
@@ -111,7 +141,7 @@ def count_undated(archive: Archive) -> list[Remark]:
         return []
     first, why = archive.messages.iloc[places[0]], why_undated(archive.metadata.iloc[places[0]].to_dict())
     counted = f"Messages with no date: {len(places):,}, the first at {place_of(first['file'], first['row'])} ({why})."
-    return [Remark(f"{counted} They are kept off the timeline, and can be searched, read and cited.")]
+    return [Remark(f"{counted} They are kept off the timeline, and can be searched, read and cited.", kind="doubt")]
 
 
 def date_warnings(messages: pd.DataFrame) -> list[Remark]:

@@ -7,6 +7,7 @@ from datetime import date
 import pandas as pd
 from scipy import sparse
 
+from engine.archive.mending.mends import Mend
 from engine.archive.table import WHOLE_FILE
 from engine.errors import Remark
 
@@ -33,6 +34,17 @@ APPARATUS = (EDITORS_NOTES, DATELINE, DATE_REASON, DOUBT, CARRIED, DAY_AND_MONTH
 
 
 @dataclass(frozen=True)
+class Mending:
+    """The mends that an archive was made with, and what it takes to undo them without its files."""
+
+    mends: tuple[Mend, ...]
+    unapplied: dict[str, str]  # why, by the mend's id
+    new_ids: list[str]  # of the messages that were split off
+    messages: pd.DataFrame  # those that changed, as they were read
+    metadata: pd.DataFrame
+
+
+@dataclass(frozen=True)
 class Archive:
     """Messages in file order.
 
@@ -53,6 +65,7 @@ class Archive:
     parts: list[str] = field(default_factory=list)  # how it was narrowed from the files' messages
     day_first: dict[str, bool] = field(default_factory=dict)  # for each file with dates such as 01/02/1945
     tabular_files: frozenset[str] = frozenset()  # those that are plain tables, and of no format with fixed columns
+    mending: Mending | None = None
 
     def order_in(self, files: Iterable[str] = ()) -> bool | None:
         """Whether the day comes first in these files, or else in the whole archive. None if that is not settled."""

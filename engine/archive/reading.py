@@ -25,6 +25,7 @@ from engine.archive.dates.order import Evidence, settle_orders
 from engine.archive.formats.count_folder import is_count_folder, read_count_folder
 from engine.archive.formats.mail import with_mail_read
 from engine.archive.formats.sorting import ParsedFiles, sort_files
+from engine.archive.mending.mends import Mend, from_file
 from engine.archive.messages import (
     DATE_REASON,
     DATELINE,
@@ -59,7 +60,8 @@ class _MappedTable(NamedTuple):
 
 
 def read_archive(source: Source, settings: Settings) -> Archive:
-    """Read files, folders or a DataFrame into an archive, with the settings' amendments applied."""
+    """Read files, folders or a DataFrame into an archive, with the settings' amendments and mends applied."""
+    mends = _read_mends(Path(settings.mends)) if settings.mends else []
     if isinstance(source, pd.Series) and not all(map(os.path.exists, source.astype(str))):  # texts, and not paths
         source = source.to_frame("text")
     if isinstance(source, pd.DataFrame):
@@ -73,9 +75,18 @@ def read_archive(source: Source, settings: Settings) -> Archive:
                 raise InputError(
                     f"{folder} is a folder of counts, which cannot be read with other files. Give it alone."
                 )
+            if mends:
+                raise InputError(f"{folder} is a folder of counts, which has no text to mend. Give it without mends.")
             return read_count_folder(folder)
         parsed = sort_files(load_paths(paths), settings)
-    return with_warnings(amend(assemble(parsed, settings), settings))
+    return with_warnings(amend(assemble(parsed, settings), settings, mends))
+
+
+def _read_mends(path: Path) -> list[Mend]:
+    try:
+        return from_file(path.name, path.read_bytes())
+    except OSError as error:
+        raise InputError(f"{path} cannot be opened ({error.strerror}). Check its name and folder.") from None
 
 
 def _frame_table(frame: pd.DataFrame, settings: Settings) -> Table:

@@ -83,7 +83,8 @@ def regrouped(corpus: Corpus, days: NDArray[np.int64], interval: Interval) -> Co
 
 
 def _modelled_text(batch: pd.DataFrame, settings: Settings) -> pd.Series:
-    return batch["subject"] + "\n" + batch["text"] if settings.include_subject else batch["text"]
+    # The full stop keeps a phrase from running out of the subject into the text.
+    return batch["subject"] + " .\n" + batch["text"] if settings.include_subject else batch["text"]
 
 
 def _starts(numbers: NDArray[np.int64], interval: Interval) -> list[str]:

@@ -10,7 +10,8 @@ import pandas as pd
 import pyarrow.parquet as pq
 from scipy import sparse
 
-from engine.archive.messages import APPARATUS, EDITORS_NOTES, FIELDS, ORIGINAL_TEXT, Archive
+from engine.archive.mending.mends import Mend
+from engine.archive.messages import APPARATUS, EDITORS_NOTES, FIELDS, ORIGINAL_TEXT, Archive, Mending
 from engine.capsule.model import CapsuleModel, FittedFamily
 from engine.corpus.capitals import written_forms, written_phrases
 from engine.corpus.corpus import Corpus
@@ -54,6 +55,12 @@ def save_archive(folder: Path, archive: Archive) -> None:
         parts=archive.parts,
         day_first=archive.day_first,
     )
+    if mending := archive.mending:
+        about["mends"] = [mend.as_json() for mend in mending.mends]
+        about["unapplied_mends"] = mending.unapplied
+        about["split_ids"] = mending.new_ids
+        as_read = mending.messages.join(mending.metadata.add_prefix(METADATA_PREFIX))
+        as_read.to_parquet(folder / "unmended.parquet", index=False)
     write_json(folder / "archive.json", about)
 
 
@@ -78,8 +85,7 @@ def load_archive(folder: Path, *, text: bool = True) -> Archive:
     table = table if text else table.assign(subject="", text="")
     return Archive(
         about["name"],
-        table[FIELDS],
-        table.drop(columns=FIELDS).rename(columns=lambda name: name.removeprefix(METADATA_PREFIX)),
+        *_messages_and_metadata(table),
         pd.read_parquet(folder / "left_out.parquet"),
         about["columns"],
         load_remarks(about),
@@ -88,7 +94,18 @@ def load_archive(folder: Path, *, text: bool = True) -> Archive:
         about["vocabulary"],
         about["parts"],
         about.get("day_first", {}),
+        mending=_load_mending(folder, about) if text and "mends" in about else None,
     )
+
+
+def _messages_and_metadata(table: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    return table[FIELDS], table.drop(columns=FIELDS).rename(columns=lambda name: name.removeprefix(METADATA_PREFIX))
+
+
+def _load_mending(folder: Path, about: ArchiveSummary) -> Mending:
+    mends = tuple(map(Mend.from_json, about["mends"]))
+    as_read = _messages_and_metadata(pd.read_parquet(folder / "unmended.parquet"))
+    return Mending(mends, about["unapplied_mends"], about["split_ids"], *as_read)
 
 
 def load_remarks(about: ArchiveSummary) -> list[Remark]:

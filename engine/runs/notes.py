@@ -6,6 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from engine.archive.mending.mends import Mend
+
+# Both the kind and the field of a note that holds a mend.
+MEND = "mend"
 # What a note is about, in terms that do not depend on a fit's numbering (docs/saved-runs.md).
 About = dict[str, Any]
 # Notes by their ids, each with the version that the reader had in view.
@@ -25,6 +29,7 @@ _SHAPES_OF_ABOUT = {
     "sender": {"sender": str},
     "citing": {"part": str},
     "chronology": {},
+    MEND: {"id": str},
 }
 _SHAPES_OF_VALUE = {
     **dict.fromkeys(("name", "note", "column", "text", "tie"), str),
@@ -33,6 +38,7 @@ _SHAPES_OF_VALUE = {
     "storyline": {**_STORY, "apart": bool},
     "joins": [_STORY],
     "events": [{"day": int, "precision": str, "label": str}],
+    MEND: dict,
 }
 
 
@@ -49,6 +55,8 @@ class Note(NamedTuple):
         shape = (str, _SHAPES_OF_ABOUT[self.kind], str, _SHAPES_OF_VALUE[self.field], int)
         if not _has_shape(list(self), shape):
             raise ValueError(self)
+        if self.kind == MEND:
+            Mend.from_json(self.value)
         return self
 
 

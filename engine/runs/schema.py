@@ -220,6 +220,9 @@ class ArchiveSummary(TypedDict):
     vocabulary: list[str] | None
     parts: list[str]
     day_first: NotRequired[dict[str, bool]]  # by file; not before format 3
+    mends: NotRequired[list[Any]]  # this and the next two are there only if the archive was mended
+    unapplied_mends: NotRequired[dict[str, str]]
+    split_ids: NotRequired[list[str]]
 
 
 class FitSummary(TypedDict):

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from engine.analysis.messages.volume import messages_over_time
 from engine.archive.dates.days import format_date, known_days, with_dates
 from engine.archive.formats.sorting import ParsedFiles
+from engine.archive.mending.applying import unmended
 from engine.archive.messages import NUMBERED, Archive
 from engine.archive.rereading import as_parsed
 from engine.corpus.building import default_interval
@@ -65,9 +66,9 @@ class Preview(NamedTuple):
 
 
 def saved_table(run: RunFolder) -> tuple[ParsedFiles, Settings]:
-    """A run's messages as a table whose columns are open again, and those of its settings that will still apply."""
+    """A run's messages, unmended, as a table whose columns are open again, and the settings that still apply."""
     with run.reading():
-        parsed = as_parsed(load_archive(run.stage("read")))
+        parsed = as_parsed(unmended(load_archive(run.stage("read"))))
     # The saved messages have had their amendments, and a side or a perspective may name what is about to change.
     spent = {name: getattr(Settings(), name) for name in (*READING_SETTINGS, "perspective", "sides", "sprite_model")}
     return parsed, replace(run.settings, **spent)
