@@ -32,7 +32,7 @@ CLEAN = """date,author,text
         ("Sent,,Content\n" + CLEAN).encode(),
         gzip.compress(CLEAN.encode(), mtime=0),
         CLEAN.encode("utf-16-le"),
-        CLEAN.replace("\n", "\r").encode("mac-roman"),
+        CLEAN.replace("\n", "\r").encode("cp1252"),
         unicodedata.normalize("NFD", CLEAN),
         "sep=|\n" + CLEAN.replace(",", "|"),
         f"```csv\n{CLEAN}```\n",

@@ -1,6 +1,5 @@
 """From bytes to text."""
 
-from contextlib import suppress
 from typing import NamedTuple
 
 import chardet
@@ -31,10 +30,10 @@ CODE_PAGES = {
     "euc-jp": "ja",
     "utf-8": "mul",
 }
-_WIDE = ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
-_CANDIDATES = (*CODE_PAGES, "utf-8-sig", *_WIDE)
-# The first accent of an English archive may come late.
-_SAMPLE_BYTES = 64 * 1024**2
+# These can only be chosen: offered as guesses, they win English text in Latin-1, and turn its £ into ú.
+_RARE = ("mac-roman", "cp850", "iso8859-2", "cp866")
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+_CANDIDATES = ("ascii", *_UNICODE, *(page for page in CODE_PAGES if page not in _RARE))
 
 
 class Decoded(NamedTuple):
@@ -45,21 +44,20 @@ class Decoded(NamedTuple):
 
 def decode(name: str, content: bytes, chosen: str | None = None) -> Decoded:
     """Decode a file. Sound Unicode is read as it is, even if an encoding was `chosen` for the files beside it."""
-    with suppress(UnicodeDecodeError):
-        if b"\0" not in content[:100]:  # UTF-16 can pass for UTF-8
-            return Decoded(content.decode("utf-8-sig").rstrip("\0\x1a"))  # old programs pad a file's end
-    found = chardet.detect(content, max_bytes=_SAMPLE_BYTES, include_encodings=_CANDIDATES, compat_names=False)
-    encoding = found["encoding"] if found["encoding"] in _WIDE else chosen or found["encoding"]
-    if encoding is None:
-        raise InputError.about(
-            name, "is not a kind of file that can be read", "Save it as CSV, Excel, Word or plain text."
-        )
+    # The first accent of an English archive may come late, so all of it is examined.
+    found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_CANDIDATES, compat_names=False)
+    is_unicode = found["encoding"] in ("ascii", *_UNICODE)
+    encoding = found["encoding"] if is_unicode else chosen or found["encoding"]
     try:
-        text = content.decode(encoding, "replace").lstrip("\ufeff").rstrip("\0\x1a")
+        text = content.decode(encoding or "utf-8", "replace" if chosen else "strict")
     except (LookupError, UnicodeError):
-        raise InputError.about(name, f"cannot be read as “{encoding}”", Remedy("Try another", "encoding")) from None
-    guessed = not chosen and not encoding.startswith("utf")
-    return Decoded(text, encoding if guessed else None, text.count("\ufffd"))
+        if chosen:
+            raise InputError.about(name, f"cannot be read as “{chosen}”", Remedy("Try another", "encoding")) from None
+        advice = "Save it as CSV, Excel, Word or plain text."
+        raise InputError.about(name, "is not a kind of file that can be read", advice) from None
+    if is_unicode or text.isascii():
+        return Decoded(text)
+    return Decoded(text, None if chosen else encoding, text.count("\ufffd"))
 
 
 def guessed_encoding_remark(names: list[str], encoding: str) -> Remark:
