@@ -1,9 +1,13 @@
 """One document, whatever kind of file it came from, and the entries that it may be split into."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from engine.archive.formats.markup import Element, MarkedText, Stamps
+
+_TITLE_PAGE_LINES = 40
+_HELPER = re.compile(r"edit|transcri|translat|typed|compiled|herausgeg|übersetz|édit|traduit", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -29,9 +33,31 @@ def marked_document(
     by_line: dict[int, list[str]] = {}
     for anchor in marked.spans:
         if notes.get(anchor):
-            by_line.setdefault(marked.line_of(anchor), []).append(notes[anchor])
+            by_line.setdefault(marked.line_of(anchor), []).extend(notes[anchor].split("\n"))
     lines = frozenset(line for heading in headings for line in marked.spans.get(heading, ()))
     return Document(path, marked.text, marked.stamps, notes=by_line, headings=lines)
+
+
+def note_line(number: str, text: str) -> str:
+    words = " ".join(text.split())
+    return f"{number}. {words}" if number.isalnum() and words else words
+
+
+def matter_reason(parts: list[tuple[str, str]]) -> tuple[str, ...]:
+    """What to list of a document's front and back matter, given the name and the text of each part."""
+    names = ", ".join(dict.fromkeys(name for name, text in parts if text))
+    words = sum(len(text.split()) for _, text in parts)
+    return (f"its front and back matter is not read: {names} (words: {words:,})",) if words else ()
+
+
+def credited(name: str, text: str) -> bool:
+    """Whether a text opens by naming this writer. The "author" in a file's properties is usually whoever typed it."""
+    lines = text[:5000].split("\n")[:_TITLE_PAGE_LINES]
+    byline = re.compile(rf"(?:^|\b(?:by|of|von|par|de) |^author: ){re.escape(name)}\.?$", re.IGNORECASE)
+    for number, line in enumerate(lines):
+        if name and byline.search(line) and not _HELPER.search(" ".join(lines[max(0, number - 1) : number + 1])):
+            return True
+    return False
 
 
 @dataclass(frozen=True)

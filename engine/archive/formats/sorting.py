@@ -18,16 +18,19 @@ from engine.archive.formats.mail import MailReader
 from engine.archive.formats.nested import JsonReader, ParquetReader
 from engine.archive.formats.news.chronicling_america import ChroniclingAmericaReader
 from engine.archive.formats.news.trove import TroveReader
+from engine.archive.formats.open_document import OpenDocumentReader
 from engine.archive.formats.page_xml import PageXmlReader
-from engine.archive.formats.pdf import PdfReader
+from engine.archive.formats.pdf.reader import PdfReader
 from engine.archive.formats.plain_text import PlainTextReader
 from engine.archive.formats.signal_export import SignalExportReader
 from engine.archive.formats.tei.edition import TeiReader
 from engine.archive.formats.unreadable import ClosedFormatReader, OtherXmlReader, PictureReader
-from engine.archive.formats.webpages import EpubReader, WebpageReader
+from engine.archive.formats.web.epub import EpubReader
+from engine.archive.formats.web.pages import WebpageReader
 from engine.archive.formats.word import WordReader
 from engine.archive.formats.workbooks import WorkbookReader
 from engine.archive.limits import UNPACKED_BYTES
+from engine.archive.naming import distinctly_named
 from engine.archive.table import WHOLE_FILE, Fault, Record, Table, table_from_records
 from engine.archive.unpacking import File, Unpacker
 from engine.errors import InputError, LimitError, Remark
@@ -39,6 +42,7 @@ READERS: list[type[Reader]] = [
     PictureReader,
     EpubReader,
     WordReader,
+    OpenDocumentReader,
     WorkbookReader,
     PdfReader,
     ParquetReader,
@@ -92,7 +96,7 @@ class _Sorter:
 
     def sort(self, files: Iterable[File], unpacker: Unpacker) -> ParsedFiles:
         parsed = self._parsed
-        for file in unpacker.unpack(self._summing(files)):
+        for file in distinctly_named(unpacker.unpack(self._summing(distinctly_named(files)))):
             try:
                 self._read(file)
             except InputError as error:
@@ -118,7 +122,7 @@ class _Sorter:
         for file in files:
             checksum = hashlib.sha256(file.content).hexdigest()
             if file.inside:
-                folder = file.name.split("/")[0]
+                folder = file.name.lstrip("/").split("/")[0]
                 sums[folder] = hashlib.sha256(f"{sums.get(folder, '')}{file.name}{checksum}".encode()).hexdigest()
             else:
                 sums[file.name] = checksum

@@ -1,0 +1,45 @@
+"""The text of an OpenDocument file, with its headings and its footnotes."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from engine.archive.formats.contract import Found, OpenedFile, Reader
+from engine.archive.formats.documents import credited, marked_document, matter_reason, note_line
+from engine.archive.formats.markup import Element, Layout, local_name, marked_text, parse_xml, text_of
+
+_MATTER = {"table-of-content": "contents", "alphabetical-index": "index", "bibliography": "bibliography"}
+_NOT_TEXT = {"note", "annotation", "tracked-changes", *_MATTER}
+_LAYOUTS: dict[str, Layout] = {"p": "\n", "h": "\n", "line-break": "\n", "tab": " ", "s": " "}
+
+
+class OpenDocumentReader(Reader):
+    document_suffixes = (".odt",)
+
+    def claims(self, file: OpenedFile) -> bool:
+        return "mimetype" in file.parts and file.part("mimetype").endswith(b".text")
+
+    def read(self, file: OpenedFile) -> Iterator[Found]:
+        root = parse_xml(file.name, file.part("content.xml"))
+        notes = {note: _note(note) for note in root.iter("{*}note")}
+        headings = list(root.iter("{*}h"))
+        marked = marked_text(root, _layout, {}, {*notes, *headings})
+        matter = [(kind, text_of(part, _layout)) for tag, kind in _MATTER.items() for part in root.iter(f"{{*}}{tag}")]
+
+        properties = parse_xml(file.name, file.part("meta.xml") if "meta.xml" in file.parts else b"<absent/>")
+        creator = (properties.findtext(".//{*}initial-creator") or "").strip()
+        yield replace(
+            marked_document(file.name, marked, notes, headings),
+            title=(properties.findtext(".//{*}title") or "").strip(),
+            author=creator if credited(creator, marked.text) else "",
+            set_aside=matter_reason(matter),
+        )
+
+
+def _note(note: Element) -> str:
+    text = " ".join(text_of(body, _layout) for body in note.iterfind("{*}note-body"))
+    return note_line(note.findtext("{*}note-citation") or "", text)
+
+
+def _layout(element: Element) -> Layout:
+    name = local_name(element)
+    return "skip" if name in _NOT_TEXT else _LAYOUTS.get(name, "")
