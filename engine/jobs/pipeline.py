@@ -34,6 +34,7 @@ from engine.runs.formats import (
     save_tables,
     text_batches,
 )
+from engine.runs.kept_mends import with_latest_mends
 from engine.runs.note_files import load_notes, share_notes
 from engine.runs.saved_hierarchy import hierarchy_numbers
 from engine.runs.saved_messages import SavedMessages
@@ -86,11 +87,16 @@ def refit(
 ) -> RunFolder:
     """Fit a run's messages again as a new run, with its notes, and with whatever of its work is still valid."""
     require_same_reading(earlier, settings)
+    source = with_latest_mends(earlier)
     if settings.hierarchy:
-        check_hierarchy_settings(load_archive(earlier.stage("read"), text=False), settings)
-    run = RunFolder.create(out, earlier, settings, earlier.notebook, load_notes(earlier))
+        archive = source if isinstance(source, Archive) else load_archive(earlier.stage("read"), text=False)
+        check_hierarchy_settings(archive, settings)
+        del archive
+    run = RunFolder.create(out, source, settings, earlier.notebook, load_notes(earlier))
     share_notes(run)
-    reuse(earlier, run)
+    if source is earlier:
+        reuse(earlier, run)
+    del source
     return _fit_or_remove(run, watcher, resources)
 
 

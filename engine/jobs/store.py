@@ -26,6 +26,7 @@ from engine.jobs.reuse import reuse
 from engine.runs.folder import MANIFEST, STORE_MARKER, RunFolder, folders_in, runs_in
 from engine.runs.formats import load_archive
 from engine.runs.job_state import Job, JobName
+from engine.runs.kept_mends import with_latest_mends
 from engine.runs.note_files import load_notes, notes_lock, share_notes
 from engine.runs.notes import Notes
 from engine.runs.packing import pack_run, unpack_run
@@ -181,10 +182,12 @@ class RunStore:
                     shutil.rmtree(path)
 
     def start_fit(self, run: RunFolder, settings: Settings) -> RunFolder:
-        """Fit a run's messages in a worker. A run that has been fitted is kept, and a new one returned."""
+        """Fit a run's messages in a worker. A run that has been fitted or mended is kept, and a new one returned."""
         with self._lock():
             self._allow(settings)
-            if run.has("corpus") or run.job("fit").status().active:
+            if (mended := with_latest_mends(run)) is not run:
+                run = self.add(mended, settings, run.notebook)
+            elif run.has("corpus") or run.job("fit").status().active:
                 earlier, run = run, self.add(run, settings)
                 reuse(earlier, run)
             else:
