@@ -1,21 +1,31 @@
 """Join the lines of a printed or written page, and the words that their ends broke."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Container, Iterable
 
 # Transcribers and recognition programs use the second set only where a word is broken.
 _HYPHENS = ("-", "‐", "⸗", "=")
 _BREAK_MARKS = ("¬", "\xad")
+_WORD = re.compile(r"[^\W\d]+(?:-[^\W\d]+)*")
 
 
-def joined_lines(lines: Iterable[str]) -> str:
-    """One paragraph. A hyphen stays before a new capital or a figure, as in Saxe-Coburg and 1914-18."""
+def compounds_in(lines: Iterable[str]) -> set[str]:
+    """The words that a text writes with a hyphen within a line, and never without, such as "to-morrow"."""
+    words = {word for line in lines for word in _WORD.findall(line.lower())}
+    return {word for word in words if "-" in word and word.replace("-", "") not in words}
+
+
+def joined_lines(lines: Iterable[str], compounds: Container[str] = ()) -> str:
+    """One paragraph. A hyphen stays in `compounds`, and before a new capital or a figure, as in Saxe-Coburg."""
     pieces: list[str] = []
     for line in filter(None, map(str.strip, lines)):
         if pieces and pieces[-1].endswith(_BREAK_MARKS):
             pieces[-1] = pieces[-1].rstrip("".join(_HYPHENS + _BREAK_MARKS))
         elif pieces and ends_broken(pieces[-1]):
             in_capitals = pieces[-1][-2].isupper() and line[:2].isupper()
-            if pieces[-1][-2].isalpha() and (line[0].islower() or in_capitals):
+            word = _WORD.search(pieces[-1].rpartition(" ")[2] + line.partition(" ")[0])
+            is_compound = word and word[0].lower() in compounds
+            if pieces[-1][-2].isalpha() and (line[0].islower() or in_capitals) and not is_compound:
                 pieces[-1] = pieces[-1][:-1]
         elif pieces:
             pieces.append(" ")

@@ -17,6 +17,7 @@ from engine.errors import InputError
 _PAGE_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^<>]*>\s*)?<(?:!doctype html|html)", re.IGNORECASE)
 _HEADINGS = [f"{{*}}h{level}" for level in range(1, 7)]
 _LIFETIME = re.compile(r", [\d?]{3,5}-[\d?]{0,5}")
+_UNCALLED = "notes that nothing refers to"
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 # An article may say when it was written, changed and commented on. More dates than that are entries in it.
 _MOST_ARTICLE_DATES = 2
@@ -78,7 +79,7 @@ def document_of(
 
     def layout(element: Element) -> Layout:
         if kinds_of(element) & NOTE_LISTS or "notes" in roles_of(element):
-            left_out[element] = "notes that nothing refers to"
+            left_out[element] = _UNCALLED
         elif kind := (matter or {}).get(element) or matter_of(element):
             # "Front matter" says less than the name of what it holds.
             inner = (matter_of(child) for child in element.iterchildren("{*}*") if kind.endswith("matter"))
@@ -89,7 +90,7 @@ def document_of(
     marked = marked_text(root, layout, _dates(root), {*notes.by_anchor, *headings})
     parts = [(kind, text_of(part, layout_of_matter)) for part, kind in left_out.items()]
     # All that remains of a list whose notes were placed is its heading.
-    reasons = matter_reason([(kind, text) for kind, text in parts if "\n" in text or len(text.split()) > 2])
+    reasons = matter_reason([(kind, text) for kind, text in parts if kind != _UNCALLED or len(text.split()) > 2])
     return replace(marked_document(name, marked, notes.by_anchor, headings), set_aside=reasons)
 
 

@@ -1,0 +1,90 @@
+"""The lines of a PDF's page, with their places and the size of their type."""
+
+import math
+import re
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+# A raised number or sign stands between these in a line's text, until it is known whether it calls a note.
+RAISED = re.compile("\0([^\0\1]*)\1")
+_MARK = re.compile(r"\[?(?:\d{1,4}|[*†‡§]{1,3})\]?")
+_SMALLER = 0.85
+
+
+@dataclass(frozen=True)
+class Line:
+    text: str
+    x: float
+    y: float  # from the foot of the page
+    size: float
+
+    @property
+    def plain(self) -> str:
+        return RAISED.sub(r"\1", self.text)
+
+
+class Page(NamedTuple):
+    lines: list[Line]  # in the order in which the file has them, which is nearly always that of reading
+    height: float
+
+
+def read_page(page: Any) -> Page:
+    """`page` is one of pypdf's."""
+    bottom = float(page.mediabox.bottom)
+    rows: list[list[Line]] = [[]]
+
+    def visit(text: str, outer: list[float], inner: list[float], font: object, size: float) -> None:
+        x = inner[4] * outer[0] + inner[5] * outer[2] + outer[4]
+        y = inner[4] * outer[1] + inner[5] * outer[3] + outer[5] - bottom
+        size = abs(size) * math.hypot(inner[2], inner[3]) * math.hypot(outer[2], outer[3]) or 1
+        for below, piece in enumerate(text.replace("\0", "").replace("\1", "").split("\n")):
+            if below:
+                rows.append([])
+            if piece:
+                rows[-1].append(Line(piece, x, y - below * size, size))
+
+    whole = page.extract_text(visitor_text=visit)
+    lines = [_line(row) for row in _rejoined(rows)]
+    if _letters("".join(line.text for line in lines)) != _letters(whole):
+        # pypdf reports the text of an embedded form twice. Such a page keeps its words, and has no layout.
+        lines = [Line(text, 0, 0, 0) for text in re.sub("[\0\1]", "", whole).split("\n") if text.strip()]
+    return Page(lines, float(page.mediabox.height))
+
+
+def _letters(text: str) -> int:
+    return sum(map(str.isalnum, text))
+
+
+def _rejoined(rows: list[list[Line]]) -> list[list[Line]]:
+    """pypdf may start a new line at a raised mark, and again after it."""
+    joined: list[list[Line]] = []
+    last = None
+    for row in rows:
+        filled = [piece for piece in row if piece.text.strip()]
+        if not filled:
+            continue
+        first = filled[0]
+        if last and first.x > last.x and 0 < abs(first.y - last.y) < 0.6 * max(first.size, last.size):
+            joined[-1] += row
+        else:
+            joined.append(row)
+        last = filled[-1]
+    return joined
+
+
+def _line(pieces: list[Line]) -> Line:
+    filled = [piece for piece in pieces if piece.text.strip()]
+    sizes: Counter[float] = Counter()
+    for piece in filled:
+        # Small capitals and marks are smaller than the type that they are set in.
+        sizes[round(piece.size, 1)] += 0 if _MARK.fullmatch(piece.text.strip()) else len(piece.text)
+    size = max(size for size, count in sizes.items() if count >= max(sizes.values()) / 4)
+    baseline = next(piece.y for piece in filled if round(piece.size, 1) == size)
+
+    def written(piece: Line) -> str:
+        mark = piece.text.strip()
+        is_raised = piece.size < _SMALLER * size and piece.y >= baseline and _MARK.fullmatch(mark)
+        return piece.text.replace(mark, f"\0{mark}\1") if is_raised else piece.text
+
+    return Line(" ".join("".join(map(written, pieces)).split()), filled[0].x, baseline, size)
