@@ -86,7 +86,7 @@ def test_a_footnote_a_list_or_a_running_head_misdates_nothing(read):
     assert archive.messages["day"].diff().dropna().tolist() == [1] * 24 + [4]
     assert archive.messages["text"][5].split("\n")[-1] == "And so on."
     assert archive.messages["text"].iloc[-1] == "Fog."
-    assert "July 6th, 1665" in archive.remarks[0]
+    assert "July 6th, 1665" in archive.metadata["doubt"][5]
     assert [reason.split()[2] for reason in archive.left_out["reason"]] == ["before", "after"]
 
 

@@ -1,5 +1,6 @@
 """The names of months and weekdays, from Unicode's locale data."""
 
+import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
@@ -18,6 +19,9 @@ _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xi
 _PLAIN = {name[:size]: n for n, name in enumerate(MONTHS, 1) for size in range(3, len(name) + 1)}
 _PLAIN |= {numeral: n for n, numeral in enumerate(_ROMAN, 1)} | {"jany": 1, "feby": 2, "septr": 9, "octr": 10}
 _PLAIN |= {"novr": 11, "decr": 12, "mrz": 3, "maerz": 3, "feber": 2, "setiembre": 9}
+_PLAIN |= {"auguste": 8, "augst": 8, "merz": 3, "martz": 3, "jenner": 1}
+# These begin the name of some language's month.
+_COMMON_WORDS = {"set", "out", "ago", "pro", "sie", "lip", "list", "led", "ott", "mag", "tem", "ara", "rum", "pros"}
 # Russian before 1918, and the Turkish i without a dot.
 _OLD_LETTERS = str.maketrans("ѣіı", "еиi")
 
@@ -39,6 +43,18 @@ def heading_month(word: str) -> int:
     if word in _PLAIN:
         return 0 if word in _ROMAN else _PLAIN[word]
     return _full_foreign_months().get(word, 0) if word.isalpha() else 0
+
+
+def short_month(word: str) -> int:
+    """The month that an abbreviation such as "janv" or "decbr" stands for, or 0. Only a day beside it makes it sure."""
+    stem = re.sub(r"^(sept|oct|okt|nov|dec|dez)(?:br|bre|ber)$", r"\1", word)
+    months = {month for _, month in _foreign_months().get(stem, ())}
+    return months.pop() if len(months) == 1 and word not in _COMMON_WORDS else 0
+
+
+def weekday_number(word: str) -> int | None:
+    """The weekday that a word surely names. Monday is 0."""
+    return _weekdays().get(word)
 
 
 def is_weekday(word: str) -> bool:
@@ -99,3 +115,14 @@ def _foreign_weekdays() -> set[str]:
     locales = map(Locale.parse, _LANGUAGES.split())
     names = (name for locale in locales for _, name in _names(locale.days, "wide", "abbreviated"))
     return {fold(name).rstrip(".").removesuffix("-feira") for name in names}
+
+
+@cache
+def _weekdays() -> dict[str, int]:
+    numbers = {}
+    for language in _LANGUAGES.split():
+        numbers |= {fold(name): number for number, name in _names(Locale.parse(language).days, "wide")}
+    for number, name in enumerate(WEEKDAYS):
+        numbers |= {name: number, name[:3]: number}
+    others = {"tues": 1, "thur": 3, "thurs": 3, "dienstags": 1, "mittwochs": 2, "freytag": 4, "sonnabend": 5}
+    return numbers | others | dict.fromkeys(("whitsunday", "lord's day", "lord’s day", "lord's-day"), 6)

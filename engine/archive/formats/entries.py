@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from engine.archive.editions.book import split_edition
 from engine.archive.formats.chats import split_sigtop, split_stamped_chat
-from engine.archive.formats.diaries import split_diary
 from engine.archive.formats.documents import Document, Entries
 from engine.archive.formats.news.factiva import split_factiva
 from engine.archive.formats.news.nexis import split_nexis
@@ -20,7 +20,7 @@ SPLITTERS: list[Splitter] = [
     split_nexis,
     split_factiva,
     split_proquest,
-    split_diary,
+    split_edition,
 ]
 
 

@@ -1,0 +1,183 @@
+"""Take the editor's and the printer's matter out of a book's paragraphs, and hang each note where it belongs."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import replace
+from typing import NamedTuple
+
+from engine.archive.editions.datelines import dateline_of
+from engine.archive.editions.paragraphs import Paragraph, without_emphasis
+
+_DISTRIBUTOR_START = re.compile(r"\*\*\* ?START OF TH|\*END\*THE SMALL PRINT")
+_DISTRIBUTOR_END = re.compile(r"\*\*\* ?END OF TH|End of (?:the |this )?Project Gutenberg", re.IGNORECASE)
+_LABEL = r"\d{1,4}[a-z]?|[A-Za-z]|\*{1,3}"
+_NOTE_WORDS = r"(?:Foot|End)?notes?|Fu(?:ß|ss)noten?|Anmerkung(?:en)?|Nota"
+_BRACKETED_NOTE = re.compile(rf"\[(?:{_NOTE_WORDS}) ?(?P<label>{_LABEL})? ?[:.] ?", re.IGNORECASE)
+_LABELLED_NOTE = re.compile(rf"(?:\[(?P<label>{_LABEL})\]|\{{(?P<braced>\d{{1,4}}[a-z]?)\}}|\*(?=\s*[^\s*]))\.?\s*")
+_NOTES_HEADING = re.compile(rf"(?:{_NOTE_WORDS}) ?:|Footnotes?\.?", re.IGNORECASE)
+_MARK = re.compile(rf" ?(?:\[({_LABEL})\]|\{{(\d{{1,4}}[a-z]?)\}})")
+_INLINE_NOTE = re.compile(rf"\*? ?\(\* (?=\S)| ?{_BRACKETED_NOTE.pattern}", re.IGNORECASE)
+_PRINTERS_WORDS = r"Illustration|Picture|Abbildung|Page ?heading|Page head|Sidenote|Randnotiz|Transcriber"
+_PRINTERS_MATTER = re.compile(rf"\[(?:{_PRINTERS_WORDS})", re.IGNORECASE)
+_PAGE_MARK = re.compile(rf" ?\[(?:(?:Pg|Page|p\.|S\.) ?[\divxlc]+|(?:{_PRINTERS_WORDS})[^][]*)\]", re.IGNORECASE)
+# A line of contents leads to its page with dots or a run of spaces.
+_CONTENTS_LINE = re.compile(r"(?:\. ?\. ?\. ?\.| {3})[ .]*\d{1,4}(?:-\d+)?$")
+_CLOSERS = {"[": "]", "(": ")"}
+# A bracket that is still open after this many paragraphs was never closed.
+_LONGEST_NOTE = 40
+_LEMMA_WORDS = 3
+
+
+class _Note(NamedTuple):
+    label: str  # as its mark has it, or "" if it has none
+    text: str
+    after: int  # the paragraph that it follows, or -1
+
+
+def between_distributors_notices(lines: list[str]) -> range:
+    start = next((number + 1 for number, line in enumerate(lines) if _DISTRIBUTOR_START.match(line)), 0)
+    end = next((number for number in range(start, len(lines)) if _DISTRIBUTOR_END.match(lines[number])), len(lines))
+    return range(start, end)
+
+
+def is_contents_line(paragraph: Paragraph) -> bool:
+    return bool(_CONTENTS_LINE.search(paragraph.marked[-40:]))
+
+
+def is_bracketed(paragraph: Paragraph) -> bool:
+    return paragraph.marked.startswith("[") and _end_of_bracket(paragraph.marked, 0) >= len(paragraph.marked) - 2
+
+
+def without_apparatus(paragraphs: list[Paragraph]) -> list[Paragraph]:
+    """The paragraphs that are left, with their footnotes on them. A remark in brackets becomes one paragraph."""
+    marks = Counter(_label(mark) for paragraph in paragraphs for mark in _MARK.finditer(paragraph.marked, 1))
+    has_stars = any("*" in paragraph.marked[1:] for paragraph in paragraphs)
+    kept: list[Paragraph] = []
+    notes: list[_Note] = []
+    place, gap = 0, 0
+    while place < len(paragraphs):
+        paragraph = paragraphs[place]
+        labelled = _LABELLED_NOTE.match(paragraph.marked)
+        label = (labelled["label"] or labelled["braced"] or "") if labelled else ""
+        # Without a mark that refers to it, "[1]" or "*" only begins an item of a list.
+        if labelled and (marks[label] if label else has_stars and _follows_star(kept)):
+            end = _end_of_labelled_note(paragraphs, place)
+            notes.append(_Note(label, _joined(paragraphs[place:end])[labelled.end() :], len(kept) - 1))
+            place = end
+            continue
+        end = _end_of_bracketed(paragraphs, place)
+        text = _joined(paragraphs[place:end])
+        if opening := _BRACKETED_NOTE.match(text):
+            notes.append(_Note(opening["label"] or "", text[opening.end() :].removesuffix("]"), len(kept) - 1))
+        elif _PRINTERS_MATTER.match(text) or not (text := _PAGE_MARK.sub("", text).strip()):
+            gap = max(gap, paragraph.gap)
+        elif not _NOTES_HEADING.fullmatch(text):
+            text, inline = _without_inline_notes(text)
+            own = [note for joined in paragraphs[place:end] for note in joined.notes]
+            kept.append(replace(paragraph, marked=text, gap=max(gap, paragraph.gap), notes=own + inline))
+            gap = 0
+        place = end
+    _hang(notes, kept)
+    return kept
+
+
+def _label(mark: re.Match[str]) -> str:
+    return mark[1] or mark[2]
+
+
+def _joined(paragraphs: list[Paragraph]) -> str:
+    return " ".join(paragraph.marked for paragraph in paragraphs)
+
+
+def _follows_star(kept: list[Paragraph]) -> bool:
+    return any(re.search(r"(?<![\s*])\*(?![\w*])", paragraph.marked) for paragraph in kept[-10:])
+
+
+def _end_of_labelled_note(paragraphs: list[Paragraph], start: int) -> int:
+    """A note goes on in the lines straight below it, and in further paragraphs that are indented as it is."""
+    note = paragraphs[start]
+    for place in range(start + 1, len(paragraphs)):
+        other = paragraphs[place]
+        is_set_in = other.indent > note.indent or (other.indent == note.indent and len(other.marked) > 100)
+        goes_on = (note.gap or note.indent) if other.gap == 0 else other.gap == 1 and note.indent and is_set_in
+        if not goes_on or _LABELLED_NOTE.match(other.marked):
+            return place
+    return len(paragraphs)
+
+
+def _end_of_bracketed(paragraphs: list[Paragraph], start: int) -> int:
+    """The place after the paragraph that closes a bracket which this one opens."""
+    if not paragraphs[start].marked.startswith("["):
+        return start + 1
+    depth = 0
+    for place in range(start, min(start + _LONGEST_NOTE, len(paragraphs))):
+        text = paragraphs[place].marked
+        if place > start and (paragraphs[place].gap > 2 or _BRACKETED_NOTE.match(text) or _is_dated(paragraphs[place])):
+            break
+        depth += text.count("[") - text.count("]")
+        if depth <= 0:
+            return place + 1
+    return start + 1
+
+
+def _is_dated(paragraph: Paragraph) -> bool:
+    """An entry that begins at the margin ends a note whose bracket was never closed."""
+    dateline = paragraph.gap > 0 and paragraph.indent == 0 and dateline_of(paragraph)
+    return bool(dateline and dateline.day and not dateline.is_loose and not dateline.is_quoted)
+
+
+def _end_of_bracket(text: str, start: int) -> int:
+    """Where the bracket that opens at `start` closes, or -1."""
+    opener, depth = text[start], 0
+    for bracket in re.compile(f"[{re.escape(opener + _CLOSERS[opener])}]").finditer(text, start):
+        depth += 1 if bracket[0] == opener else -1
+        if not depth:
+            return bracket.start()
+    return -1
+
+
+def _without_inline_notes(text: str) -> tuple[str, list[str]]:
+    pieces, notes, done = [], [], 0
+    for opening in _INLINE_NOTE.finditer(text):
+        if opening.start() < done:
+            continue
+        end = _end_of_bracket(text, opening.start() + len(opening[0]) - len(opening[0].lstrip("* ")))
+        if end < 0:
+            break
+        pieces.append(text[done : opening.start()])
+        notes.append(_with_lemma(pieces[-1], text[opening.end() : end]))
+        done = end + 1
+    return "".join([*pieces, text[done:]]), notes
+
+
+def _hang(notes: list[_Note], kept: list[Paragraph]) -> None:
+    """Give each note to the paragraph that has its mark, or else to the one above it, and take the marks out."""
+    marks: dict[str, list[tuple[int, re.Match[str]]]] = defaultdict(list)
+    for place, paragraph in enumerate(kept):
+        for mark in _MARK.finditer(paragraph.marked):
+            marks[_label(mark)].append((place, mark))
+    counts = Counter(note.label for note in notes)
+    # Where every mark has its note, they pair off in order, however far apart they stand.
+    paired = {label for label, count in counts.items() if count == len(marks[label])}
+    used: Counter[str] = Counter()
+    for label, text, after in notes if kept else ():
+        own, first = marks[label], used[label]
+        last = first + 1 if label in paired else first
+        while label not in paired and last < len(own) and own[last][0] <= after:
+            last += 1
+        used[label] = last
+        if last > first:
+            place, mark = own[last - 1]
+            kept[place].notes.append(_with_lemma(mark.string[: mark.start()], text))
+        else:
+            kept[max(after, 0)].notes.append(without_emphasis(text).strip())
+    for paragraph in kept if notes else ():
+        paragraph.marked = _MARK.sub(lambda mark: "" if counts[_label(mark)] else mark[0], paragraph.marked)
+
+
+def _with_lemma(before: str, note: str) -> str:
+    """A note begins with the words that it hangs on, since its mark is gone from the text."""
+    words = _MARK.sub("", before[-200:]).replace("_", "").split()[-_LEMMA_WORDS:]
+    lemma = " ".join(words).strip('.,;:"“”«» ')
+    note = " ".join(without_emphasis(note).split())
+    return f"“{lemma}”: {note}" if lemma else note

@@ -1,0 +1,209 @@
+"""Settle the date of each of a book's items, and say how it was reached and what speaks against it."""
+
+import datetime
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from engine.archive.dates.column import DateColumn
+from engine.archive.dates.forms import is_uncertain, split_date
+from engine.archive.dates.names import MONTHS, WEEKDAYS
+from engine.archive.editions.datelines import Dateline
+from engine.archive.editions.dating import Dating, Mark, Reading, When, date_marks, runs_backwards
+
+# A book may run for this many years before it first writes one.
+_YEARS_UNWRITTEN = 8
+# Any run of years that begins on each weekday will do for a book that names none.
+_ANY_YEARS = range(2000, 2012)
+# A misprint is put right only if its neighbours are within this many days of each other: with a weekday, and without.
+_CLOSE_NEIGHBOURS, _VERY_CLOSE_NEIGHBOURS = 45, 10
+# Where this share of the items are out of turn, the book is not in order of time.
+_UNORDERED_SHARE = 0.15
+_LONG_SILENCE = 200
+_SAME_DAY = re.compile(r"\W*(?:(?:the |le )?(?:same|m[êe]me) (?:date|day|jour)|eodem|(?:am )?selben tage?)\b", re.I)
+_BRACKETED = re.compile(r"\[[^]]*\d[^]]*\]|\([^)]*\d{4}[^)]*\)|\[[^]]*$")
+_NOT_WRITTEN_THEN = re.compile(r"post-?mark|poststempel|timbre de la poste|received|\bre[çc]ue?\b|docketed", re.I)
+
+
+@dataclass
+class Verdict:
+    """`date` is ISO, or figures as they are written, or "" if there is none."""
+
+    date: str = ""
+    when: When | None = None
+    in_turn: bool = False
+    reason: str = ""
+    doubt: str = ""
+    carried: str = ""
+    day_and_month: str = ""
+
+
+@dataclass(frozen=True)
+class YearHints:
+    stated: int  # by a diary's title or its file's name
+    mentioned: list[int]  # anywhere in its front matter
+
+
+def settle_dates(marks: Sequence[Mark], hints: YearHints) -> list[Verdict]:
+    written = [mark.dateline for mark in marks]
+    marks = _with_figures_read(marks)
+    order = slice(None, None, -1 if runs_backwards(marks) else 1)
+    marks, written = marks[order], written[order]
+    dating, has_years = _dating(marks, hints)
+    verdicts = [Verdict(when=reading.when, in_turn=reading.in_turn) for reading in dating.readings]
+    items = [n for n, mark in enumerate(marks) if mark.role == "item" and verdicts[n].when]
+    is_ordered = _out_of_order([dating.readings[n] for n in items]) <= max(2, _UNORDERED_SHARE * len(items))
+    for n, (before, after) in enumerate(_neighbours(dating.readings)):
+        dateline, verdict = marks[n].dateline, verdicts[n]
+        if verdict.when:
+            title = marks[n - 1].dateline if n and marks[n - 1].role == "title" else None
+            if not (title and title.year == verdict.when.year and not dateline.year):
+                _explain(verdict, dateline, dating, before, is_ordered)
+            _check(verdict, dateline, dating.julian, before, after if is_ordered else None)
+        elif not dateline.day and not dateline.figures:
+            _place_between(verdict, dateline, dating.julian, verdicts[n - 1].when or before if n else None, after)
+        elif dateline.month:
+            verdict.doubt = f"“{dateline.written}” is no day of the calendar."
+        _write(verdict, written[n], has_years)
+    return verdicts[order]
+
+
+def _with_figures_read(marks: Sequence[Mark]) -> list[Mark]:
+    """Dates in figures join the others where they can be read in only one way."""
+    cells = [mark.dateline.figures for mark in marks if mark.dateline.figures]
+    has_years = any(mark.dateline.year > 100 for mark in marks)
+    # Those who part a date with stops put the day first, and the book's other dates give the century.
+    dotted = DateColumn(cell for cell in cells if "." in cell and has_years).read(day_first=True, century=1900)
+    dates = dotted | DateColumn(cells).unambiguous()
+
+    def read(dateline: Dateline) -> Dateline:
+        day = datetime.date.fromordinal(dates[dateline.figures].day)
+        year = day.year if _has_full_year(dateline) else day.year % 100 or 100
+        return dateline._replace(year=year, month=day.month, day=day.day, figures="")
+
+    return [mark._replace(dateline=read(mark.dateline)) if mark.dateline.figures in dates else mark for mark in marks]
+
+
+def _has_full_year(dateline: Dateline) -> bool:
+    return len(split_date(dateline.figures)[0]["year"]) == 4
+
+
+def _dating(marks: Sequence[Mark], hints: YearHints) -> tuple[Dating, bool]:
+    """The likeliest dates, and whether their years are known."""
+    if written := next((mark.dateline.year for mark in marks if mark.dateline.year > 100), 0):
+        return date_marks(marks, range(written, max(written - _YEARS_UNWRITTEN, 0), -1)), True
+    yearless = date_marks(marks, _ANY_YEARS)
+    weekdays = sum(mark.dateline.weekday is not None and bool(mark.dateline.day) for mark in marks)
+    has_short_years = any(mark.dateline.year for mark in marks)
+    # A year on the title page may be the printer's, so it needs the weekdays to bear it out.
+    if (years := [hints.stated] if hints.stated else hints.mentioned) and (weekdays >= 3 or has_short_years):
+        for tried in (years, hints.mentioned):
+            if tried and ((dating := date_marks(marks, tried)).cost <= yearless.cost + 1 or has_short_years):
+                return dating, True
+    return (date_marks(marks, [hints.stated]), True) if hints.stated else (yearless, False)
+
+
+def _out_of_order(readings: Sequence[Reading]) -> int:
+    dates = [reading.when for reading in readings if reading.when]
+    return sum(later.last < one.first - _CLOSE_NEIGHBOURS for one, later in pairwise(dates))
+
+
+def _neighbours(readings: Sequence[Reading]) -> list[tuple[When | None, When | None]]:
+    """The dates in turn before and after each reading."""
+
+    def latest(ordered: Sequence[Reading]) -> list[When | None]:
+        dates: list[When | None] = [None]
+        for reading in ordered[:-1]:
+            dates.append(reading.when if reading.in_turn else dates[-1])
+        return dates
+
+    return list(zip(latest(readings), latest(readings[::-1])[::-1], strict=False))
+
+
+def _explain(verdict: Verdict, dateline: Dateline, dating: Dating, before: When | None, is_ordered: bool) -> None:
+    when = verdict.when
+    assert when
+    agrees = bool(when.day) and dateline.weekday == when.weekday(julian=dating.julian)
+    if not dateline.year:
+        verdict.carried = "year" if dateline.month else "month and year"
+        checked = ", and the weekday agrees" if agrees else ""
+        verdict.reason = f"The {verdict.carried} came from the dates around it{checked}."
+        is_after_silence = before and when.first - before.last > _LONG_SILENCE
+        if not agrees and (is_after_silence or not is_ordered):
+            verdict.doubt = "Its year is not written, and the dates around it do not settle it."
+    elif dateline.year > 100 and when.year != dateline.year:
+        verdict.reason = f"It is dated {dateline.year}, as the year then began on 25 March."
+    elif _NOT_WRITTEN_THEN.search(dateline.written):
+        verdict.reason = "This is the day of its postmark or its receipt. It may have been written earlier."
+    elif _BRACKETED.search(dateline.written):
+        verdict.reason = "The editor supplied the date, or the part of it that is in brackets."
+    if is_uncertain(dateline.written):
+        verdict.doubt = "The edition marks its date as uncertain."
+
+
+def _check(verdict: Verdict, dateline: Dateline, julian: bool, before: When | None, after: When | None) -> None:
+    """Doubt a date that its weekday or its neighbours contradict. Where they agree on one other, that is taken."""
+    when = verdict.when
+    assert when
+    is_wrong_weekday = bool(when.day) and dateline.weekday not in (None, when.weekday(julian=julian))
+    is_between = not before or not after or (before.first <= when.last and when.first <= after.last)
+    is_stray = bool(before and after and not is_between and before.first <= after.last)
+    if is_stray and before and after and (right := _misprinted(when, dateline, julian, before, after)):
+        witnesses = "the dates around it" if dateline.weekday is None else "its weekday and the dates around it"
+        verdict.reason = f"“{dateline.written}” was taken for a misprint: {witnesses} point to {_spelled(right)}."
+        verdict.when, verdict.doubt, verdict.in_turn = right, verdict.reason, True
+    elif is_wrong_weekday and dateline.weekday is not None:
+        said, true = WEEKDAYS[dateline.weekday].title(), WEEKDAYS[when.weekday(julian=julian)].title()
+        verdict.doubt = f"It is dated on a {said}, but {_spelled(when)} was a {true}."
+    elif is_stray and before and after and not verdict.in_turn:
+        verdict.doubt = f"It is out of turn: it stands between {_spelled(before)} and {_spelled(after)}."
+
+
+def _misprinted(when: When, dateline: Dateline, julian: bool, before: When, after: When) -> When | None:
+    """The one day between close neighbours that differs in one written part. Without a weekday, that is the year."""
+    window = _VERY_CLOSE_NEIGHBOURS if dateline.weekday is None else _CLOSE_NEIGHBOURS
+    if not when.day or dateline.weekday == when.weekday(julian=julian) or after.last - before.first > window:
+        return None
+    days = [When(*datetime.date.fromordinal(day).timetuple()[:3]) for day in range(before.first, after.last + 1)]
+    near = [
+        day
+        for day in days
+        if (bool(dateline.year) and day.year != when.year) + (day.month != when.month) + (day.day != when.day) == 1
+    ]
+    if dateline.weekday is None:
+        fitting = [day for day in near if day[1:] == when[1:]]
+    else:
+        fitting = [day for day in near if day.weekday(julian=julian) == dateline.weekday]
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def _place_between(verdict: Verdict, dateline: Dateline, julian: bool, before: When | None, after: When | None) -> None:
+    """Date an item that gives only its weekday, or says that it is of the same day."""
+    if not before or not before.day:
+        return
+    if _SAME_DAY.match(dateline.written):
+        verdict.when, verdict.carried, verdict.in_turn = before, "month and year", True
+        verdict.reason = "It has the date of the one before."
+    elif dateline.weekday is not None and after:
+        day = before.first + (dateline.weekday - before.weekday(julian=julian)) % 7
+        if day <= after.last < day + 7 + (day == before.first):
+            verdict.when = When(*datetime.date.fromordinal(day).timetuple()[:3])
+            verdict.carried, verdict.in_turn = "month and year", day > before.first
+            verdict.reason = f"It is the only {WEEKDAYS[dateline.weekday].title()} between the dates around it."
+
+
+def _write(verdict: Verdict, written: Dateline, has_years: bool) -> None:
+    when = verdict.when
+    if written.figures and (not when or (_has_full_year(written) and not verdict.reason)):
+        # The whole archive's reading settles the order of day and month, and the reader may change it.
+        verdict.date, verdict.in_turn = written.figures, verdict.in_turn or not when
+    elif when and has_years:
+        verdict.date = when.iso
+    elif when:
+        verdict.day_and_month, verdict.reason, verdict.doubt = when.iso[5:], "", ""
+
+
+def _spelled(when: When) -> str:
+    parts = [when.day, when.month and MONTHS[when.month - 1].title(), when.year]
+    return " ".join(str(part) for part in parts if part)
