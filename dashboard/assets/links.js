@@ -30,7 +30,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
     [...root.querySelectorAll("button")].find((button) => button.dataset.target === focused)?.focus();
     // The reader opens on what was looked for, but does not go back there when the same text is drawn again.
     const text = root.querySelector(".letter")?.textContent;
-    if (text !== root.text) setTimeout(() => root.querySelector("mark.hit")?.scrollIntoView({ block: "nearest" }), 100);
+    if (text !== root.text) setTimeout(() => root.querySelector("mark.opened")?.scrollIntoView({ block: "nearest" }), 100);
     root.text = text;
     const list = root.querySelector(".choices");
     const chosen = list?.querySelector("[aria-current]");

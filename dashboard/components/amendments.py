@@ -1,4 +1,4 @@
-"""Before a fit: mend doubtful dates, choose a period, and merge senders."""
+"""Before a fit: correct doubtful dates, choose a period, and merge senders."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -8,7 +8,17 @@ import streamlit as st
 
 from dashboard.components import widgets
 from dashboard.wording import plural
-from engine.archive import Archive, Doubt, doubtful_dates, likely_placeholders, place_of
+from engine.archive import (
+    Archive,
+    Doubt,
+    Mend,
+    apply_mends,
+    doubtful_dates,
+    doubts_of,
+    likely_placeholders,
+    place_of,
+    with_dates,
+)
 from engine.settings import Pairs, Placeholders, Settings
 
 
@@ -17,8 +27,15 @@ class Doubts(NamedTuple):
     placeholders: tuple[Placeholders, int] | None
 
 
-def find_doubts(messages: pd.DataFrame) -> Doubts:
-    return Doubts(doubtful_dates(messages), likely_placeholders(messages))
+def find_doubts(archive: Archive, mends: list[Mend]) -> Doubts:
+    """A date that has been mended or checked is not asked about, or its message would start as left out."""
+    dates = doubtful_dates(archive.messages)
+    if dates and mends:
+        mended = apply_mends(archive, mends).archive
+        doubted = mended.messages.iloc[[doubt.position for doubt in doubts_of(mended)]]
+        unanswered = set(with_dates(doubted)["date"])
+        dates = [doubt for doubt in dates if doubt.date in unanswered]
+    return Doubts(dates, likely_placeholders(archive.messages))
 
 
 def ask_amendments(archive: Archive, doubts: Doubts, settings: Settings, upload: str) -> Settings:

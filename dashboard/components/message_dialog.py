@@ -7,22 +7,26 @@ from contextlib import suppress
 import streamlit as st
 from markupsafe import Markup
 
-from dashboard.components import navigation, noting, widgets
+from dashboard.components import apparatus, mend_panel, navigation, noting, widgets
 from dashboard.components.drafts import text_box
 from dashboard.components.links import sender_link, topic_link
 from dashboard.components.visit import follow, redraw
 from dashboard.markup import joined, link, tag, with_share
 from dashboard.wording import column_label, period_title, title_of
-from engine.archive import ORIGINAL_TEXT, place_of
+from engine.archive import APPARATUS, DOUBT, ORIGINAL_TEXT, place_of
 from engine.errors import InputError
 from engine.jobs import RunFolder
 from engine.runs.schema import METADATA_PREFIX, Message
-from engine.workbench import Ranking, Workbench, rankings
-from engine.workbench.citations import cited_date
+from engine.workbench import KeptMends, MendingDesk, Ranking, Workbench, rankings, unfitted_mends
+from engine.workbench.concordance import opened_hit
 from engine.workbench.reading import Credits, Marks, credits_of, marks_of_words, similar_to
 
 _ORIGINAL = METADATA_PREFIX + ORIGINAL_TEXT
+_SHOWN_ELSEWHERE = {METADATA_PREFIX + name for name in (ORIGINAL_TEXT, *APPARATUS)}
 _FAMILIES = {"event": "An event", "entity": "The sender's habits", "general": "General topics"}
+_OFF_TIMELINE = (
+    "This message is off the timeline. It has no date, one too vague for the interval, or no word that the fit counts."
+)
 _SIMILAR = 4
 # The rest of a longer text is shown plain, which keeps the page quick.
 _COLOURED_CHARACTERS = 60_000
@@ -34,11 +38,15 @@ def show(run: RunFolder, listed: Ranking) -> None:
         _dialog(run, listed)
 
 
-@st.dialog("Message", width="large", on_dismiss=lambda: follow({"message": None}))
+@st.dialog("Message", width="large", on_dismiss=lambda: follow({"message": None, "mend": None}))
 def _dialog(run: RunFolder, listed: Ranking) -> None:
     # A click in here runs this function alone, so it reads the URL and the notes afresh.
     if navigation.is_leaving() or not st.query_params.get("message"):
         redraw()
+    if st.query_params.get("mend"):
+        widgets.linked("mended", link(mend_panel.target(None), "‹ Back to reading"))
+        mend_panel.show(MendingDesk.of_run(run))
+        return
     bench = Workbench.open(run)
     if (message := bench.message(st.query_params["message"])) is None:
         widgets.notice("This run has no such message. Close this, and choose one from the list.", "error")
@@ -51,7 +59,7 @@ def _dialog(run: RunFolder, listed: Ranking) -> None:
         coloured = st.toggle("Mark habits and general topics too", key="coloured", persist_state="session")
         widgets.linked(
             "margin",
-            *(_sources(bench, credits) if credits else [tag("p", "This message was left out of the fit.")]),
+            *(_sources(bench, credits) if credits else [tag("p", _OFF_TIMELINE)]),
             tag("h3", "Footnote"),
             tag("div", tag("div", bench.notebook.footnote(message), css="footnote copied", dir="auto"), _COPY),
             *_similar(bench, message),
@@ -64,8 +72,12 @@ def _dialog(run: RunFolder, listed: Ranking) -> None:
         widgets.linked(
             "letter",
             tag("h2", message.subject, dir="auto") if message.subject else None,
-            tag("p", joined(", ", [cited_date(vars(message) | message.metadata), joined(" ", parties)])),
-            _text(bench, message.metadata.get(_ORIGINAL) or message.text, families),
+            tag("p", joined(", ", [apparatus.date_of(message), joined(" ", parties)])),
+            apparatus.dating(message),
+            _warning(run, message),
+            _text(bench, message, families),
+            apparatus.editors_notes(message),
+            apparatus.mended(message),
             _facts(message),
         )
 
@@ -79,7 +91,28 @@ def _show_controls(bench: Workbench, message: Message, listed: Ranking) -> None:
         for label, key, other in (("Previous", "Left", before), ("Next", "Right", after)):
             st.button(label, shortcut=key, disabled=other is None, on_click=follow, args=({"message": other},))
         noting.choice(bench.run, slot, "starred", st.checkbox, "★ Star")
+        if message.text:
+            st.button("Mend", key="mend-message", on_click=follow, args=(mend_panel.target(message.id),))
     text_box(bench, slot, "note", "Your note", lines=3, placeholder="Your note, saved as you type")
+
+
+def _warning(run: RunFolder, message: Message) -> Markup | None:
+    """The doubt about a message or, if a mend has changed it since the fit, what it is now."""
+    doubt = apparatus.cell(message, DOUBT)
+    if not (unfitted_mends(run) or (doubt and KeptMends(run).mends())):
+        return apparatus.warning(doubt)
+    now = MendingDesk.of_run(run).message(message.id)
+    if now is None:
+        change = "it has been left out"
+    elif now.id != message.id:
+        change = "it is part of another message"
+    elif (written := apparatus.date_and_parties(now)) != apparatus.date_and_parties(message):
+        change = f"it is {written}" + ("" if now.text == message.text else ", and its text is cut differently")
+    elif now.text != message.text:
+        change = "its text is cut differently"
+    else:
+        return apparatus.warning(apparatus.cell(now, DOUBT))
+    return apparatus.warning(f"By your mends {change}. This view and its footnote change when you fit again.")
 
 
 def _sender(bench: Workbench, author: str) -> Markup | None:
@@ -95,14 +128,18 @@ def _sought(bench: Workbench) -> Marks:
     return marks_of_words(bench, {parameters.get("word", "").lower(): 1})
 
 
-def _text(bench: Workbench, text: str, families: dict[str, str]) -> Markup:
+def _text(bench: Workbench, message: Message, families: dict[str, str]) -> Markup:
+    text = message.metadata.get(_ORIGINAL) or message.text
     if not text:
         return tag("p", "This archive came as word counts, so it has no text to show.")
-    hits = _sought(bench).find(text[:_COLOURED_CHARACTERS])
+    hits = _sought(bench).find(text)  # all of it, since a line's hit may lie past the coloured part
+    opened = opened_hit(hits, text, message.text, st.query_params.get("hit", ""))
     starts, ends = [hit.start for hit in hits], [hit.end for hit in hits]
     words = marks_of_words(bench, dict.fromkeys(families, 1.0)).find(text[:_COLOURED_CHARACTERS])
     apart = (word for word in words if bisect_left(starts, word.end) == bisect_right(ends, word.start))
-    spans: list[tuple[int, int, str, str, str | None]] = [(hit.start, hit.end, "mark", "hit", None) for hit in hits]
+    spans: list[tuple[int, int, str, str, str | None]] = [
+        (hit.start, hit.end, "mark", "hit opened" if hit is opened else "hit", None) for hit in hits
+    ]
     spans += [
         (word.start, word.end, "span", f"from-{families[word.term]}", _FAMILIES[families[word.term]]) for word in apart
     ]
@@ -141,7 +178,11 @@ def _similar(bench: Workbench, message: Message) -> Iterator[Markup]:
 
 def _facts(message: Message) -> Markup:
     facts = [("id", message.id), ("read from", place_of(message.file, message.row))]
-    facts += [(column_label(name), value) for name, value in message.metadata.items() if value and name != _ORIGINAL]
+    facts += [
+        (column_label(name), value)
+        for name, value in message.metadata.items()
+        if value and name not in _SHOWN_ELSEWHERE
+    ]
     return tag("dl", *(tag("dt", name, css="faint") + tag("dd", value, dir="auto") for name, value in facts))
 
 

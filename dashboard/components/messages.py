@@ -6,6 +6,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from dashboard.components import message_dialog, widgets
+from dashboard.components.query_hints import hint_at_operators
 from dashboard.markup import joined, link, marked, note, row, table, tag
 from engine.errors import InputError
 from engine.runs.schema import Described, Message
@@ -35,6 +36,7 @@ def show_filterable(
         except InputError as error:
             widgets.notice(error.remark.plain, "error")
         else:
+            hint_at_operators("within", query)
             ranking, marks = (
                 rankings.filtered(bench, ranking, query),
                 Marks(query.hits_in, {}) if query.words else marks,

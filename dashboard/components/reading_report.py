@@ -1,36 +1,49 @@
 """An archive as it was read: its size, a preview, its spread over time and what was left out."""
 
+from collections.abc import Callable
+
 import pandas as pd
 import streamlit as st
 from markupsafe import Markup
 
 from dashboard.charts.timeline import volume_figure
-from dashboard.components import widgets
-from dashboard.components.visit import follow
+from dashboard.components import mend_list, widgets
+from dashboard.components.visit import Visit, follow
 from dashboard.markup import joined, row, table, tag
 from dashboard.wording import plural
 from engine.jobs import RunFolder
-from engine.workbench import Preview
+from engine.workbench import MendingDesk, Preview
 
 _PREVIEW_CHARACTERS = 200
 _LISTED_ROWS = 20
+# Mending loads all the text, so a larger archive waits to be asked.
+_MENDED_AT_ONCE_CHARACTERS = 50_000_000
 
 
-def show_saved_reading(run: RunFolder) -> None:
+def show_saved_reading(visit: Visit, run: RunFolder) -> None:
     preview = Preview.of_run(run)
     columns = joined(", ", (f"{role}: “{name}”" for role, name in preview.columns.items()))
     widgets.text(tag("h2", "What was read from ", run.name), tag("p", columns, css="faint"))
     if preview.columns:
         st.button("Correct the columns", key="correct-columns", on_click=follow, args=({"correct": "columns"},))
-    show_reading(preview)
+
+    def show_mending() -> None:
+        mend_list.say_if_unfitted(visit)
+        if preview.characters <= _MENDED_AT_ONCE_CHARACTERS or "mending" in st.query_params:
+            mend_list.show(lambda: MendingDesk.of_run(run))
+        else:
+            st.button("Doubts and mends", key="open-mending", on_click=follow, args=({"mending": "doubts"},))
+
+    show_reading(preview, show_mending if preview.characters else None)
 
 
-def show_reading(preview: Preview) -> None:
+def show_reading(preview: Preview, show_mending: Callable[[], None] | None) -> None:
     (first, last), senders = preview.date_range(), preview.sender_shares()
     widgets.text(
         tag("strong", plural(len(preview.dated), "message")),
         f" from {plural(len(senders), 'sender')}" if senders else "",
         f", {first} to {last}. ",
+        f"Undated, and so off the timeline: {preview.undated:,}. " if preview.undated else "",
         "" if len(preview.left_out) else "Every row was read. " if preview.unfitted else "No row was left out.",
         f"The fit could not use {preview.unfitted:,} of these, and its page says why." if preview.unfitted else "",
     )
@@ -41,7 +54,10 @@ def show_reading(preview: Preview) -> None:
     elif senders[busiest := next(iter(senders))] > 2 / 3:
         widgets.notice(f"{busiest} sent most of these. The recipient may tell more as the Sender column.")
     show_left_out(preview.left_out)
+    if show_mending:
+        show_mending()
 
+    st.subheader("The first messages")
     rows = (
         row(tag("span", m.listed_date, css="whole"), m.author, m.recipient, _shortened(m.subject), _shortened(m.text))
         for m in preview.first_messages

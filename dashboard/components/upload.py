@@ -8,28 +8,30 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from dashboard.components import widgets
+from dashboard.components import mend_list, widgets
 from dashboard.components.amendments import ask_amendments, find_doubts
 from dashboard.components.reading_report import show_reading
 from dashboard.components.visit import Visit, follow
 from dashboard.markup import tag
 from dashboard.wording import language_name
 from engine.archive import (
+    APPARATUS,
     CODE_PAGES,
     Archive,
     File,
     ParsedFiles,
     Table,
-    amend,
     assemble,
+    corrected,
     guess_columns,
+    in_period,
     sort_files,
     with_warnings,
 )
 from engine.errors import CenturyError, DateOrderError, InputError
 from engine.jobs import RunFolder
 from engine.settings import Settings
-from engine.workbench import Preview, saved_table
+from engine.workbench import KeptMends, MendingDesk, Preview, saved_table
 
 T = TypeVar("T")
 _LABELS = {
@@ -86,18 +88,42 @@ def _check(
     if understood is None:
         return
     archive, settings = understood
-    doubts = _kept("doubts", (upload, settings), lambda: find_doubts(archive.messages))
+    kept = KeptMends.of_upload(visit.store.folder, archive, earlier or _earlier_run(visit, archive, settings, upload))
+    mends = kept.mends()
+    doubts = _kept("doubts", (upload, settings, mends), lambda: find_doubts(archive, mends))
     settings = ask_amendments(archive, doubts, settings, upload)
-    amended = _kept("amended", (upload, settings), lambda: with_warnings(amend(archive, settings)))
+
+    def open_desk() -> MendingDesk:
+        latest = kept.mends()
+        version = (upload, settings, latest, kept.place)
+        return _kept("desk", version, lambda: MendingDesk(corrected(archive, settings), latest, settings, kept))
+
+    desk, version = open_desk(), (upload, settings, mends)
+    try:
+        amended = _kept("amended", version, lambda: with_warnings(in_period(desk.archive, settings)))
+    except InputError as error:  # such as a diary with no year, which a mend can supply
+        widgets.notice(error.remark.plain, "error")
+        mend_list.show(open_desk)
+        return
     if st.button("Continue to the fit", key="continue", type="primary"):
         # Back and Continue again lead to the same run, unless something has changed.
-        made = _kept("made", (upload, settings), list[Path])
+        made = _kept("made", version, list[Path])
         if not made or not made[-1].exists():
-            made.append(visit.store.add(amended, settings, earlier.notebook if earlier else None).path)
+            run = visit.store.add(amended, settings, earlier.notebook if earlier else None)
+            kept.move_to(run)
+            made.append(run.path)
         visit.go("fit", run=made[-1].name)
-    # The warnings about dates are above, beside their remedies.
+    # The warnings about dates are beside their remedies.
     remarks = [remark for remark in amended.remarks if remark.kind != "doubt"]
-    show_reading(Preview.of_archive(amended)._replace(remarks=remarks))
+    show_reading(Preview.of_archive(amended)._replace(remarks=remarks), lambda: mend_list.show(open_desk))
+
+
+def _earlier_run(visit: Visit, archive: Archive, settings: Settings, upload: str) -> RunFolder | None:
+    """Find a run of the same archive, whose notebook holds its mends."""
+    runs = visit.store.runs()
+    version = (upload, settings, [run.path for run in runs])
+    notebook = _kept("notebook", version, lambda: visit.store.notebook_of(archive, settings))
+    return next((run for run in runs if run.notebook == notebook), None)
 
 
 def _main_table(parsed: ParsedFiles) -> Table:
@@ -122,7 +148,7 @@ def _name_code_page(page: str) -> str:
 
 def _ask_columns(table: Table, settings: Settings, upload: str) -> Settings:
     guessed = _kept("guess", upload, lambda: guess_columns(table, Settings()))
-    options = ["", *table.cells.columns]
+    options = ["", *(name for name in table.cells if name not in APPARATUS or name in guessed.values())]
     chosen = {
         role: place.selectbox(
             label,

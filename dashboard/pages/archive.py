@@ -82,4 +82,4 @@ def show(visit: Visit) -> None:
         st.header("Earlier runs")
         list_runs(runs, chosen, _LISTED_RUNS)
     if chosen:
-        show_saved_reading(chosen)
+        show_saved_reading(visit, chosen)

@@ -12,7 +12,7 @@ from dashboard.markup import asset, marked, quoted
 from dashboard.noted import noted_things
 from engine.runs.schema import Episode, Message
 from engine.settings import Settings
-from engine.workbench import SHOWN_TERMS, Workbench, rankings
+from engine.workbench import SHOWN_TERMS, Workbench, rankings, unfitted_mends
 from engine.workbench.headlines import headlines_of
 from engine.workbench.reading import marks_of
 from engine.workbench.storylines import chronology_of, main_storylines, storylines_of
@@ -42,6 +42,7 @@ def report_html(bench: Workbench) -> bytes:
     usual = asdict(Settings())
     page = _TEMPLATES.get_template("report.html").render(
         bench=bench,
+        unfitted_mends=len(unfitted_mends(bench.run)),
         styles=Markup(asset("report.css")),
         most_episodes=_EPISODES,
         episodes=episodes,

@@ -26,6 +26,7 @@ class KeptMends:
     def __init__(self, run: RunFolder | None, waiting: Path | None = None) -> None:
         self._run = run
         self._waiting = waiting
+        self.place = run.path if run else waiting  # where a change goes
 
     @classmethod
     def of_upload(cls, store: Path, archive: Archive, run: RunFolder | None) -> "KeptMends":

@@ -66,7 +66,7 @@ def footnote(message: Mapping[str, Any], citing: Citing) -> str:
     )
     where = [parts["repository"], *_location(parts)]
     located = [*where, parts["url"]] if any([*where, parts["url"]]) else [message["id"]]
-    return ", ".join(filter(None, [*opening, cited_date(message), *located])) + "."
+    return ", ".join(filter(None, [*opening, cited_date(message), *located])).removesuffix(".") + "."
 
 
 def cited_date(message: Mapping[str, Any]) -> str:

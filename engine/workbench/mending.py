@@ -47,8 +47,9 @@ class MendingDesk:
         return doubts_of(self.archive)
 
     def at(self, position: int) -> Message | None:
-        if not 0 <= position < len(self.archive.messages):
-            return None
+        return self.message_at(position) if 0 <= position < len(self.archive.messages) else None
+
+    def message_at(self, position: int) -> Message:
         row = with_dates(self.archive.messages.iloc[[position]])
         metadata = self.archive.metadata.iloc[position].add_prefix(METADATA_PREFIX).to_dict()
         return rows_of(Message, row.assign(position=position, metadata=[metadata]))[0]
@@ -61,6 +62,14 @@ class MendingDesk:
             if holder in self._ids and message_id in {self._id_as_read(place) for place in places}:
                 return self.message(holder)
         return self.message(message_id.rpartition("~")[0]) if "~" in message_id else None
+
+    def positions_with(self, words: str) -> list[int]:
+        """Find the messages that hold these very words, in any case, or whose ISO date begins with them."""
+        messages = self.archive.messages
+        if not words:
+            return list(range(len(messages)))
+        found = messages["text"].str.contains(words, case=False, regex=False)
+        return messages.index[found | with_dates(messages)["date"].str.startswith(words)].tolist()
 
     def paragraphs(self, message: Message) -> list[str]:
         return [paragraph.strip() for paragraph in paragraphs_of(message.text)]

@@ -11,7 +11,7 @@ from engine.analysis.messages.volume import messages_over_time
 from engine.archive.dates.days import format_date, known_days, with_dates
 from engine.archive.formats.sorting import ParsedFiles
 from engine.archive.mending.applying import unmended
-from engine.archive.messages import NUMBERED, Archive
+from engine.archive.messages import NUMBERED, UNDATED, Archive
 from engine.archive.rereading import as_parsed
 from engine.corpus.building import default_interval
 from engine.errors import Remark
@@ -31,6 +31,7 @@ class Preview(NamedTuple):
     columns: dict[str, str]
     remarks: list[Remark]
     unfitted: int = 0  # messages that were read, and that the fit then left out
+    characters: int = 0  # of the text of a saved run
 
     @classmethod
     def of_archive(cls, archive: Archive) -> "Preview":
@@ -46,7 +47,12 @@ class Preview(NamedTuple):
         left_out = saved.left_out()
         unfitted = _among_messages(left_out, saved)
         remarks = load_remarks(saved.about)
-        return cls(dated, messages, left_out[~unfitted], saved.about["columns"], remarks, int(unfitted.sum()))
+        columns, characters = saved.about["columns"], saved.about["characters"]
+        return cls(dated, messages, left_out[~unfitted], columns, remarks, int(unfitted.sum()), characters)
+
+    @property
+    def undated(self) -> int:
+        return int((self.dated["precision"] == UNDATED).sum())
 
     def date_range(self) -> list[str]:
         days = known_days(self.dated)
