@@ -27,6 +27,22 @@ function send(delay = 0) {
   }, delay);
 }
 
+// A download is made at once, outside the page's script, so it could overtake what was typed just before it.
+function holdDownload(event) {
+  const button = event.target.closest("[data-testid=stDownloadButton] button");
+  if (!button || !shared.unsaved.size || shared.problem) return;
+  event.stopPropagation();
+  shared.heldDownload = button;
+  send();
+}
+
+function releaseDownload() {
+  if (shared.unsaved.size && !shared.problem) return;
+  const button = shared.heldDownload;
+  shared.heldDownload = undefined;
+  button?.click();
+}
+
 function courier({ data, setTriggerValue }) {
   if (!shared.deliver) {
     inStorage((storage) => {
@@ -35,6 +51,7 @@ function courier({ data, setTriggerValue }) {
         shared.stale = true;
       }
     });
+    document.addEventListener("click", holdDownload, true);
     send();
   }
   shared.deliver = (parcel) => setTriggerValue("parcel", parcel);
@@ -48,6 +65,7 @@ function courier({ data, setTriggerValue }) {
     send(PAUSE_MS);
   }
   for (const showState of shared.boxes) showState();
+  releaseDownload();
 }
 
 function newId() {
