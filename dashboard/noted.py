@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from dashboard.markup import Target
-from engine.workbench import Workbench
-from engine.workbench.placing import Place
+from engine.workbench import Slot, Workbench
+from engine.workbench.placing import Place, family_of
 from engine.workbench.storylines import numbers_of
 
 _KINDS = {
@@ -15,7 +15,9 @@ _KINDS = {
     "episode": "Episode",
     "storyline": "Storyline",
     "quiet": "Quiet episode",
-    "topic": "Topic",
+    "general": "Topic",
+    "hierarchy": "Topic of the hierarchy",
+    "parent": "Parent",
     "sender": "Sender",
 }
 
@@ -28,23 +30,29 @@ class Noted(NamedTuple):
     note: str
     target: Target | None
     remarks: list[str]
+    slot: Slot
 
 
 def noted_things(bench: Workbench) -> Iterator[Noted]:
     for place, slot in bench.notebook.everything():
-        if place and place.kind == "message":
-            continue
-        entry, kind, target = slot.entry, _KINDS[slot.kind], place and _target(bench, place)
-        if slot.about.get("family", "").startswith("parent"):
-            kind = "Parent"
-        remarks = {"starred": entry.get("starred"), "hidden": entry.get("hidden"), "moved": entry.get("parent")}
-        remarks["not in this fit"] = not target
-        subject = slot.subject(bench.spelled)
-        title, about = (entry["name"], f"{kind}: {subject}") if "name" in entry else (kind, subject)
-        yield Noted(title, about, entry.get("note", ""), target, [remark for remark in remarks if remarks[remark]])
+        if place is None or place.kind != "message":
+            yield described(bench, slot, place and _target(bench, place))
 
 
-def _target(bench: Workbench, place: Place) -> Target | None:
+def described(bench: Workbench, slot: Slot, target: Target | None) -> Noted:
+    entry, kind, subject = slot.entry, kind_of(slot), slot.subject(bench.spelled)
+    remarks = {"starred": entry.get("starred"), "hidden": entry.get("hidden"), "moved": slot.is_moved}
+    remarks["not in this fit"] = not target
+    title, about = (entry["name"], f"{kind}: {subject}") if "name" in entry else (kind, subject)
+    said = [remark for remark in remarks if remarks[remark]]
+    return Noted(title, about, entry.get("note", ""), target, said, slot)
+
+
+def kind_of(slot: Slot) -> str:
+    return _KINDS[family_of(slot.about) if slot.kind == "topic" else slot.kind]
+
+
+def _target(bench: Workbench, place: Place) -> Target:
     match place.kind:
         case "episode":
             return {"page": "events", "story": bench.episodes[int(place.key)].story}
@@ -57,6 +65,4 @@ def _target(bench: Workbench, place: Place) -> Target | None:
             return {"page": "entities", "sender": place.key}
         case "general":
             return {"page": "topics", "topic": place.key}
-    family, _, tree = place.kind.partition("-")
-    shown = bench.tree and bench.tree.saved.number == tree
-    return {"page": "hierarchy", "parent" if family == "parent" else "topic": place.key} if shown else None
+    return {"page": "hierarchy", "parent" if place.kind == "parent" else "topic": place.key}

@@ -2,16 +2,18 @@
 
 import io
 import zipfile
+from collections.abc import Callable
+from typing import Any
 
 import streamlit as st
-from markupsafe import Markup
 
 from dashboard.components import widgets
+from dashboard.components.attaching import noted_line, show_attached, show_unplaced
 from dashboard.components.messages import show_messages
 from dashboard.components.visit import Visit
-from dashboard.markup import badge, joined, link, note, tag
-from dashboard.noted import Noted, noted_things
+from dashboard.noted import noted_things
 from dashboard.report.document import report_html
+from engine.jobs import RunFolder
 from engine.workbench import Ranking, Workbench
 from engine.workbench.exports import as_csv, as_workbook, exported_tables, starred_as_ris
 from engine.workbench.reading import marks_of_words
@@ -22,12 +24,12 @@ def show(visit: Visit) -> None:
     messages = bench.notebook.messages()
     widgets.heading("Notebook", bench.run)
     st.caption("Every run of this archive shares this notebook.")
-    _offer_downloads(bench, any_starred=bool(messages["starred"].any()))
+    _offer_downloads(bench.run, any_starred=bool(messages["starred"].any()))
     things = list(noted_things(bench))
     named, starred = st.columns([3, 7], gap="medium")
     with named:
         st.subheader("Events and topics")
-        if lines := [_line(noted) for noted in things if noted.target]:
+        if lines := [noted_line(noted) for noted in things if noted.target]:
             widgets.linked("noted", *lines)
         else:
             widgets.notice("Nothing yet. Open an event or a topic, and choose Name and note.")
@@ -37,36 +39,24 @@ def show(visit: Visit) -> None:
             widgets.notice("Nothing yet. Open a message and tick Star, and it will be here with its footnote.")
         else:
             show_messages(bench, Ranking.unscored(messages.index), marks_of_words(bench, {}))
-        if lines := [_line(noted) for noted in things if not noted.target]:
-            st.subheader("Written on something that this fit does not have")
-            widgets.text(*lines)
+        show_unplaced(bench, [noted for noted in things if not noted.target])
+        show_attached(bench)
 
 
-def _offer_downloads(bench: Workbench, *, any_starred: bool) -> None:
-    def tables_as_zip() -> bytes:
-        with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as packed:
-            for name, table in exported_tables(bench).items():
-                packed.writestr(f"{name}.csv", as_csv(table, for_excel=True))
-        return content.getvalue()
+def _offer_downloads(run: RunFolder, *, any_starred: bool) -> None:
+    def offer(label: str, file_name: str, make: Callable[[Workbench], bytes], **options: Any) -> None:
+        # The notes are read at the click, since another tab may have written since this page was drawn.
+        st.download_button(label, lambda: make(Workbench.open(run)), file_name, on_click="ignore", **options)
 
     with st.container(horizontal=True):
-        st.download_button(
-            "Download the report", lambda: report_html(bench), "report.html", on_click="ignore", type="primary"
-        )
-        st.download_button(
-            "Tables for Excel", lambda: as_workbook(exported_tables(bench)), "tables.xlsx", on_click="ignore"
-        )
-        st.download_button("Tables as CSV", tables_as_zip, "tables.zip", on_click="ignore")
-        st.download_button(
-            "Starred messages for Zotero",
-            lambda: starred_as_ris(bench),
-            "starred.ris",
-            on_click="ignore",
-            disabled=not any_starred,
-        )
+        offer("Download the report", "report.html", report_html, type="primary")
+        offer("Tables for Excel", "tables.xlsx", lambda bench: as_workbook(exported_tables(bench)))
+        offer("Tables as CSV", "tables.zip", _tables_as_zip)
+        offer("Starred messages for Zotero", "starred.ris", starred_as_ris, disabled=not any_starred)
 
 
-def _line(noted: Noted) -> Markup:
-    title = link(noted.target, noted.title) if noted.target else noted.title
-    about = tag("div", noted.about, css="faint", dir="auto")
-    return tag("div", tag("p", joined(" ", [title, *map(badge, noted.remarks)])), about, note(noted.note))
+def _tables_as_zip(bench: Workbench) -> bytes:
+    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as packed:
+        for name, table in exported_tables(bench).items():
+            packed.writestr(f"{name}.csv", as_csv(table, for_excel=True))
+    return content.getvalue()

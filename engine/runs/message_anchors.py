@@ -89,6 +89,10 @@ def likely_messages(saved: SavedMessages, about: About, least_marks: int = 1) ->
     """List the messages of the same day or id, those most like the description first. The third mark is the parties."""
     positions = np.flatnonzero((saved.days == about["day"]) | (saved.ids == about["id"]))
     messages = [message for message in saved.rows_at(positions.tolist()) if sum(_marks(message, about)) >= least_marks]
+    return by_likeness(messages, about)
+
+
+def by_likeness(messages: list[Message], about: About) -> list[Message]:
     return sorted(messages, key=lambda message: (_likeness(message, about), *_marks(message, about)), reverse=True)
 
 
@@ -120,7 +124,7 @@ def _id_can_be_trusted(saved: SavedMessages, message: Message, about: About) -> 
 
 def _split_or_joined(saved: SavedMessages, about: About, *, same_files: bool) -> Message | None:
     """Find the message where one side, the run or the description, has had it split or joined by a mend."""
-    ids_as_read = about.get("made_from", about["id"]).split("\n")
+    ids_as_read = (about.get("made_from") or about["id"]).split("\n")
     positions = set(saved.ids.get_indexer(ids_as_read).tolist()) - {-1} if "made_from" in about else set()
     if _MADE_FROM in saved.metadata:
         made_from = saved.category(_MADE_FROM)

@@ -148,7 +148,7 @@ class Results:
 
     def hierarchy_topics(self, saved: SavedHierarchy) -> pd.DataFrame:
         """Read a tree's table `hierarchy`, and work out `common` if an earlier release did not store it."""
-        name = f"hierarchy-{saved.number}"
+        name = f"hierarchy-{saved.number}-{saved.digest}"
         with self._loading, self.run.reading():
             if name not in self._tables:
                 table = saved.table("hierarchy")

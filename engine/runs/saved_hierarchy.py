@@ -1,7 +1,10 @@
 """A run's saved hierarchies. Each fit has a numbered folder, and all are kept."""
 
+import hashlib
+import json
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from typing import get_args
 
 import numpy as np
@@ -28,6 +31,11 @@ class SavedHierarchy:
     def number(self) -> str:
         return self.folder.name
 
+    @cached_property
+    def digest(self) -> str:
+        """Identify the tree by itself, whichever run holds it and under whatever number."""
+        return digest_of_topics(self.table("hierarchy"))
+
     def table(self, name: HierarchyTableName) -> pd.DataFrame:
         path = self.folder / f"{name}.parquet"
         if name == "effects" and not path.exists():  # an earlier release had no covariates
@@ -44,6 +52,12 @@ class SavedHierarchy:
         self.arrays("document_topics", "topic_terms")
         for name in get_args(HierarchyTableName):
             self.table(name)
+
+
+def digest_of_topics(topics: pd.DataFrame) -> str:
+    """Digest the terms of a model's topics, in their order, and their parents if they have any."""
+    content = [list(map(list, topics["terms"])), topics["parent"].tolist() if "parent" in topics else []]
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:16]
 
 
 def hierarchy_numbers(run: RunFolder) -> list[int]:

@@ -12,7 +12,7 @@ from engine.corpus.corpus import UNKNOWN_SENDER
 from engine.runs import schema
 from engine.runs.folder import RunFolder
 from engine.runs.results import Results, shared_results
-from engine.runs.saved_hierarchy import shown_hierarchy, shown_settings
+from engine.runs.saved_hierarchy import shown_settings
 from engine.runs.schema import rows_of
 from engine.settings import Settings
 from engine.workbench.notebook import Notebook
@@ -75,7 +75,7 @@ class Workbench:
 
     @cached_property
     def tree(self) -> Tree | None:
-        saved = shown_hierarchy(self.run)
+        saved = self.notebook.hierarchy
         return None if saved is None else Tree(saved, self.results, self.notebook, self.rows)
 
     @cached_property

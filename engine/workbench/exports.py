@@ -41,7 +41,7 @@ _COLUMNS = {
     "sides": "side terms",
     "effects": "topic column value ratio",
     "starred": "id date author recipient subject starred note footnote",
-    "notes": "kind about name note starred hidden placed",
+    "notes": "kind about name note starred hidden placed moved",
     "progress": "stage iteration objective seconds",
     "left_out": "file row id reason",
 }
@@ -49,6 +49,8 @@ _MESSAGE_COLUMNS = ["id", "date", "author", "recipient", "subject", "text"]
 TABLE_NAMES = tuple(_COLUMNS)
 _HIERARCHY_TABLES = ("hierarchy", "parents", "sides", "effects")
 _SHEET_ROWS = 100_000
+# Excel's limit. It counts in UTF-16, where a character beyond U+FFFF is two.
+_CELL_CHARACTERS = 32_767
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -92,10 +94,10 @@ def _episodes_table(bench: Workbench) -> pd.DataFrame:
 
 def _notes_table(notebook: Notebook) -> pd.DataFrame:
     blank = {"name": "", "note": "", "starred": False, "hidden": False}
-    rows = [
-        {"kind": slot.kind, "about": slot.subject(), **blank, **slot.entry, "placed": place is not None}
-        for place, slot in notebook.everything()
-    ]
+    rows = []
+    for place, slot in notebook.everything():
+        state = {"placed": place is not None, "moved": slot.is_moved}
+        rows.append({"kind": slot.kind, "about": slot.subject(), **blank, **slot.entry, **state})
     return pd.DataFrame(rows, columns=_COLUMNS["notes"].split())
 
 
@@ -136,15 +138,34 @@ def as_workbook(tables: Mapping[str, pd.DataFrame]) -> bytes:
     with xlsxwriter.Workbook(content, options) as book:
         for name, table in tables.items():
             sheet = book.add_worksheet(name)
-            sheet.write_row(0, 0, list(table.columns), book.add_format({"bold": True}))
+            cells = _with_long_texts_split(table.head(_SHEET_ROWS)).astype(object)
+            sheet.write_row(0, 0, list(cells.columns), book.add_format({"bold": True}))
             sheet.freeze_panes(1, 0)
-            cells = table.head(_SHEET_ROWS).astype(object)
             for row, values in enumerate(cells.where(cells.notna(), None).itertuples(index=False), 1):
                 for column, value in enumerate(values):
                     (sheet.write_string if isinstance(value, str) else sheet.write)(row, column, value)
             if len(table) > _SHEET_ROWS:
                 sheet.write_string(_SHEET_ROWS + 1, 0, f"The rest is in {name}.csv.")
     return content.getvalue()
+
+
+def _with_long_texts_split(table: pd.DataFrame) -> pd.DataFrame:
+    """A text that no cell can hold goes on in columns after the last, such as "note (part 2)"."""
+    columns: dict[str, pd.Series] = {}
+    for name, texts in table.select_dtypes("str").items():
+        if (texts.str.len() > _CELL_CHARACTERS // 2).any():
+            pieces = pd.DataFrame([dict(enumerate(_cellfuls(text))) for text in texts.fillna("")], table.index)
+            columns |= {f"{name} (part {place + 1})" if place else str(name): pieces[place] for place in pieces}
+    return table.assign(**columns)
+
+
+def _cellfuls(text: str) -> list[str]:
+    pieces = []
+    while text:
+        units = text[:_CELL_CHARACTERS].encode("utf-16-le")[: 2 * _CELL_CHARACTERS]
+        pieces.append(units.decode("utf-16-le", errors="ignore"))  # half a character waits for the next piece
+        text = text[len(pieces[-1]) :]
+    return pieces
 
 
 def exported_tables(bench: Workbench) -> dict[str, pd.DataFrame]:

@@ -3,7 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -13,12 +13,22 @@ from engine.runs.message_anchors import about_message
 from engine.runs.note_files import load_notes
 from engine.runs.notes import About, Note
 from engine.runs.results import Results
+from engine.runs.saved_hierarchy import shown_hierarchy
 from engine.runs.schema import Message
 from engine.workbench.citations import PARTS, Citing, Source, footnote, guess_citing
-from engine.workbench.placing import Place, about_interval, about_quiet, about_story, about_topic, place_of_note
-from engine.workbench.slots import Slot, split_by_subject
+from engine.workbench.placing import (
+    Place,
+    about_interval,
+    about_quiet,
+    about_story,
+    about_topic,
+    digest_of_general_topics,
+    place_of_note,
+)
+from engine.workbench.slots import MOVES, Slot, split_by_subject
+from engine.workbench.ties import Ties
 
-_WRITTEN = ("name", "note", "starred", "hidden")
+_WRITTEN = ("name", "note", "starred", "hidden", *MOVES)
 
 
 class Notebook:
@@ -30,10 +40,14 @@ class Notebook:
 
     def __init__(self, results: Results) -> None:
         self.results, self.read_at = results, time.time()
+        self.hierarchy = shown_hierarchy(results.run)
+        # The Archive page lists the mends.
+        notes = {key: note for key, note in load_notes(results.run).current.items() if note.kind != "mend"}
+        self.ties = Ties(notes, partial(place_of_note, results, tree=self.hierarchy))
         self._placed: dict[Place | None, dict[str, Note]] = defaultdict(dict)
-        for note_id, note in load_notes(results.run).current.items():
-            if note.kind != "mend":  # the Archive page lists those
-                self._placed[place_of_note(results, note)][note_id] = note
+        for note_id, note in notes.items():
+            if note.field != "tie":
+                self._placed[self.ties.place(note_id, note)][note_id] = note
 
     def message(self, message: Message) -> Slot:
         return self._slot("message", message.position, about_message(self.results.messages, message))
@@ -54,6 +68,12 @@ class Notebook:
         if story is not None and (stories["episode"] == stories["episode"][story]).sum() > 1:
             offered.add("story")
         return {kind: slot for kind, slot in slots.items() if kind in offered or slot.entry.get("hidden")}
+
+    def interval(self, number: int) -> Slot:
+        return self._slot("interval", number, about_interval(self.results, number))
+
+    def story(self, number: int) -> Slot:
+        return self._slot("story", number, about_story(self.results, number))
 
     def episode(self, number: int) -> Slot:
         return self._slot(
@@ -77,8 +97,10 @@ class Notebook:
         return self._slot("quiet", number, about_quiet(self.results, number))
 
     def topic(self, family: str, number: int, terms: Sequence[str]) -> Slot:
-        """`family` is "general", or names one fit of the hierarchy."""
-        return self._slot(family, number, about_topic(self.results, family, number, terms))._replace(kind="topic")
+        """`family` is "general" or, in the tree that is shown, "hierarchy" or "parent"."""
+        tree = None if family == "general" else self.hierarchy
+        model = tree.digest if tree else digest_of_general_topics(self.results)
+        return self._slot(family, number, about_topic(model, family, number, terms))._replace(kind="topic")
 
     def sender(self, sender: str) -> Slot:
         return self._slot("sender", sender, {"sender": sender})
@@ -137,10 +159,6 @@ class Notebook:
         places = zip(topics["kind"].tolist(), topics["topic"].tolist(), strict=True)
         return self._with_notes(topics, (Place(k, int(t)) if k == "general" else Place("sender", t) for k, t in places))
 
-    def branches(self, topics: pd.DataFrame, number: str) -> pd.DataFrame:
-        """Name the topics of the hierarchy that has this number."""
-        return self.named(topics, f"hierarchy-{number}", "topic")
-
     def messages(self) -> pd.DataFrame:
         """List those of this run with a star or a note, by date."""
         entries = {place.key: slot.entry for place, slot in self.everything() if place and place.kind == "message"}
@@ -162,14 +180,13 @@ class Notebook:
 
     def _around(self, interval: int, story: int | None) -> dict[str, Slot]:
         """The slots of a story's episode, itself and its interval. With no story, the interval's leading one."""
-        results, stories = self.results, self.results.table("stories")
-        slots = {"interval": self._slot("interval", interval, about_interval(results, interval))}
+        stories = self.results.table("stories")
+        slots = {"interval": self.interval(interval)}
         if story is None:
             story = next(iter(stories.index[stories["interval"] == interval].tolist()), None)
         if story is None:
             return slots
-        own = self._slot("story", story, about_story(results, story))
-        return {"episode": self.episode(int(stories["episode"][story])), "story": own, **slots}
+        return {"episode": self.episode(int(stories["episode"][story])), "story": self.story(story), **slots}
 
     def _slot(self, kind: str, key: int | str, about: About) -> Slot:
         return Slot(kind, about, self._placed.get(Place(kind, key), {}))

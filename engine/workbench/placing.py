@@ -1,22 +1,29 @@
 """Describe a fit's events and topics so that another fit can know them again, and find what a note is about."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from engine.analysis.terms import SHOWN_TERMS
+from engine.errors import InputError
 from engine.runs.message_anchors import find_message
 from engine.runs.notes import About, Note
 from engine.runs.results import Results
+from engine.runs.saved_hierarchy import SavedHierarchy, digest_of_topics
+from engine.runs.schema import HierarchyTableName
 
 # Of the ten leading terms. An event must agree in its dates too, so it needs fewer than a topic.
 _TERMS_OF_SAME_EVENT, _TERMS_OF_SAME_TOPIC = 3, 7
 
 
 class Place(NamedTuple):
-    """A thing of one fit. `kind` is a note's or, for a topic, its family. A message's `key` is its position."""
+    """A thing of one fit. `kind` is a note's or, for a topic, its family. A message's `key` is its position.
+
+    The families are "general", and "hierarchy" and "parent" of the tree that is shown.
+    """
 
     kind: str
     key: int | str
@@ -38,14 +45,19 @@ def about_quiet(results: Results, number: int) -> About:
     return {"sender": quiet["sender"], "start": quiet["start"], "days": days, "terms": terms}
 
 
-def about_topic(results: Results, family: str, number: int, terms: Sequence[str]) -> About:
-    fit = results.run.created.isoformat()
-    return {
-        "fit": fit,
-        "family": family,
-        "number": int(number),
-        "terms": [term.lower() for term in terms[:SHOWN_TERMS]],
-    }
+def about_topic(model: str, family: str, number: int, terms: Sequence[str]) -> About:
+    """`model` is the digest of the general topics, or of the tree."""
+    shown_terms = [term.lower() for term in terms[:SHOWN_TERMS]]
+    return {"model": model, "family": family, "number": int(number), "terms": shown_terms}
+
+
+def family_of(about: About) -> str:
+    """Formats 1 and 2 added the tree's number, as in "parent-2"."""
+    return about["family"].partition("-")[0]
+
+
+def digest_of_general_topics(results: Results) -> str:
+    return results.remembered("digest of general topics", lambda: digest_of_topics(_general_topics(results)))
 
 
 def episode_at(results: Results, about: About) -> int | None:
@@ -54,8 +66,16 @@ def episode_at(results: Results, about: About) -> int | None:
     return None if place is None else int(place.key)
 
 
-def place_of_note(results: Results, note: Note) -> Place | None:
-    """Find the thing that a note is about, if this fit has it."""
+def place_of_note(results: Results, note: Note, tree: SavedHierarchy | None = None) -> Place | None:
+    """Find the thing that a note is about, if this fit has it. A move to a storyline needs that too."""
+    if note.kind == "topic" and family_of(note.about) != "general":
+        with suppress(InputError):  # a damaged tree must not keep the other notes from opening
+            return _place_in_tree(results, note.about, tree) if tree else None
+        return None
+    if note.field in ("storyline", "joins"):
+        targets = note.value if note.field == "joins" else [note.value]
+        if not any(episode_at(results, target) for target in targets):
+            return None
     key = ("place", note.kind, str(note.about), note.field == "hidden")
     return results.remembered(key, lambda: _place(results, note))
 
@@ -83,7 +103,7 @@ def _place(results: Results, note: Note) -> Place | None:
             quiet = _at_that_time(about, _quiet_episodes(results)).set_index("episode")
             key = _most_alike(about, quiet[quiet["sender"] == about["sender"]], _TERMS_OF_SAME_EVENT)
         case "topic":
-            kind, key = about["family"], _same_topic(results, about)
+            kind, key = "general", _same_general_topic(results, about)
         case "sender":
             key = about["sender"] if about["sender"] in results.corpus.entity_names else None
         case _:
@@ -108,12 +128,31 @@ def _same_story(results: Results, about: About) -> int | None:
     return None
 
 
-def _same_topic(results: Results, about: About) -> int | None:
-    """Topic 3 of another fit is another topic, but a general topic may come out again under another number."""
-    if about["fit"] == results.run.created.isoformat():
+def _same_general_topic(results: Results, about: About) -> int | None:
+    """Topic 3 of another fit is another topic, but a topic may come out again under another number."""
+    general = _general_topics(results)
+    if "model" in about:
+        same_fit = about["model"] == digest_of_general_topics(results)
+    else:  # formats 1 and 2 knew a fit by when its run was made
+        same_fit = about.get("fit") == results.run.created.isoformat()
+    if same_fit and about["number"] in general.index:
         return about["number"]
-    general = results.table("topics").query("kind == 'general'").astype({"topic": int}).set_index("topic")
-    return _most_alike(about, general, _TERMS_OF_SAME_TOPIC) if about["family"] == "general" else None
+    return _most_alike(about, general, _TERMS_OF_SAME_TOPIC)
+
+
+def _place_in_tree(results: Results, about: About, tree: SavedHierarchy) -> Place | None:
+    family, number = family_of(about), about["number"]
+    if "model" in about:
+        return Place(family, number) if about["model"] == tree.digest else None
+    # Formats 1 and 2 did not identify the tree, but no other has the same terms in the same order at this number.
+    name: HierarchyTableName = "parents" if family == "parent" else "hierarchy"
+    terms = results.remembered((name, tree.digest), lambda: tree.table(name)["terms"]).get(number - 1, [])
+    is_same = list(map(str.casefold, terms[:SHOWN_TERMS])) == list(map(str.casefold, about["terms"]))
+    return Place(family, number) if is_same else None
+
+
+def _general_topics(results: Results) -> pd.DataFrame:
+    return results.table("topics").query("kind == 'general'").astype({"topic": int}).set_index("topic")
 
 
 def _quiet_episodes(results: Results) -> pd.DataFrame:

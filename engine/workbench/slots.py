@@ -11,6 +11,10 @@ from engine.runs.note_files import share_notes
 from engine.runs.notes import About, Note, Notes, Versions, new_note_id
 
 _NAMING_TERMS = 4
+# The fields in which the reader rearranges a tree or the storylines.
+MOVES = ("parent", "storyline", "joins")
+# These describe the run in which a message was met, and not the message.
+_SURROUNDINGS = ("beside", "closest")
 _SEPARATORS = {"name": " / ", "note": "\n\n"}
 
 
@@ -29,6 +33,10 @@ class Slot(NamedTuple):
             values[note.field].append(note.value)
         return {field: _combined(field, written) for field, written in values.items()}
 
+    @property
+    def is_moved(self) -> bool:
+        return any(note.field in MOVES for note in self.notes.values())
+
     def subject(self, spelled: Callable[[list[str]], list[str]] = list) -> str:
         """Say what it was written about."""
         about = self.about
@@ -40,7 +48,7 @@ class Slot(NamedTuple):
 
     def key(self, field: str) -> str:
         """Name one of its boxes, the same way on every page."""
-        return f"{field}-{hashlib.sha256(_subject_of(self.kind, self.about).encode()).hexdigest()[:16]}"
+        return f"{field}-{hashlib.sha256(subject_key(self.kind, self.about).encode()).hexdigest()[:16]}"
 
     def seen(self, field: str) -> Versions:
         return {note_id: note.version for note_id, note in self.notes.items() if note.field == field}
@@ -56,12 +64,13 @@ class Slot(NamedTuple):
 def split_by_subject(notes: dict[str, Note]) -> list[Slot]:
     slots: dict[str, Slot] = {}
     for note_id, note in notes.items():
-        slots.setdefault(_subject_of(note.kind, note.about), Slot(note.kind, note.about, {})).notes[note_id] = note
+        slots.setdefault(subject_key(note.kind, note.about), Slot(note.kind, note.about, {})).notes[note_id] = note
     return list(slots.values())
 
 
-def _subject_of(kind: str, about: About) -> str:
-    return json.dumps([kind, about], sort_keys=True)
+def subject_key(kind: str, about: About) -> str:
+    own = {name: value for name, value in about.items() if name not in _SURROUNDINGS}
+    return json.dumps([kind, own], sort_keys=True)
 
 
 def _combined(field: str, values: list[Any]) -> Any:

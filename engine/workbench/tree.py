@@ -29,8 +29,8 @@ class Tree:
         self.saved, self.summary, self._run = saved, saved.summary, results.run
         self._notebook = notebook
         self._fitted, self._fitted_parents = results.hierarchy_topics(saved), saved.table("parents")
-        topics = self._with_moves(notebook.branches(self._fitted, saved.number))
-        parents = notebook.named(self._following(topics), f"parent-{saved.number}", "parent")
+        topics = self._with_moves(notebook.named(self._fitted, "hierarchy", "topic"))
+        parents = notebook.named(self._following(topics), "parent", "parent")
         self.tables = {"hierarchy": topics, "parents": parents}
         self.tables |= {"sides": saved.table("sides"), "effects": saved.table("effects")}
         self.topics = {row.topic: row for row in rows(schema.HierarchyTopic, topics.astype({"general_topic": int}))}
@@ -76,12 +76,12 @@ class Tree:
         choose_hierarchy(self._run, number)
 
     def topic_slot(self, topic: int) -> Slot:
-        return self._notebook.topic(f"hierarchy-{self.saved.number}", topic, self._fitted["terms"][topic - 1])
+        return self._notebook.topic("hierarchy", topic, self._fitted["terms"][topic - 1])
 
     def parent_slot(self, parent: int) -> Slot:
         """It is described by its terms as fitted, which no move changes."""
         terms = self._fitted_parents["terms"][parent - 1]
-        return self._notebook.topic(f"parent-{self.saved.number}", parent, terms)
+        return self._notebook.topic("parent", parent, terms)
 
     def fitted_place(self, topic: int) -> int:
         """Give the parent that the model chose, or ASIDE."""

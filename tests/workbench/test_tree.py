@@ -96,7 +96,7 @@ def test_the_reader_names_a_parent_and_moves_topics_and_each_tree_keeps_its_own(
     assert 1 not in [parent.parent for parent in Workbench(results).tree.branches]
     assert b"The sea" in report_html(Workbench(results))
 
-    assert set(exported_table(refit(results), "parents")["name"]) == {""}
+    assert set(exported_table(refit(results, hierarchy_topics=9), "parents")["name"]) == {""}
     tree.switch_to("1")
     Workbench(results).tree.move(1, ASIDE)
     assert (table("hierarchy")["common"][1], table("parents")["name"][2]) == (True, "The sea")
