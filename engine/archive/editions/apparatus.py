@@ -160,6 +160,7 @@ def _hang(notes: list[_Note], kept: list[Paragraph]) -> None:
     # Where every mark has its note, they pair off in order, however far apart they stand.
     paired = {label for label, count in counts.items() if count == len(marks[label])}
     used: Counter[str] = Counter()
+    claimed: dict[int, set[int]] = defaultdict(set)
     for label, text, after in notes if kept else ():
         own, first = marks[label], used[label]
         last = first + 1 if label in paired else first
@@ -168,11 +169,16 @@ def _hang(notes: list[_Note], kept: list[Paragraph]) -> None:
         used[label] = last
         if last > first:
             place, mark = own[last - 1]
+            claimed[place].add(mark.start())
             kept[place].notes.append(_with_lemma(mark.string[: mark.start()], text))
         else:
             kept[max(after, 0)].notes.append(without_emphasis(text).strip())
-    for paragraph in kept if notes else ():
-        paragraph.marked = _MARK.sub(lambda mark: "" if counts[_label(mark)] else mark[0], paragraph.marked)
+    # A mark without a note may be the editor's own addition, as in "Jan. [2], 1876".
+    for place, starts in claimed.items():
+        text = kept[place].marked
+        for mark in reversed([mark for mark in _MARK.finditer(text) if mark.start() in starts]):
+            text = text[: mark.start()] + text[mark.end() :]
+        kept[place].marked = text or kept[place].marked
 
 
 def _with_lemma(before: str, note: str) -> str:

@@ -8,10 +8,11 @@ from engine.archive.editions.chronology import Verdict, YearHints, settle_dates
 from engine.archive.editions.cues import Cues, find_cues
 from engine.archive.editions.datelines import LONGEST, Dateline
 from engine.archive.editions.dating import Mark
+from engine.archive.editions.imprint import Imprint, imprint_of
 from engine.archive.editions.items import Book, Item, cut_into_items
 from engine.archive.editions.layout import Opening, find_openings, is_headed
 from engine.archive.editions.paragraphs import paragraphs_of
-from engine.archive.editions.parties import Imprint, Parties, imprint_of, parties_of
+from engine.archive.editions.parties import Parties, parties_of
 from engine.archive.editions.series import is_series
 from engine.archive.formats.documents import Document, Entries
 from engine.archive.messages import CARRIED, DATE_REASON, DATELINE, DAY_AND_MONTH, DOUBT, EDITORS_NOTES
@@ -39,7 +40,7 @@ def split_edition(document: Document, lines: list[str]) -> Entries | None:
     imprint = imprint_of(lines, document.title, document.author)
     marks = [Mark(opening.dateline or _undated(cues, opening), opening.role) for opening in openings]
     verdicts = settle_dates(marks, _year_hints(document.path, imprint, cues, openings[0].start))
-    book = _cut(cues, openings, verdicts)
+    book = _cut(cues, openings, verdicts, imprint)
     if not book.items or not is_series(document.path, cues, book):
         return None
     fields = [
@@ -95,7 +96,7 @@ def _year_hints(path: str, imprint: Imprint, cues: Cues, first: int) -> YearHint
     return YearHints(int(stated[0]) if stated else 0, [year for year, _ in mentioned.most_common(12)])
 
 
-def _cut(cues: Cues, openings: list[Opening], verdicts: list[Verdict]) -> Book:
+def _cut(cues: Cues, openings: list[Opening], verdicts: list[Verdict], imprint: Imprint) -> Book:
     """Keep the openings that the dates bear out. A date that is passed over is a doubt on the item that holds it."""
     kept: list[tuple[Opening, Verdict]] = []
     running_heads = set()
@@ -110,7 +111,7 @@ def _cut(cues: Cues, openings: list[Opening], verdicts: list[Verdict]) -> Book:
             passed = f"It holds a date that is out of turn, “{dateline.written}”, which may begin another message."
             kept[-1][1].doubt = kept[-1][1].doubt or passed
     kept = kept[_first_item(kept) :]
-    return cut_into_items(cues, [opening for opening, _ in kept], [verdict for _, verdict in kept], running_heads)
+    return cut_into_items(cues, [Item(*pair) for pair in kept], running_heads, imprint.surnames)
 
 
 def _first_item(kept: list[tuple[Opening, Verdict]]) -> int:
@@ -143,13 +144,13 @@ def _fields(item: Item, parties: Parties, imprint: Imprint, is_numbered: bool) -
     opening, verdict = item.opening, item.verdict
     dateline = opening.dateline or Dateline("")
     # Without a sender of its own, an item has the one that its file's name gives.
-    sender = {"from": parties.sender} if parties.sender or imprint.several_authors else {}
+    sender = {"from": parties.sender} if parties.sender or len(imprint.writers) > 1 else {}
     return sender | {
         "date": verdict.date,
         "text": item.text,
         "to": parties.recipient,
         "number": opening.heading.number if is_numbered else "",
-        "printed heading": opening.heading.written,
+        "printed heading": opening.heading.written if is_numbered or opening.heading.has_parties else "",
         "named": dateline.place,
         "volume title": imprint.title,
         DATELINE: dateline.written,

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from engine.archive.dates.column import DateColumn
-from engine.archive.dates.forms import is_uncertain, split_date
+from engine.archive.dates.forms import split_date
 from engine.archive.dates.names import MONTHS, WEEKDAYS
 from engine.archive.editions.datelines import Dateline
 from engine.archive.editions.dating import Dating, Mark, Reading, When, date_marks, runs_backwards
@@ -23,6 +23,7 @@ _UNORDERED_SHARE = 0.15
 _LONG_SILENCE = 200
 _SAME_DAY = re.compile(r"\W*(?:(?:the |le )?(?:same|m[êe]me) (?:date|day|jour)|eodem|(?:am )?selben tage?)\b", re.I)
 _BRACKETED = re.compile(r"\[[^]]*\d[^]]*\]|\([^)]*\d{4}[^)]*\)|\[[^]]*$")
+_UNCERTAIN = re.compile(r"\?|(?i:\b(?:circa|about|probably|before|after|vers|um|wohl)\b)|\bca?\. ?\d")
 _NOT_WRITTEN_THEN = re.compile(r"post-?mark|poststempel|timbre de la poste|received|\bre[çc]ue?\b|docketed", re.I)
 
 
@@ -138,7 +139,7 @@ def _explain(verdict: Verdict, dateline: Dateline, dating: Dating, before: When 
         verdict.reason = "This is the day of its postmark or its receipt. It may have been written earlier."
     elif _BRACKETED.search(dateline.written):
         verdict.reason = "The editor supplied the date, or the part of it that is in brackets."
-    if is_uncertain(dateline.written):
+    if _UNCERTAIN.search(dateline.written.replace(f"{dateline.place}?", "") if dateline.place else dateline.written):
         verdict.doubt = "The edition marks its date as uncertain."
 
 

@@ -48,7 +48,7 @@ _OUTER_MATTER = re.compile(
     r"|table(?: des matieres| alphabetique)?|avant-propos|avertissement|notice(?: sur .*)?"
     r"|fin(?: d[ue] .*)?|inhalt(?:sverzeichnis)?"
     r"|vorwort|vorrede|vorbericht|nachwort|einleitung|(?:zur )?einfuhrung|anmerkungen|(?:personen|namen)?register|ende"
-    r"|end of (?:the \w+ )?vol.*|transcriber's notes?|notes? (?:by|de|du) .{0,30}"
+    r"|end of (?:the )?(?:\w+ )?(?:vol|diary|journal).*|transcriber's notes?|notes? (?:by|de|du) .{0,30}"
     r"|anmerkungen zur transkription)\W{0,2}"
 )
 
@@ -131,7 +131,8 @@ def _parties(words: str, *, is_dated: bool) -> tuple[str, str]:
         is_place = is_dated and match["to"].lower() not in ("to", "an") and not _HONORIFIC.match(fold(match["to_name"]))
         return "", "" if is_place else recipient
     match = _PAIR.fullmatch(words)
-    if match and (sender := _name(match["sender"])) and (recipient := _recipient(match)):
+    is_brief = match and len(match["sender"].partition(",")[2].split()) <= 3
+    if match and is_brief and (sender := _name(match["sender"])) and (recipient := _recipient(match)):
         return sender, recipient
     match = None if is_dated else _FROM.fullmatch(words)
     return _name(match["sender"]) if match else "", ""

@@ -4,9 +4,11 @@ import re
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
+from engine.archive.dates.names import fold
 from engine.archive.editions.apparatus import is_bracketed
 from engine.archive.editions.chronology import Verdict
 from engine.archive.editions.cues import Cues
+from engine.archive.editions.datelines import LONGEST
 from engine.archive.editions.formulas import is_postscript, own_voice, signature_of
 from engine.archive.editions.headings import is_chapter, is_outer_matter
 from engine.archive.editions.layout import Opening, is_headed
@@ -55,13 +57,13 @@ class Book:
     back: list[Paragraph]
 
 
-def cut_into_items(cues: Cues, openings: list[Opening], verdicts: list[Verdict], running_heads: set[int]) -> Book:
-    """`running_heads` are the places of titles that only repeat the month or the year."""
-    if not openings:
+def cut_into_items(cues: Cues, items: list[Item], running_heads: set[int], surnames: list[str]) -> Book:
+    """Fill items with their text. `running_heads` only repeat a month or a year, and `surnames` are the writers'."""
+    if not items:
         return Book([], cues.paragraphs, [])
-    cutter = _Cutter(cues, openings, running_heads)
-    for opening, verdict, (own, *others) in zip(openings, verdicts, cutter.sections, strict=True):
-        cutter.add_item(Item(opening, verdict), own)
+    cutter = _Cutter(cues, [item.opening for item in items], running_heads, surnames)
+    for item, (own, *others) in zip(items, cutter.sections, strict=True):
+        cutter.add_item(item, own)
         cutter.add_sections(others)
     front = cues.paragraphs[: cutter.items[0].opening.start] if cutter.items else []
     return Book(cutter.items, front, cutter.paragraphs_at(cutter.waiting))
@@ -70,10 +72,11 @@ def cut_into_items(cues: Cues, openings: list[Opening], verdicts: list[Verdict],
 class _Cutter:
     """Goes through a book in order. Its lists of numbers are places of paragraphs."""
 
-    def __init__(self, cues: Cues, openings: list[Opening], running_heads: set[int]) -> None:
+    def __init__(self, cues: Cues, openings: list[Opening], running_heads: set[int], surnames: list[str]) -> None:
         self.items: list[Item] = []
         self.waiting: list[int] = []  # the editor's words since the last item
         self._cues = cues
+        self._surnames = set(surnames)
         self._is_headed = is_headed(cues)
         self._has_days = any(opening.role == "item" for opening in openings)
         # In a diary that nobody has edited, titles and brackets are the diarist's own.
@@ -181,7 +184,10 @@ class _Cutter:
         self.waiting = places[end:]
 
     def _end_of_letter(self, places: list[int]) -> int:
-        """After its signature, or after a wide space, a letter may give way to the editor's linking prose."""
+        """Where a letter gives way to the editor's linking prose, which has no "I" and no "you".
+
+        It takes two of three signs: the prose follows the signature, it is set off, and it names the writer.
+        """
         cues, is_signed = self._cues, False
         for count, (above, place) in enumerate(pairwise(places), 1):
             paragraph = cues.paragraphs[place]
@@ -192,10 +198,16 @@ class _Cutter:
             if cues.is_set_apart(place) and all(map(self._is_furniture, rest)):
                 return count
             is_set_in = paragraph.indent > cues.paragraphs[places[0]].indent and self._words([place]) > _FEWEST_WORDS
-            is_set_off = is_signed and (cues.is_set_apart(place) or is_set_in or is_bracketed(paragraph))
-            if is_set_off and self._words(rest) >= _FEWEST_WORDS and not any(map(self._has_voice, ([place], rest))):
+            is_set_off = cues.is_set_apart(place) or is_set_in or is_bracketed(paragraph)
+            signs = is_signed + is_set_off + (bool(is_signed or is_set_off) and self._names_writer(paragraph))
+            if signs > 1 and self._words(rest) >= _FEWEST_WORDS and not any(map(self._has_voice, ([place], rest))):
                 return count
         return len(places)
+
+    def _names_writer(self, paragraph: Paragraph) -> bool:
+        return len(paragraph.marked) > LONGEST and not self._surnames.isdisjoint(
+            re.findall(r"\w+", fold(paragraph.text))
+        )
 
     def _is_furniture(self, place: int) -> bool:
         is_title = self._cues.is_title(place) and not self._has_voice([place])

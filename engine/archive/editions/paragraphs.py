@@ -9,7 +9,10 @@ from engine.archive.formats.documents import Document
 Style = Literal["capitals", "emphasised", "plain"]
 
 # Plain text marks italics as _this_, bold as =this= or **this**, and spaced or roman type as +this+ or ~this~.
-_EMPHASIS = re.compile(r"(?<![^\W_])(_|=|\+|~|\*\*)(?=[^\s_=+~*])((?:(?!\1).){1,2000}?)(?<![\s])\1(?![^\W\d_])")
+_EMPHASIS = re.compile(r"(?<![^\W_])(_|=|\+|~|\*\*)(?=[^\s=+*])((?:(?!\1).){1,2000}?)(?<![\s])\1(?![^\W\d_])")
+# Italics may begin or end within a word, as in _un_kind and 2_s._, but the_name_of_a_file has none.
+_PART_OF_WORD = re.compile(r"(?<!\w)_([^\W_]+)_(?=[^\W_])|(?<=[^\W_])_([^\W_]+\.?)_(?!\w)")
+_LABEL = re.compile(r"\[\w{1,4}\] ")
 _RULE = re.compile(r"(?:[*_=~—–·.-] *){3,}")
 _INVISIBLE = re.compile("[\u2060\u200b\u200e\ufeff]")
 _BROKEN_WORD = re.compile(r"([^\W\d_]+)-\n([^\W\d_]+)")
@@ -44,7 +47,7 @@ class Paragraph:
 
 
 def without_emphasis(text: str) -> str:
-    return _EMPHASIS.sub(r"\2", text)
+    return _EMPHASIS.sub(r"\2", _PART_OF_WORD.sub(r"\1\2", text))
 
 
 def paragraphs_of(document: Document, lines: list[str], within: range) -> list[Paragraph]:
@@ -62,7 +65,8 @@ def paragraphs_of(document: Document, lines: list[str], within: range) -> list[P
             above = line
             continue
         is_marked = number in document.headings or number in document.stamps
-        if pieces and width and not gap and not is_marked and _runs_on(above, words, width, is_spaced):
+        is_next_note = bool(pieces and _LABEL.match(words) and _LABEL.match(pieces[-1][0]))
+        if pieces and width and not (gap or is_marked or is_next_note) and _runs_on(above, words, width, is_spaced):
             pieces[-1].append(words)
         else:
             is_heading = number in document.headings or bool(re.match(r"#{1,6} ", words))
