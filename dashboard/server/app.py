@@ -7,7 +7,7 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard.components import drafts, navigation, widgets
+from dashboard.components import drafts, mend_list, navigation, widgets
 from dashboard.components.visit import Visit, remember_parameters
 from dashboard.markup import tag
 from dashboard.pages import (
@@ -38,6 +38,7 @@ _GROUPS: dict[str, dict[str, View]] = {
     "Keep": {"notebook": notebook.show, "runs": runs.show},
     "Check": {"compare": compare.show, "glossary": glossary.show},
 }
+_WITHOUT_A_FIT = (archive.show, runs.show, glossary.show)
 _FAULT = (
     "This page could not be drawn: the run may be damaged, or the fault may be Capsule Explorer's own. Your messages "
     "and notes are untouched. Try another page or another run; the terminal has the details."
@@ -78,7 +79,11 @@ def _show_navigation(pages: dict[str, st.Page], current: str) -> None:
 def _show(view: View, visit: Visit) -> None:
     try:
         widgets.show_refusal()
+        above = st.container()  # filled last, since a page may choose the run
         view(visit)
+        if view not in _WITHOUT_A_FIT:
+            with above:
+                mend_list.say_if_unfitted(visit)
     except (InputError, OSError) as error:
         widgets.notice(widgets.explain(error).replace(f"{visit.store.folder}{os.sep}", ""), "error")
     except Exception:

@@ -19,7 +19,7 @@ from engine.archive.messages import (
 _PARAGRAPH = re.compile(r"\n*[^\n]*")
 # These speak of a message's opening, so they are untrue of a piece that is split from it.
 _OF_THE_OPENING = (
-    *("subject", "heading", "number", "place"),
+    *("subject", "heading", "printed heading", "number", "place", "named"),
     *(DATELINE, DATE_REASON, DOUBT, CARRIED, DAY_AND_MONTH, EDITORS_NOTES, MENDED),
 )
 _SPLIT_OFF = "It was split from the message before, and has that one's date."
