@@ -9,25 +9,27 @@ _STAMP = re.compile(
     r"\d\d?[:.]\d\d(?:[:.]\d\d)?(?:\s?[^\d\]:–-]{1,14}?)?(?(bracket)\]:? | [-–] )"
 )
 _SENDER = re.compile(r"(?P<name>[^:\"“]{1,80}):(?: |$|(?=\W))")
-_DIRECTION_MARKS = dict.fromkeys(map(ord, "\u200e\u200f\u061c\u202a\u202b\u202c\u2068\u2069\ufeff"))
+# No-break spaces, and marks of direction.
+_PLAIN_SPACING: dict[int, str | None] = {0xA0: " "}
+_PLAIN_SPACING |= dict.fromkeys(map(ord, "\u200e\u200f\u061c\u202a\u202b\u202c\u2068\u2069\ufeff"))
 # What the app writes in place of a picture or a deleted message, and after an edited one.
 _PLACEHOLDER = re.compile(
     r"<[^<>\n]{1,100}>$|^(?:image|video|audio|sticker|GIF|document) omitted$|^\S{1,80} \(file attached\)$"
     r"|^(?:This message was deleted|You deleted this message)\.?$|^Messages and calls are end-to-end encrypted.*"
 )
 # In any language, an iPhone puts this mark between a name and words that are the app's own.
-_NOTICE = re.compile(r"\u200e?\[[^\]\u200f]*\] [^:]*: \u200e")
+_NOTICE = re.compile(r"\u200e?\[[^\]\u200f]*\]\s[^:]*: \u200e")
 _SIGTOP_HEADER = re.compile(r"(From|Type|Sent|Received|Attachment|Reaction|Edited): (.*)")
 
 
 def split_stamped_chat(document: Document, lines: list[str]) -> Entries | None:
-    head = [line.translate(_DIRECTION_MARKS) for line in lines[:12] if line.strip()]
+    head = [line.translate(_PLAIN_SPACING) for line in lines[:12] if line.strip()]
     if not any(map(_STAMP.match, head[:3])):
         return None
     messages: list[tuple[str, list[str]]] = []
     notices = 0
     for marked in lines:
-        line = marked.translate(_DIRECTION_MARKS)
+        line = marked.translate(_PLAIN_SPACING)
         if stamp := _STAMP.match(line):
             messages.append((stamp["date"], ["" if _NOTICE.match(marked) else line[stamp.end() :]]))
             notices += bool(_NOTICE.match(marked))

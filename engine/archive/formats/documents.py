@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from engine.archive.formats.markup import Element, MarkedText, Stamps
 
+_LEMMA_WORDS = 3
 _TITLE_PAGE_LINES = 40
 _HELPER = re.compile(r"edit|transcri|translat|typed|compiled|herausgeg|übersetz|édit|traduit", re.IGNORECASE)
 
@@ -26,21 +28,28 @@ class Document:
     set_aside: tuple[str, ...] = ()  # a reason for each part that the markup names as no part of the text
 
 
+class Note(NamedTuple):
+    number: str
+    text: str
+
+    def line(self, lead: str = "") -> str:
+        """Its mark is gone from the text, so it quotes the words that it hangs on. `lead` ends with those."""
+        text = " ".join(self.text.split())
+        lemma = " ".join(lead.split()[-_LEMMA_WORDS:]).strip('.,;:"“”«» ')
+        number = f"{self.number}. " if self.number.isalnum() else ""
+        return f"{number}“{lemma}”: {text}" if lemma else number + text
+
+
 def marked_document(
-    path: str, marked: MarkedText, notes: Mapping[Element, str], headings: Iterable[Element]
+    path: str, marked: MarkedText, notes: Mapping[Element, list[Note]], headings: Iterable[Element]
 ) -> Document:
-    """`notes` has each note by the element that calls it. Those elements and the `headings` must have been marked."""
+    """`notes` are given by the element that calls them. Those elements and the `headings` must have been marked."""
     by_line: dict[int, list[str]] = {}
-    for anchor in marked.spans:
-        if notes.get(anchor):
-            by_line.setdefault(marked.line_of(anchor), []).extend(notes[anchor].split("\n"))
+    for anchor, lead in marked.leads.items():
+        if called := [note.line(lead) for note in notes.get(anchor, ()) if note.text.strip()]:
+            by_line.setdefault(marked.line_of(anchor), []).extend(called)
     lines = frozenset(line for heading in headings for line in marked.spans.get(heading, ()))
     return Document(path, marked.text, marked.stamps, notes=by_line, headings=lines)
-
-
-def note_line(number: str, text: str) -> str:
-    words = " ".join(text.split())
-    return f"{number}. {words}" if number.isalnum() and words else words
 
 
 def matter_reason(parts: list[tuple[str, str]]) -> tuple[str, ...]:

@@ -51,6 +51,8 @@ class MailReader(Reader):
 def _read_messages(file: OpenedFile) -> Iterator[Record | Fault]:
     """A row is a message's place in its file."""
     content = file.content.removeprefix(codecs.BOM_UTF8).lstrip()
+    if b"\n" not in content.rstrip():  # saved on a classic Mac
+        content = content.replace(b"\r", b"\n")
     boxed = bool(_ENVELOPE.match(content))
     pieces = _ENVELOPE.split(content)[1:] if boxed else [b"", content]
     for row, (envelope, raw) in enumerate(zip(pieces[::2], pieces[1::2], strict=True), 1):

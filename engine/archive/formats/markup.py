@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Container, Iterator, Mapping
 from html.entities import html5
-from itertools import islice
 from typing import Any, Literal, NamedTuple
 
 from lxml import etree, html
@@ -20,6 +19,7 @@ Stamps = dict[int, str]
 # XML cannot hold these characters, so they are free to mark places in its text.
 _JOIN, _SEAM, _STAMP, _MARK = "\0", "\1", "\2", "\3"
 _RESERVED = re.compile("[\0-\3]")  # HTML can hold them
+_LEAD_LETTERS = 200
 _EDGES = {"join": _JOIN, "seam": _SEAM}
 _HYPHENS = ("-", "‐", "¬", "⸗", "=", "\xad")
 _STAMPED = re.compile(rf"{_STAMP}([\d-]*){_STAMP}")
@@ -64,6 +64,7 @@ class MarkedText(NamedTuple):
     text: str
     stamps: Stamps
     spans: dict[Element, range]  # the lines of each marked element. One that has no text ends on the line before it
+    leads: dict[Element, str]  # the last letters before each marked element, on its own line
 
     def line_of(self, element: Element) -> int:
         """The line on which an element ends."""
@@ -89,6 +90,7 @@ def marked_text(
     stamps: Stamps = {}
     starts: dict[Element, int] = {}
     spans: dict[Element, range] = {}
+    leads: dict[Element, str] = {}
     for with_marks in whole.split("\n"):
         number = len(lines)
         before, *rest = _STAMPED.split(with_marks.replace(_MARK, ""))
@@ -96,9 +98,13 @@ def marked_text(
             stamps[number] = rest[0]
         if line := " ".join("".join([before, *rest[1::2]]).split()):
             lines.append(line)
-        for edge in islice(edges, with_marks.count(_MARK)):
+        lead = ""
+        for piece in _STAMPED.sub("", with_marks).split(_MARK)[:-1]:
+            edge, lead = next(edges), (lead + piece)[-_LEAD_LETTERS:]
+            leads.setdefault(edge, lead)
             spans[edge] = range(starts.setdefault(edge, number), len(lines))
-    return MarkedText("\n".join(lines), {line: date for line, date in stamps.items() if line < len(lines)}, spans)
+    stamps = {line: date for line, date in stamps.items() if line < len(lines)}
+    return MarkedText("\n".join(lines), stamps, spans, leads)
 
 
 def html_layout(element: Element) -> Layout:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from engine.archive.formats.contract import Found, OpenedFile, Reader
-from engine.archive.formats.documents import credited, marked_document, matter_reason, note_line
+from engine.archive.formats.documents import Note, credited, marked_document, matter_reason
 from engine.archive.formats.markup import Element, Layout, local_name, marked_text, parse_xml, text_of
 
 _MATTER = {"table-of-content": "contents", "alphabetical-index": "index", "bibliography": "bibliography"}
@@ -20,7 +20,7 @@ class OpenDocumentReader(Reader):
 
     def read(self, file: OpenedFile) -> Iterator[Found]:
         root = parse_xml(file.name, file.part("content.xml"))
-        notes = {note: _note(note) for note in root.iter("{*}note")}
+        notes = {note: [_note(note)] for note in root.iter("{*}note")}
         headings = list(root.iter("{*}h"))
         marked = marked_text(root, _layout, {}, {*notes, *headings})
         matter = [(kind, text_of(part, _layout)) for tag, kind in _MATTER.items() for part in root.iter(f"{{*}}{tag}")]
@@ -35,9 +35,9 @@ class OpenDocumentReader(Reader):
         )
 
 
-def _note(note: Element) -> str:
+def _note(note: Element) -> Note:
     text = " ".join(text_of(body, _layout) for body in note.iterfind("{*}note-body"))
-    return note_line(note.findtext("{*}note-citation") or "", text)
+    return Note(note.findtext("{*}note-citation") or "", text)
 
 
 def _layout(element: Element) -> Layout:

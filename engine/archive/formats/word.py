@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from engine.archive.formats.contract import Found, OpenedFile, Reader
-from engine.archive.formats.documents import credited, marked_document, matter_reason, note_line
+from engine.archive.formats.documents import Note, credited, marked_document, matter_reason
 from engine.archive.formats.markup import Element, Layout, local_name, marked_text, parse_xml, text_of
 
 # Tracked deletions, the second copy of a text box, and a paragraph's settings.
@@ -64,7 +64,7 @@ def _with_words_only(root: Element) -> Element:
     return root
 
 
-def _notes(file: OpenedFile, root: Element) -> dict[Element, str]:
+def _notes(file: OpenedFile, root: Element) -> dict[Element, list[Note]]:
     """Each note by its reference. Word stores no numbers: it counts the references."""
     notes = {}
     for kind in ("footnote", "endnote"):
@@ -81,7 +81,7 @@ def _notes(file: OpenedFile, root: Element) -> dict[Element, str]:
             else:
                 number, own_mark.text = own_mark.text or "", None
             text = texts.get(_attribute(reference, "id"), "")
-            notes[reference] = note_line(number, text if own_mark is None else text.removeprefix(number))
+            notes[reference] = [Note(number, text if own_mark is None else text.removeprefix(number))]
     return notes
 
 

@@ -17,7 +17,7 @@ def test_a_proquest_article_keeps_paragraphs_that_look_like_fields(read, shown):
         "Full text: The pier is shut.\n\nUpdate: It is open again.\nCREDIT: Nora Pellam\n\nSubject: Piers",
         "Abstract: A gale struck.\n\nFull text: Not available.",
     ]
-    details = "Publication title: Courier; Wexcombe\n\nPublication date: Ju n 14, 2021\n\nProQuest document ID: 1"
+    details = "Publication title: Courier; Wexcombe\n\nPublication date: Ju n 14, 2021\n\nProQuest\xa0document ID: 1"
     download = "".join(f"{'_' * 60}\n\nThe pier\n\n{article}\n\n{details}\n\n" for article in articles)
     assert shown(read(download.replace("\n", "\r\n"), "ProQuestDocuments-2022-03-11.txt")) == [
         ("2021-06-14", "Courier", "The pier is shut.\nUpdate: It is open again."),
@@ -25,9 +25,10 @@ def test_a_proquest_article_keeps_paragraphs_that_look_like_fields(read, shown):
     ]
 
 
-def test_a_trove_harvest_has_each_article_once_and_says_which_are_snippets(read, shown, zipped):
+@pytest.mark.parametrize("results", [RESULTS, "sep=,\n" + RESULTS.replace("article_id", "Article ID")])
+def test_a_trove_harvest_has_each_article_once_and_says_which_are_snippets(read, shown, zipped, results):
     files = {
-        "h/results.csv": RESULTS,
+        "h/results.csv": results,
         "h/results.ndjson": '{"date": "1894-01-27", "snippet": "High wind all night took the ..."}\n' * 2,
         "h/text/18940127-9-81.txt": "High wind all night.",
     }
@@ -69,5 +70,5 @@ def test_a_signal_export_without_json_is_read_once(read, shown, zipped):
 
 def test_an_iphones_notices_are_known_by_their_mark_and_not_their_words(read, shown):
     lines = ["Garten: \u200eNora hat die Gruppe erstellt"] * 5 + ["Owen: Nora added you"]
-    archive = read("".join(f"[14.03.23, 09:00:01] {line}\n" for line in lines), "_chat.txt")
+    archive = read("".join(f"[14.03.23, 09:00:01]\xa0{line}\n" for line in lines), "_chat.txt")
     assert shown(archive) == [("2023-03-14", "Owen", "Nora added you")]

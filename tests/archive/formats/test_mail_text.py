@@ -52,3 +52,8 @@ def test_flowed_lines_join_only_their_own_kind(read, shown):
     archive = read(mail(body, Content_Type="text/plain; format=Flowed"), "a.eml")
     assert shown(archive, "text") == [("It is not, and From Friday it will be.",)]
     assert archive.metadata["original text"][0].startswith("> Is the ferry running?")
+
+
+def test_a_mailbox_from_a_classic_mac_has_all_its_messages(read, shown):
+    mailbox = (b"From ann Mon Jan 29 10:00:00 2001\n" + mail() + b"\n\n") * 2
+    assert shown(read(mailbox.replace(b"\n", b"\r"), "In.mbox")) == [("2001-01-29", "Ann", "Text")] * 2

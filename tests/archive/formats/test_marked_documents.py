@@ -57,13 +57,13 @@ EPUB = {
 def test_a_book_has_its_notes_on_their_lines_and_its_contents_listed(document, zipped, name, parts, author):
     found = document(name, zipped(parts))
     assert (found.text, found.headings, found.title, found.author) == (TEXT, {0}, "A diary", author)
-    assert found.notes == {1: ["1. At Lydbury."], 2: ["It was new."]}
+    assert found.notes == {1: ["1. “The mill”: At Lydbury."], 2: ["“The wheel turns”: It was new."]}
     assert found.set_aside == ("its front and back matter is not read: contents (words: 2)",)
 
 
 def test_a_document_that_is_not_split_shows_its_notes(read, zipped):
     archive = read(zipped(WORD), "1862-03-14.docx")
-    assert archive.metadata[EDITORS_NOTES].tolist() == ["1. At Lydbury.\nIt was new."]
+    assert archive.metadata[EDITORS_NOTES].tolist() == ["1. “The mill”: At Lydbury.\n“The wheel turns”: It was new."]
     assert "contents" in archive.left_out["reason"][0]
 
 
@@ -84,7 +84,7 @@ def test_a_document_that_is_not_split_shows_its_notes(read, zipped):
 def test_a_pages_footnote_goes_to_the_line_that_calls_it(document, call, note):
     page = f'<h2>March</h2><p>The mill{call} <span class="pagenum">[7]</span>burned.</p><p>The wheel turns.</p>{note}'
     found = document("a.html", page)
-    assert (found.text, found.notes, found.set_aside) == (TEXT, {1: ["1. At Lydbury."]}, ())
+    assert (found.text, found.notes, found.set_aside) == (TEXT, {1: ["1. “The mill”: At Lydbury."]}, ())
 
 
 def test_what_only_looks_like_a_note_is_text(document):

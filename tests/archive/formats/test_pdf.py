@@ -89,7 +89,10 @@ def test_a_footnote_goes_to_the_paragraph_that_calls_it_though_it_runs_over(docu
     second = [("The wheel* turns.", 520), ("the year of the flood.", 90, 0, 8), ("* It was new.", 80, 0, 8)]
     found = document("a.pdf", pdf(first, second))
     assert lines_of(found)[3:] == ["The mill burned.", "The wheel turns."]
-    assert found.notes == {3: ["7. At Lydbury, where it had stood since the year of the flood."], 4: ["It was new."]}
+    assert found.notes == {
+        3: ["7. “The mill”: At Lydbury, where it had stood since the year of the flood."],
+        4: ["“The wheel”: It was new."],
+    }
 
 
 def test_small_type_that_nothing_calls_is_text(document):

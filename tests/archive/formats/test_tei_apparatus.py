@@ -22,7 +22,12 @@ def test_a_letter_has_its_summary_footnotes_and_commentary(read, shown):
     Sable.</note></div></body>"""
     archive = read(tei(described() + "<abstract><p>On the strike.</p></abstract>", body), "1.xml")
     assert shown(archive, "text") == [("The harbour is shut.",)]
-    notes = ["Summary: On the strike.", "1. At Port Sable.", "In pencil.", "Never sent."]
+    notes = [
+        "Summary: On the strike.",
+        "1. “The harbour”: At Port Sable.",
+        "“harbour is shut”: In pencil.",
+        "Never sent.",
+    ]
     assert archive.metadata[EDITORS_NOTES][0].split("\n") == notes
 
 
@@ -30,7 +35,7 @@ def test_each_of_several_letters_has_the_notes_that_it_points_to(read):
     letters = "".join(f'<div type="letter"><p>Words<ptr target="#{name}"/></p></div>' for name in "ba")
     back = '<back><note xml:id="a">On the second.</note><note xml:id="b">On the first.</note></back>'
     archive = read(tei(described() * 2, f"<body>{letters}</body>{back}"), "1.xml")
-    assert archive.metadata[EDITORS_NOTES].tolist() == ["On the first.", "On the second."]
+    assert archive.metadata[EDITORS_NOTES].tolist() == ["“Words”: On the first.", "“Words”: On the second."]
 
 
 @pytest.mark.parametrize(
@@ -59,7 +64,7 @@ def test_a_frus_document_has_its_own_footnotes(read, shown):
 
     archive = read(tei("", document(7, "March 4, 1900") + document(8, "March 4, [1900]")), "v.xml")
     assert shown(archive, "text") == [("The strike has spread.",)] * 2
-    assert archive.metadata[EDITORS_NOTES].tolist() == ["2. Not printed."] * 2
+    assert archive.metadata[EDITORS_NOTES].tolist() == ["2. “The strike”: Not printed."] * 2
     assert archive.metadata["source"].tolist() == ["File 7.", "File 8."]
     assert archive.metadata[DATELINE][1] == "Port Sable [?], March 4, [1900]"
     assert [bool(reason) for reason in archive.metadata[DATE_REASON]] == [False, True]
@@ -74,4 +79,4 @@ def test_a_sitting_is_read_once_beside_its_other_copies(read, shown, zipped):
     files = {"P.TEI/2019/a.xml": sitting, "P.TEI.ana/2019/a.ana.xml": sitting, "P.txt/2019/a.txt": "u1\tOrder."}
     archive = read(zipped(files), "P.zip")
     assert shown(archive, "date author subject text") == [("2019-03-14", "Ann", "Ferries", "Order.\norder.")]
-    assert archive.metadata[EDITORS_NOTES].tolist() == ["Laughter"]
+    assert archive.metadata[EDITORS_NOTES].tolist() == ["“Order”: Laughter"]

@@ -18,6 +18,7 @@ _CREDIT = re.compile(r"(?:credit|caption):", re.IGNORECASE)
 
 
 def split_proquest(document: Document, lines: list[str]) -> Entries | None:
+    lines = [line.replace("\xa0", " ") for line in lines]
     if not any(line.startswith("ProQuest document ID:") for line in lines):
         return None
     bounds = pairwise([-1, *places(_RULE, lines), len(lines)])

@@ -3,14 +3,16 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from engine.archive.formats.contract import Found, OpenedFile, Reader, Withdrawn
 from engine.archive.formats.delimited import read_delimited
 from engine.archive.formats.documents import Document
+from engine.archive.headings import plain
 from engine.archive.table import Record, Table
 from engine.errors import Remark
 
-_HEADINGS = ("article_id", "title", "date", "newspaper_id", "newspaper_title")
+_HEADINGS = ("article id", "title", "date", "newspaper id", "newspaper title")
 _KEPT = ("page", "category", "url")
 _TEXT_PATH = re.compile(r"(?:^|/)\d{8}-\d+-(?P<article>\d+)\.txt$")
 _DESCRIPTIONS = ("results.ndjson", "harvester_config.json", "ro-crate-metadata.json", "metadata.json")
@@ -22,15 +24,17 @@ class TroveReader(Reader):
         self._texts: list[Document] = []
 
     def claims(self, file: OpenedFile) -> bool:
-        headings = set(re.findall(r"\w+", file.head.decode("ascii", "ignore").partition("\n")[0]))
-        return (file.suffix == ".csv" and headings.issuperset(_HEADINGS)) or bool(_TEXT_PATH.search(file.name))
+        if file.suffix != ".csv":
+            return bool(_TEXT_PATH.search(file.name))
+        lines = file.head.decode("ascii", "ignore").splitlines()
+        return any(set(map(plain, re.split("[,;\t]", line))).issuperset(_HEADINGS) for line in lines)
 
     def read(self, file: OpenedFile) -> Iterator[Found]:
         if file.suffix == ".txt":
             self._texts.append(Document(file.name, file.text))
             return
         table = read_delimited(file.name, file.text)
-        self._results.append(table)
+        self._results.append(replace(table, cells=table.cells.rename(columns=plain)))
         yield from table.faults
 
     def finish(self) -> Iterator[Found]:
@@ -38,7 +42,7 @@ class TroveReader(Reader):
         listed: set[str] = set()
         for table in self._results:
             yield from _articles(table, texts)
-            listed.update(table.cells.get("article_id", ()))
+            listed.update(table.cells.get("article id", ()))
         yield from (document for document in self._texts if _article_of(document) not in listed)
 
 

@@ -15,6 +15,7 @@ class Footnote:
     number: str
     size: float
     lines: list[str]
+    lead: str = ""  # the words before its mark
 
 
 @dataclass
@@ -64,6 +65,8 @@ def _take(line: Line, body: list[NotedLine], last: Footnote | None) -> Footnote 
     if label and (caller or (label[1] and body)):
         number = next(filter(None, label.groups()))
         note = Footnote(number, line.size, [RAISED.sub(r"\1", line.text[label.end() :])])
+        if caller:
+            note.lead = RAISED.sub("", _call(number).split(caller.line.text)[0])
         caller = caller or body[-1]
         caller.line = replace(caller.line, text=_call(number).sub("", caller.line.text, 1))
         caller.notes.append(note)

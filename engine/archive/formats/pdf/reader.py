@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from engine.archive.formats.contract import Found, OpenedFile, Reader
-from engine.archive.formats.documents import Document, credited, note_line
+from engine.archive.formats.documents import Document, Note, credited
 from engine.archive.formats.hyphens import compounds_in, joined_lines
 from engine.archive.formats.pdf.footnotes import with_notes_apart
 from engine.archive.formats.pdf.furniture import without_furniture
@@ -57,7 +57,7 @@ def _document(name: str, pages: list[Page]) -> Document:
     for number, paragraph in enumerate(paragraphs_of(with_notes_apart(pages, body_size), body_size)):
         texts.append(joined_lines((noted.line.plain for noted in paragraph), compounds))
         if called := [note for noted in paragraph for note in noted.notes]:
-            notes[number] = [note_line(note.number, joined_lines(note.lines, compounds)) for note in called]
+            notes[number] = [Note(note.number, joined_lines(note.lines, compounds)).line(note.lead) for note in called]
         if paragraph[0].line.size > _HEADING_SIZE * body_size:
             headings.add(number)
     return Document(name, "\n".join(texts), notes=notes, headings=frozenset(headings), set_aside=set_aside)

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from engine.archive.formats.markup import Element, local_name, text_of
+from engine.archive.formats.documents import Note
+from engine.archive.formats.markup import Element, local_name, marked_text, text_of
 from engine.archive.formats.tei.text import XML_ID, is_editorial, layout, within, words
 from engine.archive.messages import DATE_REASON, DATELINE
 
@@ -26,18 +27,21 @@ class Apparatus:
     def notes_of(self, part: Element, header: Element = None) -> str:
         """A letter's summary, its footnotes and then its other notes, one a line."""
         summaries = [] if header is None else [one for path in _SUMMARIES for one in header.iterfind(f".//{path}")]
-        notes = [] if part is None else list(dict.fromkeys(note for _, note in self._anchored(part)))
-        # A pointer in the title may call the first footnote.
-        notes.sort(key=lambda note: int(self._numbers.get(note, len(self._numbers) + 1)))
         lines = [f"Summary: {text}" for summary in summaries if (text := words(summary))]
-        return "\n".join(lines + [line for note in notes if (line := self._line(note))])
+        anchors = {} if part is None else self.anchors(part)
+        leads = marked_text(part, layout, {}, anchors).leads if anchors else {}
+        placed = [(note, leads.get(anchor, "")) for anchor, notes in anchors.items() for note in notes]
+        # The first footnote may be called from the title, and so be met last.
+        if self._numbers:
+            placed.sort(key=lambda pair: int(pair[0].number or len(self._numbers) + 1))
+        return "\n".join(lines + [note.line(lead) for note, lead in placed])
 
-    def anchors(self, part: Element) -> dict[Element, str]:
-        """Each note, by the element at whose place in the text it belongs."""
+    def anchors(self, part: Element) -> dict[Element, list[Note]]:
+        """The notes, by the element at whose place in the text they belong."""
         places: dict[Element, Element] = {}
-        for anchor, note in self._anchored(part):
-            places.setdefault(note, anchor)
-        return {anchor: line for note, anchor in places.items() if (line := self._line(note))}
+        for anchor, element in self._anchored(part):
+            places.setdefault(element, anchor)
+        return {anchor: [note] for element, anchor in places.items() if (note := self._note(element))}
 
     def _anchored(self, part: Element) -> Iterator[tuple[Element, Element]]:
         for element in part.iter("{*}note", "{*}argument", "{*}ref", "{*}ptr", *_DIVISIONS):
@@ -48,14 +52,13 @@ class Apparatus:
             elif (note := self._by_pointer.get(element.get("target"))) is not None:
                 yield element, note
 
-    def _line(self, note: Element) -> str:
-        if note.get("hand") or note.get("type") == "authorial":  # the writer's, and not the editors'
-            return ""
-        if note in self._shown_apart:
-            return ""
-        text = " ".join(text_of(note, lambda part: " " if local_name(part) == "note" else layout(part)).split())
-        number = note.get("n", "") if note.get("n", "").isdecimal() else self._numbers.get(note)
-        return f"{number}. {text}" if number and text else text
+    def _note(self, note: Element) -> Note | None:
+        is_the_writers = note.get("hand") or note.get("type") == "authorial"
+        if is_the_writers or note in self._shown_apart:
+            return None
+        text = text_of(note, lambda part: " " if local_name(part) == "note" else layout(part))
+        number = note.get("n", "") if re.fullmatch(r"\d{1,4}", note.get("n", "")) else self._numbers.get(note, "")
+        return Note(number, text) if text else None
 
 
 def _is_note(element: Element) -> bool:

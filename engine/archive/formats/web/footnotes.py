@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from engine.archive.formats.documents import note_line
+from engine.archive.formats.documents import Note
 from engine.archive.formats.markup import Element, Layout, html_layout, local_name, text_of
 from engine.archive.formats.web.roles import CALLS, NOTE_LISTS, NOTES, classes_of, is_furniture, kinds_of, roles_of
 
@@ -20,7 +20,7 @@ _PARAGRAPHS = ("p", "li", "div", "aside", "dd")
 
 @dataclass
 class Footnotes:
-    by_anchor: dict[Element, str] = field(default_factory=dict)  # one note a line
+    by_anchor: dict[Element, list[Note]] = field(default_factory=dict)
     not_text: set[Element] = field(default_factory=set)  # the notes, and the marks that call them
 
 
@@ -34,8 +34,7 @@ def find_footnotes(root: Element, targets: Mapping[Element, Element]) -> Footnot
     def add(anchor: Element, number: str, blocks: list[Element]) -> None:
         found.not_text.update(blocks)
         text = " ".join(text_of(block, _note_layout) for block in blocks)
-        if line := note_line(number, _without_label(text, number)):
-            found.by_anchor[anchor] = f"{found.by_anchor.get(anchor, '')}\n{line}".lstrip()
+        found.by_anchor.setdefault(anchor, []).append(Note(number, _without_label(text, number)))
 
     for element in root.iter("{*}*"):
         passed.add(element)
