@@ -68,7 +68,7 @@ def report_doubts(archive: Archive) -> None:
         say(f"{plural(len(doubts), 'doubt')}, the most harmful first. The dashboard's Archive page can mend them:")
     places = archive.messages[["file", "row"]].iloc[[doubt.position for doubt in doubts]]
     for doubt, (file, row) in zip(doubts, places.itertuples(index=False), strict=True):
-        reach = f" It bears on {doubt.messages:,} messages." if doubt.messages > 1 else ""
+        reach = f" Other messages that it may affect: {doubt.messages - 1:,}." if doubt.messages > 1 else ""
         say(f"  {place_of(file, row)}: {' '.join(doubt.why.split())}{reach}")
 
 

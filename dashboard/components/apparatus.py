@@ -12,6 +12,10 @@ def cell(message: Message, column: str) -> str:
     return message.metadata.get(METADATA_PREFIX + column, "")
 
 
+def heading(message: Message) -> str:
+    return cell(message, "printed heading") or cell(message, "heading") or message.subject
+
+
 def date_of(message: Message) -> str:
     return cited_date(vars(message) | message.metadata)
 

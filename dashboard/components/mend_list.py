@@ -71,7 +71,11 @@ def _show_doubts(desk: MendingDesk) -> None:
 
 def _doubt_row(desk: MendingDesk, doubt: Doubted) -> Markup:
     message = desk.message_at(doubt.position)
-    reach = tag("div", f"It bears on {doubt.messages:,} messages.", css="faint") if doubt.messages > 1 else None
+    reach = (
+        tag("div", f"Other messages that it may affect: {doubt.messages - 1:,}.", css="faint")
+        if doubt.messages > 1
+        else None
+    )
     target = mend_panel.target(message.id)
     return row(_read_as(message), joined("", [doubt.why, reach]), _source_lines(message), target=target)
 
@@ -95,7 +99,7 @@ def _read_as(message: Message) -> Markup:
 
 def _source_lines(message: Message) -> Markup:
     opening = message.text[:_SOURCE_CHARACTERS] + ("…" if len(message.text) > _SOURCE_CHARACTERS else "")
-    above = dict.fromkeys([apparatus.cell(message, "heading") or message.subject, apparatus.cell(message, DATELINE)])
+    above = dict.fromkeys([apparatus.heading(message), apparatus.cell(message, DATELINE)])
     return joined("", [*(tag("div", tag("strong", line)) for line in above if line), tag("div", opening)])
 
 

@@ -15,6 +15,7 @@ from engine.workbench import MendingDesk
 
 _NEIGHBOUR_CHARACTERS = 160
 _OPTION_CHARACTERS = 50
+_TEXT_HEIGHT = 600
 
 
 def target(message_id: str | None) -> Target:
@@ -29,7 +30,8 @@ def show(desk: MendingDesk) -> None:
         show_undoing(desk, [mend for mend in desk.mends if desk.id_of(mend) == st.query_params["mend"]], "absent")
         return
     source, controls = st.columns([5, 3], gap="large")
-    with source:
+    # The text scrolls by itself, so that the controls stay beside it.
+    with source, st.container(height=_TEXT_HEIGHT, border=False, key=f"mend-text-{message.position}"):
         widgets.linked("mend-source", *_source(desk, message))
     # A control that was drawn for another message, or before the latest mend, must not act on this one.
     key = f"{message.id}-{hash(tuple(desk.mends))}"
@@ -61,7 +63,7 @@ def _source(desk: MendingDesk, message: Message) -> Iterator[Markup | None]:
     if before := desk.at(message.position - 1):
         yield _neighbour("Before it", before, "…" + before.text[-_NEIGHBOUR_CHARACTERS:])
     yield tag("h2", apparatus.date_and_parties(message), dir="auto")
-    heading = apparatus.cell(message, "heading") or message.subject
+    heading = apparatus.heading(message)
     yield tag("p", joined(" · ", [heading, place_of(message.file, message.row)]), css="faint", dir="auto")
     yield apparatus.dating(message)
     yield apparatus.warning(doubted and doubted.why)

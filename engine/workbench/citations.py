@@ -8,9 +8,11 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from engine.archive.dates.column import DateColumn
+from engine.archive.dates.days import Dated
 from engine.archive.dates.names import MONTHS
 from engine.archive.headings import plain
-from engine.archive.messages import CARRIED, DATE_REASON, NUMBERED, UNDATED
+from engine.archive.messages import CARRIED, DATE_REASON, DATELINE, NUMBERED, UNDATED
 from engine.runs.schema import METADATA_PREFIX
 
 
@@ -36,7 +38,6 @@ _HEADINGS = {
 PARTS = tuple(_HEADINGS)
 # A bare number in one of these parts needs its noun.
 _NOUNS = {"box": "box", "folder": "folder", "number": "document"}
-_CARRIED_WORDS = {"year": 1, "month and year": 2}
 
 
 def guess_citing(columns: list[str]) -> Citing:
@@ -79,12 +80,22 @@ def cited_date(message: Mapping[str, Any]) -> str:
     when = date.fromordinal(day)
     words = [str(when.day), MONTHS[when.month - 1].title(), str(when.year)]
     words = words[("day", "month", "year").index(precision) :]
-    inferred = _CARRIED_WORDS.get(message.get(METADATA_PREFIX + CARRIED, ""))
-    if inferred is None and message.get(METADATA_PREFIX + DATE_REASON):
-        inferred = len(words)
-    if inferred is None:
+    carried, reason, dateline = (message.get(METADATA_PREFIX + name) for name in (CARRIED, DATE_REASON, DATELINE))
+    if not (carried or reason):
         return " ".join(words)
-    return " ".join([*words[:-inferred], f"[{' '.join(words[-inferred:])}]"])
+    written = _words_as_written(dateline or "", carried or "", Dated(day, precision))
+    return " ".join([*words[:written], f"[{' '.join(words[written:])}]"])
+
+
+def _words_as_written(dateline: str, carried: str, date_given: Dated) -> int:
+    """Count the leading words of an inferred date that its dateline bears out. A misprint may have been set right."""
+    if date_given.precision != "day":
+        return 0
+    when = date.fromordinal(date_given.day)
+    with_year = f"{dateline.rstrip(' .,:—-')} {when.year}"
+    if carried == "year" and DateColumn([with_year]).unambiguous().get(with_year) == date_given:
+        return 2
+    return int(carried == "month and year" and re.findall(r"\d+", dateline) == [str(when.day)])
 
 
 def as_ris(messages: pd.DataFrame, citing: Citing) -> bytes:

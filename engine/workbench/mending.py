@@ -7,7 +7,9 @@ from functools import cached_property, lru_cache
 from itertools import groupby
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from engine.archive.amending import given_date, mended_within
 from engine.archive.dates.days import format_date, with_dates
@@ -25,6 +27,8 @@ from engine.runs.kept_mends import KeptMends
 from engine.runs.schema import METADATA_PREFIX, Message, rows_of
 from engine.settings import Settings
 from engine.workbench.exports import in_full
+
+_OPENING_CHARACTERS = 40
 
 
 class MendingDesk:
@@ -75,14 +79,14 @@ class MendingDesk:
         return [paragraph.strip() for paragraph in paragraphs_of(message.text)]
 
     def carried_from(self, message: Message) -> int:
-        return carried_after(self.archive, message.position)
+        return int(self._carried_after[message.position])
 
     def opener_of(self, message: Message) -> Message | None:
         """Give the first entry of a message's book, if its year was not written there or is carried on from it."""
         messages, metadata = self.archive.messages, self.archive.metadata
         has_day = (messages["precision"] != UNDATED) | (cells_of(metadata, DAY_AND_MONTH) != "")
         for position in messages.index[has_day & (messages["file"] == message.file)][:1]:
-            if cells_of(metadata, CARRIED).iat[position] or carried_after(self.archive, position):
+            if cells_of(metadata, CARRIED).iat[position] or self._carried_after[position]:
                 return self.at(position)
         return None
 
@@ -127,7 +131,7 @@ class MendingDesk:
         if joins and self._places(message)[paragraph - 1].position != place.position:
             self.undo(*joins)
         else:
-            self._add([self._mend("split", place)])
+            self._add([self._mend("split", place, self._opening(place))])
 
     def join(self, message: Message) -> None:
         """Join a message to the one before. Where it was split from that one, that undoes the split."""
@@ -145,7 +149,8 @@ class MendingDesk:
         mends = []
         for _, group in groupby(stretch, key=lambda place: place.position):
             own = list(group)
-            mends.append(replace(self._mend("editor", own[0]), paragraphs=own[-1].paragraph - own[0].paragraph + 1))
+            mend = self._mend("editor", own[0], self._opening(own[0]))
+            mends.append(replace(mend, paragraphs=own[-1].paragraph - own[0].paragraph + 1))
         self._add(mends)
 
     def undo(self, *mends: Mend) -> None:
@@ -162,6 +167,10 @@ class MendingDesk:
     def as_table(self) -> pd.DataFrame:
         metadata = self.archive.metadata.drop(columns=MADE_FROM, errors="ignore")
         return in_full(with_dates(self.archive.messages).join(metadata.add_prefix(METADATA_PREFIX)))
+
+    @cached_property
+    def _carried_after(self) -> NDArray[np.int64]:
+        return carried_after(self.archive)
 
     @cached_property
     def _ids(self) -> pd.Index:
@@ -184,6 +193,10 @@ class MendingDesk:
         if message.id in self._cut:
             return self._cut[message.id][1]
         return [Place(self._start(message).position, number) for number in range(len(self.paragraphs(message)))]
+
+    def _opening(self, place: Place) -> str:
+        paragraph = paragraphs_of(self._as_read.messages["text"].iat[place.position])[place.paragraph]
+        return paragraph.strip()[:_OPENING_CHARACTERS]
 
     def _made_at(self, kind: Kind, position: int) -> list[Mend]:
         return [mend for mend in self.mends if mend.kind == kind and self._anchors.find(mend.message) == position]

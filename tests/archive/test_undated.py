@@ -109,8 +109,10 @@ def test_one_is_starred_and_cited(bench):
     ("metadata", "cited"),
     [
         ({}, "4 March 1850"),
-        ({"carried": "year", "how it was dated": "From the heading."}, "4 March [1850]"),
-        ({"carried": "month and year"}, "4 [March 1850]"),
+        ({"carried": "year", "dateline": "Monday, March 4th."}, "4 March [1850]"),
+        ({"carried": "year", "dateline": "Monday, May 4th.", "how it was dated": "A misprint."}, "[4 March 1850]"),
+        ({"carried": "month and year", "dateline": "4th."}, "4 [March 1850]"),
+        ({"carried": "month and year", "dateline": "14th."}, "[4 March 1850]"),
         ({"how it was dated": "From the postmark."}, "[4 March 1850]"),
     ],
 )

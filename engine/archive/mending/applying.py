@@ -107,7 +107,6 @@ def _change_fields(draft: Draft, places: dict[Mend, Place], split_off: list[Plac
             else:
                 dater.set_date(place, mend.value, carry=mend.carry)
     hand_down()
-    dater.finish()
 
 
 def unmended(archive: Archive) -> Archive:

@@ -16,13 +16,15 @@ from engine.archive.messages import (
     ORIGINAL_TEXT,
 )
 
+_CATCHWORDS = re.compile(r"“(.+?)”: ")
 _PARAGRAPH = re.compile(r"\n*[^\n]*")
 # These speak of a message's opening, so they are untrue of a piece that is split from it.
 _OF_THE_OPENING = (
     *("subject", "heading", "printed heading", "number", "place", "named"),
     *(DATELINE, DATE_REASON, DOUBT, CARRIED, DAY_AND_MONTH, EDITORS_NOTES, MENDED),
 )
-_SPLIT_OFF = "It was split from the message before, and has that one's date."
+SPLIT_OFF = "It was split from the message before."
+_SAME_DATE = "It was split from the message before, and has that one's date."
 
 
 def paragraphs_of(text: str) -> list[str]:
@@ -61,11 +63,12 @@ class Cutter:
         for column in _OF_THE_OPENING:
             draft.set(place, column, "")
         draft.set(place, "id", self._new_id(place))
-        draft.set(place, DATE_REASON, _SPLIT_OFF)
-        draft.set(place, DOUBT, _SPLIT_OFF)
-        draft.set(first, DOUBT, _SPLIT_OFF if first.paragraph else "")
+        draft.set(place, DATE_REASON, _SAME_DATE)
+        draft.set(place, DOUBT, _SAME_DATE)
+        self._share_notes(first, place)
+        draft.set(first, DOUBT, _SAME_DATE if first.paragraph else "")
         draft.record(first, "Its end was split off.")
-        draft.record(place, "It was split from the message before.")
+        draft.record(place, SPLIT_OFF)
         for piece in (first, place):
             draft.set(piece, MADE_FROM, self._id_as_read(place.position))
 
@@ -110,10 +113,25 @@ class Cutter:
 
     def finish(self) -> None:
         for piece, places in self.contents.items():
-            text = _joined([self._written(position)[number] for position, number in places])
+            text = self._text(piece)
             shown = _joined([self._shown(position)[number] for position, number in places])
             self._draft.set(piece, "text", text)
             self._draft.set(piece, ORIGINAL_TEXT, "" if shown == text else shown)
+
+    def _share_notes(self, first: Place, second: Place) -> None:
+        """A footnote goes with the words that it quotes. Any other note stays with the first piece."""
+        earlier, later = (" ".join(self._text(piece).split()) for piece in (first, second))
+        staying = []
+        for note in self._draft.get(first, EDITORS_NOTES).split("\n"):
+            quoted = _CATCHWORDS.match(note)
+            if quoted and quoted[1] in later and quoted[1] not in earlier:
+                self._draft.append(second, EDITORS_NOTES, note)
+            else:
+                staying.append(note)
+        self._draft.set(first, EDITORS_NOTES, "\n".join(staying))
+
+    def _text(self, piece: Place) -> str:
+        return _joined([self._written(position)[number] for position, number in self._content(piece)])
 
     def _reaches(self, piece: Place) -> int:
         return self._content(piece)[-1].position

@@ -13,6 +13,7 @@ _NO_DATE = Dated(NO_DAY, UNDATED)
 _OUT_OF_ORDER_DAYS = 31
 # A new year that follows a longer silence than this may be only a misprinted month.
 _SURE_TURN_DAYS = 92
+DATE_TYPED = "Its date was changed"
 _FOLLOWS = "It is carried from a date that you set."
 
 
@@ -21,8 +22,7 @@ class Dater:
 
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
-        # The messages that the reader has dated, and whether the dates after each were to follow it.
-        self.settled: dict[Place, bool] = {}
+        self._typed: set[Place] = set()  # a date that the reader has typed moves with no other
 
     def set_date(self, place: Place, written: str, *, carry: bool) -> None:
         draft, old = self._draft, self._date(place)
@@ -33,8 +33,10 @@ class Dater:
         as_written = DateColumn([dateline]).unambiguous().get(dateline) == new
         was = format_date(*old) or "no date"
         draft.set(place, DATE_REASON, "" if as_written else f"You changed it from {was}.")
-        draft.record(place, f"Its date was changed from {was}.")
-        self.settled[place] = carry
+        draft.record(place, f"{DATE_TYPED} from {was}.")
+        self._typed.add(place)
+        if carry or as_written:  # the dates after it now depend on it alone
+            draft.set(place, CARRIED, "")
         if carry and new != _NO_DATE:
             self._carry(place, old)
 
@@ -44,13 +46,8 @@ class Dater:
         self._draft.set(place, CARRIED, "year")
         self._draft.set(place, DATE_REASON, "You set its year.")
         self._draft.record(place, "Its year was set.")
-        self.settled.pop(place, None)
+        self._typed.discard(place)
         self._carry(place, old)
-
-    def finish(self) -> None:
-        """A date that the reader has typed is carried from nothing."""
-        for place in self.settled:
-            self._draft.set(place, CARRIED, "")
 
     def _carry(self, first: Place, old: Dated) -> None:
         """Keep the turns of the year that the edition's reader found, where it found any. Otherwise work them out."""
@@ -83,15 +80,14 @@ class Dater:
         """The messages up to the next that has a year of its own. Those with no part of a date are stepped over."""
         draft = self._draft
         for place in draft.after(first):
-            if draft.get(place, "file") != draft.get(first, "file") or self.settled.get(place):
+            if draft.get(place, "file") != draft.get(first, "file"):
                 return
-            if place.paragraph or place in self.settled:
-                continue
-            if self._date(place) == _NO_DATE and not draft.get(place, DAY_AND_MONTH):
+            if place.paragraph or (self._date(place) == _NO_DATE and not draft.get(place, DAY_AND_MONTH)):
                 continue
             if not draft.get(place, CARRIED):
                 return
-            yield place
+            if place not in self._typed:
+                yield place
 
     def _date(self, place: Place) -> Dated:
         return Dated(int(self._draft.get(place, "day")), self._draft.get(place, "precision"))

@@ -3,10 +3,12 @@
 from typing import Literal, NamedTuple
 
 import numpy as np
-import pandas as pd
+from numpy.typing import NDArray
 
 from engine.archive.dates.doubts import doubtful_dates, why_undated
 from engine.archive.mending.applying import CHECKED
+from engine.archive.mending.cutting import SPLIT_OFF
+from engine.archive.mending.dating import DATE_TYPED
 from engine.archive.messages import CARRIED, DATELINE, DAY_AND_MONTH, DOUBT, MENDED, UNDATED, Archive, cells_of
 
 Cause = Literal["no year", "stray date", "reading", "no date"]
@@ -26,7 +28,7 @@ def doubts_of(archive: Archive) -> list[Doubted]:
     messages, metadata = archive.messages, archive.metadata
     undated = (messages["precision"] == UNDATED).to_numpy()
     yearless = undated & (cells_of(metadata, DAY_AND_MONTH) != "").to_numpy()
-    reach = _carried_after(archive, stepped_over=undated & ~yearless) + 1
+    reach = carried_after(archive) + 1
     found: list[Doubted] = []
 
     covered = 0
@@ -57,15 +59,13 @@ def doubts_of(archive: Archive) -> list[Doubted]:
     return list(worst.values())
 
 
-def carried_after(archive: Archive, position: int) -> int:
-    """Count the messages whose dates are carried from this one's."""
-    dateless = (archive.messages["precision"] == UNDATED) & (cells_of(archive.metadata, DAY_AND_MONTH) == "")
-    return int(_carried_after(archive, dateless.to_numpy())[position])
-
-
-def _carried_after(archive: Archive, stepped_over: np.ndarray) -> np.ndarray:
-    files = archive.messages["file"]
-    carried = (cells_of(archive.metadata, CARRIED) != "").to_numpy() & ~stepped_over
-    begins = ~(carried | stepped_over) | (files != files.shift()).to_numpy()
-    chains = pd.Series(carried).groupby(np.cumsum(begins))
+def carried_after(archive: Archive) -> NDArray[np.int64]:
+    """Count, for each message, those whose dates would move with its own."""
+    messages, mended = archive.messages, cells_of(archive.metadata, MENDED)
+    dateless = (messages["precision"] == UNDATED) & (cells_of(archive.metadata, DAY_AND_MONTH) == "")
+    stepped_over = dateless | mended.str.contains(SPLIT_OFF, regex=False)
+    carried = cells_of(archive.metadata, CARRIED) != ""
+    begins = ~(carried | stepped_over) | (messages["file"] != messages["file"].shift())
+    moving = carried & ~stepped_over & ~mended.str.contains(DATE_TYPED, regex=False)
+    chains = moving.groupby(begins.cumsum())
     return (chains.transform("sum") - chains.cumsum()).to_numpy()

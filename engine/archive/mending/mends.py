@@ -39,7 +39,7 @@ class Mend:
     kind: Kind
     message: Anchor
     paragraph: int = 0
-    value: str = ""  # an ISO date ("" for none), a year or a name
+    value: str = ""  # an ISO date ("" for none), a year, a name, or the words that open the paragraph
     carry: bool = False  # whether the dates that are carried from this one move with it
     paragraphs: int = 1  # the length of the editor's stretch
     before: Anchor | None = None  # the message that this one is joined to
@@ -64,7 +64,6 @@ class Mend:
 
     @property
     def description(self) -> str:
-        first, last = self.paragraph + 1, self.paragraph + self.paragraphs
         match self.kind:
             case "date":
                 carried = ", with the dates carried from it" if self.carry else ""
@@ -74,12 +73,12 @@ class Mend:
             case "sender" | "recipient":
                 return f"{self.kind.title()} set to {self.value or 'nobody'}"
             case "split":
-                return f"Split at paragraph {first}"
+                return f"Split at “{self.value}…”"
             case "join":
                 return "Joined to the message before"
             case "editor":
-                stretch = f"Paragraph {first}" if first == last else f"Paragraphs {first} to {last}"
-                return f"{stretch} marked as the editor's"
+                length = f" ({self.paragraphs} paragraphs)" if self.paragraphs > 1 else ""
+                return f"“{self.value}…”{length} marked as the editor's"
             case "accepted":
                 return "Checked, and left as it was read"
 

@@ -8,10 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.archive.amending import amend, with_warnings
+from engine.archive.formats.sorting import sort_files
 from engine.archive.mending.applying import apply_mends, unmended
 from engine.archive.mending.mends import as_file, from_file
+from engine.archive.reading import assemble
+from engine.archive.unpacking import File
 from engine.errors import InputError
 from engine.settings import Settings
+from engine.workbench import KeptMends, MendingDesk
 
 LETTERS = [
     {"date": "1850-03-04", "from": "Ann", "to": "Tom", "text": "Ice.\n\nThaw.\nRain.", "heading": "No. 1", "box": "7"},
@@ -72,6 +76,19 @@ def test_the_dates_carried_from_one_move_with_it_if_asked(mender, new, carry, ex
     assert reader.column("date") == [new, expected[0], "", *expected[1:], "1872-02-01", "1872-02-02"]
 
 
+def test_a_typed_date_or_a_split_neither_ends_nor_lengthens_a_run_of_carried_dates(mender):
+    days = ["1890-03-01", "1890-03-02", "1890-03-03", "1890-03-04", "1871-01-01", "1871-01-02"]
+    rows = [entry(day, "" if day in (days[0], days[4]) else "year") for day in days]
+    rows[2]["text"] += "\nPostscript."
+    reader = mender(*rows)
+    reader.change(2, date="1870-03-02")
+    reader.do("split", 3, 1)
+    reader.change(5, date="1871-01-02")
+    assert reader.desk.carried_from(reader.desk.at(0)) == 2
+    reader.do("set_first_year", 1, "1870")
+    assert [date[:4] for date in reader.column("date")] == ["1870"] * 5 + ["1871"] * 2
+
+
 def test_days_follow_a_changed_month_and_a_corrected_new_year_is_not_counted_twice(mender):
     reader = mender(entry("1864-03-13", ""), *(entry(day, "month and year") for day in ("1864-03-30", "1864-04-02")))
     reader.change(1, date="1864-05-13", carry=True)
@@ -113,6 +130,24 @@ def test_a_split_shifts_no_id_and_the_new_message_claims_no_heading(mender):
     reader.do("join", "1~2")
     assert reader.column("text")[:2] == ["Ice.\n\nThaw.", "Rain."]
     assert [mend.kind for mend in reader.kept.mends() if mend.id in reader.desk.unapplied] == ["date", "sender"]
+
+
+def test_a_footnote_goes_with_the_words_that_it_quotes(mender):
+    notes = "Torn.\n“the mill”: At Brede.\n“the ferry”: At Rye."
+    reader = mender({"date": "1850", "text": "I saw the mill.\nI took the ferry.", "editor's notes": notes})
+    reader.do("split", 1, 1)
+    assert reader.column("editor's notes") == ["Torn.\n“the mill”: At Brede.", "“the ferry”: At Rye."]
+
+
+def test_a_printed_diary_with_no_year_is_dated_by_its_first(shown, tmp_path):
+    days = ["November 14th", "December 2nd", "December 30th", "January 3rd", "February 9th"]
+    diary = "\n\n".join(f"{day}. We cleared the ditch below the orchard, and it rained." for day in days)
+    archive = assemble(sort_files([File("diary.txt", diary.encode())], Settings()), Settings())
+    kept = KeptMends.of_upload(tmp_path, archive, None)
+    desk = MendingDesk(archive, [], Settings(), kept)
+    desk.set_first_year(desk.opener_of(desk.at(3)), "1861")
+    dates = ["1861-11-14", "1861-12-02", "1861-12-30", "1862-01-03", "1862-02-09"]
+    assert shown(amend(archive, Settings(), kept.mends()), "date") == [(date,) for date in dates]
 
 
 def test_a_join_keeps_the_first_id_and_both_texts_and_a_split_there_undoes_it(mender):

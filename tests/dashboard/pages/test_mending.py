@@ -41,7 +41,7 @@ def test_a_mend_outlasts_a_reload_and_reaches_the_fit_and_a_later_one_waits_for_
     dialog.get_by_role("button", name="Mend", exact=True).click()
     dialog.get_by_text("Split it").click()
     dialog.get_by_role("button", name="Split", exact=True).click()
-    expect(dialog.get_by_text("Split at paragraph 2")).to_be_visible()
+    expect(dialog.get_by_text("Split at “It was *grey*.")).to_be_visible()
     press(page, "Back to reading")
     expect(dialog.get_by_text("By your mends its text is cut differently")).to_be_visible()
     page.keyboard.press("Escape")
