@@ -47,13 +47,14 @@ def test_a_kill_or_a_full_disk_at_any_write_loses_nothing(small, tmp_path):
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="each kill is of a fork")
-def test_every_acknowledged_note_is_on_its_thing_after_200_random_steps(small, tmp_path):
+def test_every_acknowledged_note_is_on_its_thing_or_unplaced_after_200_random_steps(small, tmp_path):
     small.to_csv(tmp_path / "in.csv", index=False)
     command = [sys.executable, "-m", "tests.jobs.walk", tmp_path, tmp_path / "in.csv"]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8", timeout=900)
     assert done.returncode == 0, done.stderr
-    steps, fewest_of_a_kind = map(int, done.stdout.split())
-    assert (steps, fewest_of_a_kind >= 3) == (200, True)
+    counts = json.loads(done.stdout)
+    assert (counts["steps"], counts["fewest"] >= 3) == (200, True)
+    assert min(counts["removed"], counts["other_trees"], counts["moves"]) >= 20
 
 
 def test_an_elbo_that_is_not_a_number_stops_the_fit(small, monkeypatch):
