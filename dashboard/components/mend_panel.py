@@ -31,7 +31,7 @@ def show(desk: MendingDesk) -> None:
         return
     source, controls = st.columns([5, 3], gap="large")
     # The text scrolls by itself, so that the controls stay beside it.
-    with source, st.container(height=_TEXT_HEIGHT, border=False, key=f"mend-text-{message.position}"):
+    with source, st.container(height=_TEXT_HEIGHT, key=f"mend-text-{message.position}"):
         widgets.linked("mend-source", *_source(desk, message))
     # A control that was drawn for another message, or before the latest mend, must not act on this one.
     key = f"{message.id}-{hash(tuple(desk.mends))}"
