@@ -1,15 +1,20 @@
 """Time the dashboard in a browser, from a click or a key to the messages that answer it.
 
 python -m benchmarks.clicks HOME/runs/RUN
+python -m benchmarks.clicks --century HOME
+
+The second compares the Events page of invented diaries by days. It fits them under HOME unless they are there.
 """
 
 import argparse
 import time
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from playwright.sync_api import Page
 
 import engine
@@ -29,10 +34,56 @@ def timed(page: Page, action: Callable[[], object], selector: str = "table.messa
     return time.perf_counter() - began
 
 
+def invented_diary(years: int) -> pd.DataFrame:
+    """An entry for every day, and twice a year an event that fills four of them with words of its own."""
+    rng, days = np.random.default_rng(0), pd.date_range("1800-01-01", f"{1799 + years}-12-31")
+    words = np.array(["".join(letters) for letters in product("bdfgklmnprst", "aeiou", repeat=3)])[::37]
+    chances = 1 / np.arange(10, len(words) + 10)
+    entries = rng.choice(words, (len(days), 40), p=chances / chances.sum())
+    for first in range(90, len(days) - 4, 183):
+        entries[first : first + 4, :15] = rng.choice(rng.choice(words[-2000:], 6), (4, 15))
+    return pd.DataFrame({"date": days.strftime("%Y-%m-%d"), "text": [" ".join(entry) + "." for entry in entries]})
+
+
+def compare_lengths(home: Path) -> None:
+    """Time the page until its timeline is drawn. The runs take turns, so that other work slows both alike."""
+    runs = {"ten-years": 10, "century": 100}
+    for name, years in runs.items():
+        if not (home / "runs" / name).exists():
+            engine.fit(invented_diary(years), engine.Settings(interval="day", hierarchy=False)).save(home / "runs" / name)
+    openings: dict[str, list[float]] = {name: [] for name in runs}
+    clicks: dict[str, list[float]] = {name: [] for name in runs}
+    with dashboard(home) as server, chromium() as browser:
+        page = browser.new_page(viewport={"width": 1366, "height": 768})
+        page.set_default_timeout(600_000)
+
+        def open_events(name: str) -> None:
+            page.goto(f"{server.url}/events?run={name}")
+            page.locator(".st-key-timeline .barlayer .point").first.wait_for(state="attached")
+
+        for place, name in product(range(1, _TRIES + 1), runs):
+            page.goto(f"{server.url}/glossary")
+            page.get_by_text("Eventness").first.wait_for()
+            openings[name].append(timed(page, partial(open_events, name)))
+            clicks[name].append(timed(page, partial(page.locator("button.choice").nth(place).dispatch_event, "click")))
+    rows = {
+        "Open Events for the first time": [openings[name][0] for name in runs],
+        "Open Events (median)": [np.median(openings[name]) for name in runs],
+        "Click an episode (median)": [np.median(clicks[name]) for name in runs],
+    }
+    table = [[action, short, long, long / short] for action, (short, long) in rows.items()]
+    print_table(["Seconds", "Ten years", "A century", "Ratio"], table)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("run", type=Path)
-    run = parser.parse_args().run.resolve()
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--century", action="store_true")
+    options = parser.parse_args()
+    (compare_lengths if options.century else time_clicks)(options.folder.resolve())
+
+
+def time_clicks(run: Path) -> None:
     words = [terms.split(";")[0] for terms in engine.Run(run).table("episodes")["terms"]]
     seconds: dict[str, list[float]] = {}
     with dashboard(run.parents[1]) as server, chromium() as browser:
