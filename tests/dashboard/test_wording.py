@@ -32,3 +32,10 @@ def test_one_document_a_year_is_told_why_nothing_stands_out(tmp_path):
     advice = nothing_stands_out(Workbench(Results(RunFolder(tmp_path / "run"))))
     assert "Most years hold one message" in advice
     assert "longer interval" not in advice
+
+
+def test_quiet_episodes_are_offered_only_if_there_are_some(results):
+    bench = Workbench(results)
+    assert "quiet episodes" in nothing_stands_out(bench)
+    bench.quiet_episodes = {}
+    assert "quiet episodes" not in nothing_stands_out(bench)

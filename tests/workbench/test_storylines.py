@@ -28,7 +28,7 @@ def test_a_headline_is_a_report_and_not_a_greeting_a_reference_or_a_guess():
     text = (
         "Dear Sir W. Penn,\n\nRe Deptel 236 (fire, 12/3) [Tolvern 4/7]. If the fire should reach Tolvern, write. "
         "I have the honour to inform you, with much regret and in great haste, since the boat leaves within the hour "
-        "and there is no other until the spring, that the fire has destroyed half of Tolvern. Yours faithfully."
+        "and the next will be in the spring, that the fire has destroyed half of Tolvern. Yours faithfully."
     )
     weights = {"fire": 1, "tolvern": 0.8}
     assert headline(weights, text) == "the fire has destroyed half of Tolvern."
@@ -44,23 +44,41 @@ def test_a_headline_is_a_report_and_not_a_greeting_a_reference_or_a_guess():
     "lead",
     [
         "It is not true that",
+        "There is no truth in the report that",
         "We have no certain news that",
         "I do not believe, as some say, that",
+        "It is said that",
+        "I hear that",
+        "A rumour came by the boat:",
         "The council demands that",
         "We fear to hear that",
+        "Our enemies are hoping for this news;",
         "If the wind holds,",
         "Unless it rains,",
     ],
 )
-def test_a_denial_a_demand_or_a_condition_is_never_cut_down_to_a_fact(lead):
+def test_a_denial_a_rumour_a_wish_or_a_condition_is_never_cut_down_to_a_fact(lead):
     text = f"{lead} the fire has destroyed half of Tolvern, and the mill is burnt."
     assert max(span.start for span in quotable_spans(text)) < len(lead)
     assert headline({"fire": 1, "tolvern": 1}, text).startswith(lead)
 
 
-def test_a_condition_does_not_reach_past_its_statement():
-    text = "Write if you can; the fire has destroyed half of Tolvern."
-    assert headline({"fire": 1, "tolvern": 1}, text) == "the fire has destroyed half of Tolvern."
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The fire has destroyed half of Tolvern, say the newspapers, but this is false.",
+        "The fire has destroyed half of Tolvern; or so the carrier pretends.",
+        "The fire has destroyed half of Tolvern, and the mill too?",
+        "Es ist nicht wahr, was man schreibt: Tolvern ist abgebrannt, und die Mühle auch.",
+    ],
+)
+def test_a_sentence_that_takes_its_news_back_or_is_not_in_english_is_quoted_whole(text):
+    assert [text[span.start : span.end] for span in quotable_spans(text)] == [text]
+    assert headline({"fire": 1, "tolvern": 1}, text) == text
+
+
+def test_a_denial_that_is_too_long_to_quote_whole_is_not_quoted():
+    assert headline({"fire": 1}, f"The fire has destroyed the town, {'and the mill, ' * 30}is a false tale.") is None
 
 
 def test_a_headline_tells_the_deed_that_most_messages_report():

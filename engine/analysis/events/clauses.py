@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-_LONGEST, _READ_CHARACTERS, _READ_CLAUSES, _MOST_CLAUSES = 160, 20_000, 60, 6
+_LONGEST, _LONGEST_WHOLE_SENTENCE = 160, 320
+_READ_CHARACTERS, _READ_CLAUSES, _MOST_CLAUSES = 20_000, 60, 6
 # A full stop after an initial or a short title, as in "Sir W. Penn" and "Gen. Howe", ends no sentence.
 _NO_TITLE = r"(?<!\b[A-Z]\.)(?<!\b[A-Z][a-z]\.)(?<!\b[A-Z][a-z][lnpstv]\.)(?<!\b[A-Z][a-z]{2}[lrt]\.)"
 _SENTENCE_END = re.compile(rf"[.!?]{_NO_TITLE}[”\"’)]?\s+(?![a-z])|[。！？؟।]\s*|\n\s*\n|\n(?<=[.:!?]\n)")
@@ -20,15 +21,22 @@ _BREAK = re.compile(
 )
 _EASE_OF_STARTING = {"stop": 0.95, "that": 1.0, "conjunction": 0.8, "aside": 0.4, "list": 0.6}
 _EASE_OF_ENDING = {"stop": 0.95, "that": 0.3, "conjunction": 0.9, "aside": 0.8, "list": 0.65}
-_CONDITION = re.compile(r"\b(?:if|unless)\b")
-_REPORT = re.compile(
-    r"\b(?:inform|acquaint|tell|told|hear|learn|news|account|advice|intelligence|report|sa(?:y|id)|announc|confirm"
-    r"|stat(?:e[ds]|ing)|f[io]u?nd|understand|word|wr[io]te|note|appear|letter|certain)"
+# What makes a sentence a denial, a rumour, a wish, a condition or a question. It may govern even earlier clauses.
+_QUALIFIED = re.compile(
+    r"\b(?:no|not|never|none|nothing|nobody|neither|nor|cannot|hardly|scarcely|far from"
+    r"|den(?:y|ie|ial)\w*|false\w*|untru\w+|unfounded|groundless|unconfirmed|contradict\w*|refut\w+|disprov\w+"
+    r"|lies?|hoax|mistak\w+|wrong\w*|erroneous\w*|doubt\w*"
+    r"|rumou?r\w*|report\w*|alleg\w+|claim\w*|pretend\w*|suppos\w+|suspect\w*|gossip|talk|story|according"
+    r"|say\w*|said|tells?(?! you)|told|hears?|heard|informed|believ\w+|think\w*|thought|dream\w*"
+    r"|seem\w*|appear\w*|apparently|perhaps|probabl\w+|possibl\w+|(?:un)?likely"
+    r"|hop(?:e|ing)\w*|wish\w*|fear\w*|afraid|pray\w*|expect\w*|would|should|could|might"
+    r"|if|unless|whether|provided|lest)\b|(?-i:\bmay\b)|n['’]t\b|\?",
+    re.IGNORECASE,
 )
-_DOUBT = re.compile(
-    rf"\b(?:not|no|never) (?:\w+ ){{0,2}}(?:true|believ|think|{_REPORT.pattern})"
-    r"|\b(?:whether|den(?:y|ie[sd])|false|untrue|doubt|fear|hope|wish)\b"
-)
+# The list above can vouch only for a sentence in English.
+_ENGLISH = re.compile(r"\b(?:the|and|with|have|been|were|from|which)\b", re.IGNORECASE)
+# The writer asserts what follows "I inform you that", and not what follows "they demand that".
+_ASSERTION = re.compile(r"\b(?:(?:inform|acquaint|tell) (?:you|your)|announce[ds]?|confirm(?:ed|s)?)\b")
 
 
 class Span(NamedTuple):
@@ -47,6 +55,11 @@ def sentences_of(text: str) -> Iterator[tuple[int, str]]:
 
 
 def quotable_spans(sentence: str) -> Iterator[Span]:
+    """A sentence that a cut could turn into a fact is quoted whole, or not at all."""
+    if _QUALIFIED.search(sentence) or not _ENGLISH.search(sentence):
+        if len(sentence) <= _LONGEST_WHOLE_SENTENCE:
+            yield Span(0, len(sentence), 1.0)
+        return
     breaks = list(islice(_BREAK.finditer(sentence), _READ_CLAUSES))
     ends = [*((cut.start(), _EASE_OF_ENDING[str(cut.lastgroup)]) for cut in breaks), (len(sentence), 1.0)]
     for clause, start, opening in _fair_starts(sentence, breaks):
@@ -58,7 +71,7 @@ def quotable_spans(sentence: str) -> Iterator[Span]:
 
 
 def _fair_starts(sentence: str, breaks: list[re.Match[str]]) -> Iterator[tuple[int, int, float]]:
-    """After "if", "it is false that" or "they demand that", the rest quoted alone would pass for a fact."""
+    """After "they demand that", the rest quoted alone would pass for a fact."""
     preamble = _PREAMBLE.match(sentence)
     yield 0, preamble.end() if preamble else 0, 1.0
     statement, supposed = 0, False
@@ -66,7 +79,7 @@ def _fair_starts(sentence: str, breaks: list[re.Match[str]]) -> Iterator[tuple[i
         lead = sentence[statement : cut.start()].lower()
         if cut["stop"]:
             statement, supposed = cut.end(), False
-        elif _CONDITION.search(lead) or (cut["that"] and (_DOUBT.search(lead) or not _REPORT.search(lead))):
+        elif cut["that"] and not _ASSERTION.search(lead):
             supposed = True
         if not supposed:
             yield clause, cut.end(), _EASE_OF_STARTING[str(cut.lastgroup)]
