@@ -7,6 +7,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from engine.corpus.homonyms import EVERYDAY_WORDS
+
 # Sentences and headings capitalise any word, so small letters win well short of a majority.
 _LEAST_SHARE_OF_SMALL_LETTERS = 0.25
 _PUNCTUATION = '.,;:!?()[]"“”'
@@ -19,7 +21,8 @@ def written_forms(batches: Iterable[pd.Series], vocabulary: Sequence[str]) -> li
     of_term = uses.index.str.lower()
     small_share = (uses * (uses.index == of_term)).groupby(of_term).sum() / uses.groupby(of_term).sum()
     commonest = uses.groupby(of_term).idxmax()[small_share < _LEAST_SHARE_OF_SMALL_LETTERS].to_dict()
-    return [commonest.get(term, term) for term in vocabulary]
+    # Most uses of "March" are the month's, which are not counted.
+    return [term if term in EVERYDAY_WORDS else commonest.get(term, term) for term in vocabulary]
 
 
 def written_phrases(batches: Iterable[pd.Series], phrases: Sequence[str]) -> dict[str, str]:

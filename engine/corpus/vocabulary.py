@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
+from engine.corpus.homonyms import homonym_columns, other_senses
 from engine.corpus.matrices import Integers, cell_rows, column_totals, compact, sum_rows
 from engine.corpus.phrases import Phrases, find_phrases, in_phrases
 from engine.corpus.repeats import fresh_counts, prose_weights
@@ -42,8 +43,14 @@ def count_terms(
     """
     parts, samples, words = [], [], list[str]()
     texts, lengths, figures = [], [], []
+    senses: list[sparse.csr_array] = []
+
+    def noting_senses(batch: pd.Series) -> pd.Series:
+        senses.append(other_senses(batch))
+        return batch
+
     with ThreadPoolExecutor(settings.threads or cores()) as pool:
-        for part, stream in in_order(pool, _count, tokenise_batches(batches, pool)):
+        for part, stream in in_order(pool, _count, tokenise_batches(map(noting_senses, batches), pool)):
             words = stream.vocabulary
             parts.append(part)
             texts.append(stream.terms)
@@ -60,6 +67,8 @@ def count_terms(
     sample = lemmatised(TokenStream(terms, np.array([0, len(terms)]), words, follows), lemmas)
     ignored, kept = _as_terms(settings.stop_words, lemmas), frozenset().union(*_as_terms(settings.kept_words, lemmas))
     unwanted = frozenset(terms[0] for terms in ignored if len(terms) == 1)
+    homonyms = homonym_columns(words).T
+    dates = [part @ homonyms - others for part, others in zip(parts, senses, strict=True)]
     numbers = np.arange(len(words))
     if lemmas:
         numbers = _lemma_numbers(words, lemmas)[0]
@@ -77,8 +86,12 @@ def count_terms(
         )
 
     stops = np.array([_among(words, (stop_words_of(language) - kept) | unwanted) for language in languages])
-    for part in parts:
+    homonyms = homonym_columns(words).multiply(~_among(words, unwanted)).tocsr()
+    for place, part in enumerate(parts):
+        # A homonym loses only its uses as a date, so the lemma "march" keeps "marched" too.
+        spared = (part @ homonyms.T - dates[place]).maximum(0) @ homonyms
         _drop_stop_words(part, stops)
+        parts[place] = part.maximum(spared)
     document_frequency = np.sum([column_totals(part)[1] for part in parts], axis=0)
     # In a small archive an event may be three letters, and a quarter of the archive a handful.
     fewest, most = int(np.clip(messages // 250, 2, 5)), max(messages // 4, min(messages // 2, 25), 2)
@@ -104,6 +117,7 @@ def count_terms(
     release_memory()
     fresh = fresh_counts(counted.counts, every_word, bounds, columns[numbers], time_order, settings.threads)
     del every_word
+    np.minimum(fresh, counted.counts.data, out=fresh)  # a homonym's dates are among the words
     fresh *= np.repeat(prose_weights(np.concatenate(figures), np.diff(bounds)), np.diff(counted.counts.indptr))
     return counted._replace(fresh_counts=fresh)
 
