@@ -50,7 +50,9 @@ def compare_lengths(home: Path) -> None:
     runs = {"ten-years": 10, "century": 100}
     for name, years in runs.items():
         if not (home / "runs" / name).exists():
-            engine.fit(invented_diary(years), engine.Settings(interval="day", hierarchy=False)).save(home / "runs" / name)
+            engine.fit(invented_diary(years), engine.Settings(interval="day", hierarchy=False)).save(
+                home / "runs" / name
+            )
     openings: dict[str, list[float]] = {name: [] for name in runs}
     clicks: dict[str, list[float]] = {name: [] for name in runs}
     with dashboard(home) as server, chromium() as browser:
@@ -66,10 +68,10 @@ def compare_lengths(home: Path) -> None:
             page.get_by_text("Eventness").first.wait_for()
             openings[name].append(timed(page, partial(open_events, name)))
             clicks[name].append(timed(page, partial(page.locator("button.choice").nth(place).dispatch_event, "click")))
-    rows = {
+    rows: dict[str, list[float]] = {
         "Open Events for the first time": [openings[name][0] for name in runs],
-        "Open Events (median)": [np.median(openings[name]) for name in runs],
-        "Click an episode (median)": [np.median(clicks[name]) for name in runs],
+        "Open Events (median)": [float(np.median(openings[name])) for name in runs],
+        "Click an episode (median)": [float(np.median(clicks[name])) for name in runs],
     }
     table = [[action, short, long, long / short] for action, (short, long) in rows.items()]
     print_table(["Seconds", "Ten years", "A century", "Ratio"], table)

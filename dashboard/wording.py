@@ -10,7 +10,8 @@ from engine.archive import MONTHS
 from engine.jobs import Needs, Resources
 from engine.runs.schema import METADATA_PREFIX, Described, Effect, HierarchySummary
 from engine.settings import Interval, Settings
-from engine.workbench import CHANCE, FAIR, FIRM, FRAGILE, ORDINARY, TIME, Workbench, same_word
+from engine.workbench import CHANCE, FAIR, FIRM, FRAGILE, ORDINARY, TIME, Ranking, Workbench, same_word
+from engine.workbench.periods import Periods
 
 ENDINGS = {
     "converged": "The fit has settled.",
@@ -91,6 +92,27 @@ def span(start: str, end: str, interval: Interval | None) -> str:
     return f"{' '.join(words)} to {last}"
 
 
+def period_names(periods: Periods) -> list[str]:
+    """Name each period. The first and the last may be cut short, so their days are given."""
+    pairs = list(zip(periods.starts, periods.ends, strict=True))
+    if periods.unit is None:
+        return [span(start, end, None) for start, end in pairs]
+    names = [period_title(start, periods.unit) for start, _ in pairs]
+    names[0], names[-1] = span(*pairs[0], "day"), span(*pairs[-1], "day")
+    return names
+
+
+def period_length(periods: Periods) -> str:
+    intervals = int(periods.last_days[0] - periods.first_days[0]) + 1
+    return f"a {periods.unit}" if periods.unit else plural(intervals, "interval")
+
+
+def off_the_timeline(bench: Workbench, found: Ranking) -> str:
+    """Say how many of the messages no chart shows, if any."""
+    count = bench.off_timeline(found.positions)
+    return f"{count:,} of them off the timeline" if count else ""
+
+
 def describe_settings(settings: Settings) -> str:
     parts = [
         settings.interval and f"by {settings.interval}",
@@ -149,7 +171,9 @@ def language_name(code: str) -> str:
 def nothing_stands_out(bench: Workbench) -> str:
     """Word the finding, and what to try."""
     settings, sizes = bench.settings, [event.messages for event in bench.events if event.messages]
-    advice = "A longer interval may gather more evidence, and the quiet episodes may give leads."
+    has_leads = any(quiet.messages and not quiet.hidden for quiet in bench.quiet_episodes.values())
+    leads = " The quiet episodes may give leads." if has_leads else ""
+    advice = f"A longer interval may gather more evidence.{leads}"
     if longer := bench.summary.get("longer_interval"):
         advice = f"By {longer}, something does: fit again with that interval."
     elif median(sizes) < 2:
@@ -160,7 +184,7 @@ def nothing_stands_out(bench: Workbench) -> str:
     elif settings.preset == "paper":
         advice = "The paper's priors leave a small archive's events no words: fit again with those for real archives."
     elif "longer_interval" in bench.summary:
-        advice = "Longer intervals show nothing either. The quiet episodes may give leads."
+        advice = f"Longer intervals show nothing either.{leads}"
     return f"Nothing stands out: no spike beats the same messages with their dates shuffled. {advice}"
 
 

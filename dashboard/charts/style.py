@@ -1,5 +1,7 @@
 """What the charts share."""
 
+from datetime import date, datetime, timedelta
+
 import plotly.graph_objects as go
 
 BLUE, ORANGE, GREY, PALE = "#2f74b5", "#d97a1e", "#9aa3ad", "rgba(74, 147, 217, 0.48)"
@@ -7,8 +9,11 @@ BLUE, ORANGE, GREY, PALE = "#2f74b5", "#d97a1e", "#9aa3ad", "rgba(74, 147, 217, 
 SERIES = (BLUE, ORANGE, "#009e73", "#cc79a7", "#56b4e9", "#8c8c8c")
 # For marks that can be clicked: the others must not fade when one is.
 STEADY = {"hoverinfo": "text", "unselected_marker_opacity": 1}
-# Plotly would write "Sep 2". The range is of the milliseconds between ticks.
-_DAYS = [{"dtickrange": [86_400_000, 14 * 86_400_000], "value": "%-d %b %Y"}]
+DAY_MILLISECONDS = 86_400_000
+# Plotly would write "Sep 2", or a time of day after a zoom. The range is of the milliseconds between ticks.
+_DAYS = [{"dtickrange": [None, 14 * DAY_MILLISECONDS], "value": "%-d %b %Y"}]
+# On an axis of fewer days, a wide screen would get ticks within a day.
+_SHORT_AXIS_DAYS = 16
 LEGEND = {"orientation": "h", "y": -0.12, "font_size": 14}
 
 
@@ -17,4 +22,24 @@ def finish(figure: go.Figure, height: int) -> go.Figure:
     figure.update_xaxes(title_font_size=13, tickfont_size=13)
     figure.update_xaxes(tickformatstops=_DAYS, selector={"type": "date"})
     figure.update_yaxes(title_font_size=13, tickfont_size=13)
+    if figure.layout.xaxis.type == "date":
+        _tick_whole_days(figure)
     return figure
+
+
+def midway(first_day: float, last_day: float) -> str:
+    """Give the place on a date axis between two days, which are numbered from 1."""
+    return (datetime.min + timedelta((first_day + last_day) / 2 - 1)).isoformat()
+
+
+def _tick_whole_days(figure: go.Figure) -> None:
+    times = [time for trace in figure.data if trace.x is not None for time in trace.x]
+    if not times:
+        return
+    first, last = (date.fromisoformat(time[:10]).toordinal() for time in (min(times), max(times)))
+    if last - first < _SHORT_AXIS_DAYS:
+        figure.update_xaxes(tick0=min(times)[:10], dtick=(1 + (last - first) // 6) * DAY_MILLISECONDS)
+    if first == last and figure.layout.xaxis.range is None:  # Plotly would show two milliseconds
+        figure.update_xaxes(
+            range=[midway(day, day) for day in (max(first - 1, 1), min(last + 1, date.max.toordinal()))]
+        )

@@ -69,7 +69,11 @@ def _event(
         facts.append(span(event.start, bench.events[story.last_interval].start, bench.interval))
     if not story and messages > event.messages:
         facts[-1] += f" ({event.messages:,} of this {unit}, and later ones that it touches)"
-    facts += [f"strength {shown.strength:,.0f}", "" if story else f"eventness {event.eventness:.2f}"]
+    facts.append(f"strength {shown.strength:,.0f}")
+    if not story:
+        facts.append(f"eventness {event.eventness:.2f}")
+    elif round(story.strength) != round(event.strength):  # the bar is of all the interval's words
+        facts[-1] += f" (the whole {unit}: {event.strength:,.0f})"
     grade = (story and story.grade) or ("" if shown.stands_out else bench.levels.grade_below(shown.strength))
     badges = [grade_badge(grade), rests_on_badge(shown.rests_on), badge("hidden") if shown.hidden else None]
     slot = bench.notebook.event(event.interval, selection.story)

@@ -71,6 +71,8 @@ def announce(visit: Visit, bench: Workbench, narrowing: Narrowing) -> None:
     chosen, description = narrowing.chosen(bench), describe(narrowing)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         said = f"Only {description}: {plural(int(chosen.sum()), 'message')}."
+        if unsure := int(narrowing.unsure(bench).sum()):
+            said += f" Not included: {unsure:,} without a date exact enough to place."
         widgets.linked("narrowed", tag("div", joined(" ", [said, link(_CLEARED, "Show everything")]), css="notice"))
         if st.button("Fit this part alone", disabled=not chosen.any(), help="Finds its own events, in a new run."):
             visit.go("fit", run=visit.store.add_part(bench.run, chosen, description).path.name)

@@ -37,7 +37,7 @@ def show_lines(bench: Workbench, query: Query, found: Ranking) -> None:
         target = {"message": message.id, "hit": "subject" if offset is None else offset}
         after = joined("", [link(target, tag("mark", hit)), right])
         rows.append(
-            row(message.date, message.author, tag("span", tag("span", left), css="before"), after, target=target)
+            row(message.listed_date, message.author, tag("span", tag("span", left), css="before"), after, target=target)
         )
     widgets.linked("lines", table(["Date", "Sender", "", ""], rows, "lines"), paging)
     cells = (

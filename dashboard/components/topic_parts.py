@@ -15,6 +15,7 @@ from dashboard.components.words import offer_to_ignore
 from dashboard.markup import bar, tag, term_target
 from dashboard.wording import plural
 from engine.runs.schema import CapsuleTopic, HierarchyTopic
+from engine.settings import Interval
 from engine.workbench import Workbench
 from engine.workbench.search import uses_of_phrase
 
@@ -83,5 +84,5 @@ def _uses(bench: Workbench, term: str, weight: float) -> str:
     return f"{uses:,} in all" if (uses := uses_of_phrase(bench, term)) else ""
 
 
-def show_share(shares: pd.DataFrame) -> None:
-    widgets.chart(share_figure(shares), "share", shares, "Its share of all the words written at each time.")
+def show_share(shares: pd.DataFrame, interval: Interval | None) -> None:
+    widgets.chart(share_figure(shares, interval), "share", shares, "Its share of all the words written at each time.")

@@ -14,9 +14,10 @@ from dashboard.components.links import topic_link
 from dashboard.components.messages import list_messages
 from dashboard.components.query_hints import hint_at_operators
 from dashboard.components.storyline_panel import dates_of
+from dashboard.components.trend_chart import show_trends
 from dashboard.components.visit import Visit
 from dashboard.markup import bar, row, table, tag
-from dashboard.wording import column_label, plural, title_of
+from dashboard.wording import column_label, period_length, plural, title_of
 from engine.workbench import Ranking, Workbench, rankings, series
 from engine.workbench.contrast import Contrast, Group, group_of, group_of_storyline
 from engine.workbench.reading import marks_of_words
@@ -55,6 +56,8 @@ def show(visit: Visit) -> None:
         return
     if contrast.shared:
         st.caption(f"{plural(contrast.shared, 'message')} that would be in both groups are left out.")
+    if off := bench.off_timeline(np.flatnonzero(scope)):
+        st.caption(f"In neither group: {plural(off, 'message')} off the timeline.")
     if min(map(len, sides)) < _FEWEST_FOR_CONFIDENCE:
         widgets.notice("One group has very few messages, so take its words as leads and read the passages.", "warning")
     words = contrast.words()
@@ -143,6 +146,6 @@ def _show_topics_and_time(contrast: Contrast, sides: Mapping[str, Ranking], word
             widgets.download("Download the words", counts, "contrast.csv")
             widgets.download("Download the topics", topics, "topics.csv")
     with right:
-        trends, pooled = series.trends(bench, sides, shares=False)
-        reading = f"Each point is {plural(pooled, bench.interval or 'interval')}."
-        widgets.chart(trends_figure(bench, trends, "Messages", [], 280), "both", trends.reset_index(), reading)
+        trends = series.trends(bench, sides, shares=False)
+        reading = f"Each point is {period_length(trends.periods)}. Click one to contrast the groups in it alone."
+        show_trends(trends_figure(bench, trends, "Messages", [], 280), "both", trends, reading, lambda _, days: days)

@@ -5,11 +5,13 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
+from dashboard.charts.bars import bars_of, intervals_in_a_bar
 from dashboard.charts.timeline import timeline_figure
 from dashboard.components import event_lists, event_panel, known_events, narrowing, storyline_panel, widgets
 from dashboard.components.selection import Selection, select, selection_in_url, spike_selection, story_selection
 from dashboard.components.visit import Visit, follow
-from dashboard.wording import EARLIER_MEASURE, nothing_stands_out
+from dashboard.wording import EARLIER_MEASURE, nothing_stands_out, plural
+from engine.runs.schema import Event
 from engine.workbench import Workbench, timeline
 from engine.workbench.chronology import KnownEvent, matched_chronology
 from engine.workbench.storylines import Storyline, main_storylines, storylines_of
@@ -149,16 +151,22 @@ def _show_timeline(
             follow(select(interval=interval) if opened.story is None else select(story=opened.story))
 
     events = bench.shown_events
+    bars = bars_of(events, measure)
+    labelled = timeline.peaks(events, measure, standing=by_stories and whole)[:_LABELS]
     if by_stories:  # a spike is labelled with what a click on it opens
-        leading = {
-            story.interval: story.terms for story in bench.stories.values() if story.rank == 1 and story.messages
-        }
-        events = [replace(event, terms=leading.get(event.interval, event.terms)) for event in events]
+        leading = {story.interval: story for story in bench.stories.values() if story.rank == 1 and story.messages}
+
+        def with_leading_terms(event: Event) -> Event:
+            return replace(event, terms=leading.get(event.interval, event).terms)
+
+        bars = [bar._replace(peak=with_leading_terms(bar.peak)) for bar in bars]
+        labelled = list(map(with_leading_terms, labelled))
     figure = timeline_figure(
         events,
+        bars,
         measure,
         bench.interval,
-        labelled=timeline.peaks(events, measure, standing=by_stories and whole)[:_LABELS],
+        labelled=labelled,
         lanes=lanes,
         open_lane=selection.storyline,
         chosen=[] if selection.quiet else selection.intervals,
@@ -172,5 +180,7 @@ def _show_timeline(
     reading = _EXPLANATIONS[measure] if whole else _PART
     if by_stories and whole and bench.ranked_by_earlier_measure:
         reading = _CLICK
-    table = pd.DataFrame(map(vars, events), columns=columns)
+    if (pooled := intervals_in_a_bar(len(events))) > 1:
+        reading += f" A bar is the highest of {plural(pooled, bench.interval or 'interval')}: narrow to see each."
+    table = pd.DataFrame([vars(bar.peak) for bar in bars], columns=columns)
     widgets.chart(figure, "timeline", table, reading, drawing=key, on_select=clicked, selection_mode="points")

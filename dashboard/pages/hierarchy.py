@@ -131,7 +131,7 @@ def _show_parent(bench: Workbench, tree: Tree, parent: Parent) -> None:
         term_chips(parent.terms[:_SHOWN_TERMS]),
         *map(_topic_line, children),
     )
-    show_share(series.branch_over_time(tree, children))
+    show_share(series.branch_over_time(tree, children), bench.interval)
 
 
 def _show_topic(bench: Workbench, tree: Tree, topic: HierarchyTopic) -> None:
@@ -149,7 +149,7 @@ def _show_topic(bench: Workbench, tree: Tree, topic: HierarchyTopic) -> None:
         fact("Peaks in", *episode_links(bench, (bench.episodes[number] for number in topic.episodes))),
     )
     _offer_move(tree, topic)
-    show_share(series.branch_over_time(tree, [topic]))
+    show_share(series.branch_over_time(tree, [topic]), bench.interval)
     show_messages_of(bench, topic)
 
 

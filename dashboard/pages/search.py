@@ -13,7 +13,7 @@ from dashboard.components.messages import show_filterable
 from dashboard.components.query_hints import hint_at_operators
 from dashboard.components.visit import Visit, follow
 from dashboard.markup import fact, joined, link, row, table, tag, term_chips, with_share
-from dashboard.wording import plural
+from dashboard.wording import off_the_timeline, plural
 from engine.workbench import Query, Ranking, Workbench, rankings, series, tallies
 from engine.workbench.exports import found_table
 from engine.workbench.reading import Marks
@@ -35,6 +35,7 @@ _VIEWS = {
     "breakdown": "Breakdown",
     "episodes": "Episodes",
 }
+_OFF_THE_TIMELINE = "They have no date, one too vague for the interval, or no word that the model counts."
 _IDEAS = 8
 
 
@@ -59,12 +60,17 @@ def show(visit: Visit) -> None:
         widgets.notice("No message has that.")
         widgets.linked("found", *_spellings(bench, query), _syntax())
         return
-    counted = tag("strong", plural(len(found), "message")), f", {plural(int(found.scores.sum()), 'hit')}"
+    off = off_the_timeline(bench, found)
+    counted = [
+        tag("strong", plural(len(found), "message")),
+        off and tag("span", off, title=_OFF_THE_TIMELINE),
+        plural(int(found.scores.sum()), "hit"),
+    ]
     others = [
         link({"page": page, "q": written}, label)
         for page, label in (("trends", "Its trend"), ("contrast", "Contrast two groups"))
     ]
-    widgets.linked("found", tag("p", *counted, " · ", joined(" · ", others)), *_spellings(bench, query))
+    widgets.linked("found", tag("p", joined(", ", counted), " · ", joined(" · ", others)), *_spellings(bench, query))
     chart = st.container()  # filled last, since the browser takes longest over it
     with (line := st.container(horizontal=True, vertical_alignment="center")):
         view = widgets.views("views", "view", _VIEWS)
@@ -107,7 +113,8 @@ def _show_frequency(bench: Workbench, found: Ranking) -> None:
 
     def clicked() -> None:
         for point in st.session_state[key].selection.points[:1]:
-            follow(narrowing.to_period(bench, *[bench.events[point["customdata"]]] * 2))
+            first, last = point["customdata"].split()
+            follow({"from": first, "to": last})
 
     figure, reading = (
         volume_figure(frequency, bench.interval, BLUE),

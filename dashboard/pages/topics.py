@@ -38,7 +38,7 @@ def show(visit: Visit) -> None:
         show_terms(visit, bench, chosen)
         episodes = episode_links(bench, tallies.episodes_of_topic(bench, chosen))
         widgets.linked("related", sender_links(chosen), fact("Events", *episodes))
-        show_share(series.topic_over_time(bench, chosen))
+        show_share(series.topic_over_time(bench, chosen), bench.interval)
         show_messages_of(bench, chosen)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,7 @@ from engine.runs.results import Results, shared_results
 from engine.runs.saved_hierarchy import shown_settings
 from engine.runs.schema import rows_of
 from engine.settings import Settings
+from engine.workbench.keeping import kept, shelf_for
 from engine.workbench.notebook import Notebook
 from engine.workbench.query import Query
 from engine.workbench.tree import Tree
@@ -47,14 +49,21 @@ class Workbench:
         return cls(shared_results(run))
 
     @cached_property
+    def shelf(self) -> dict[str, Any]:
+        return shelf_for(self.notebook, None)
+
+    @property
+    @kept
     def events(self) -> list[schema.Event]:
         return self.rows(schema.Event, self.notebook.events())
 
-    @cached_property
+    @property
+    @kept
     def stories(self) -> dict[int, schema.Story]:
         return {story.story: story for story in self.rows(schema.Story, self.notebook.stories())}
 
-    @cached_property
+    @property
+    @kept
     def episodes(self) -> dict[int, schema.Episode]:
         return {episode.episode: episode for episode in self.rows(schema.Episode, self.notebook.episodes())}
 
@@ -84,10 +93,17 @@ class Workbench:
         return shown_settings(self.run)
 
     @property
+    def days_in_view(self) -> tuple[int, int]:
+        """The first and the last, or intervals' numbers in an archive without dates."""
+        firsts, lasts = self.results.corpus.day_spans
+        return int(firsts[0]), int(lasts[-1])
+
+    @property
     def shown_events(self) -> list[schema.Event]:
         return self.events
 
     @property
+    @kept
     def standing_episodes(self) -> list[schema.Episode]:
         return [episode for episode in self.episodes.values() if episode.stands_out and episode.messages]
 

@@ -3,9 +3,10 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from engine.analysis.messages.relations import shares_of_events
@@ -14,6 +15,7 @@ from engine.archive.dates.days import last_day
 from engine.errors import InputError
 from engine.runs.schema import Episode, Event, QuietEpisode, Story, TableName
 from engine.workbench.bench import Workbench, blank_of
+from engine.workbench.keeping import kept, shelf_for
 
 Counted = TypeVar("Counted", Story, QuietEpisode)
 
@@ -42,15 +44,22 @@ class Narrowing:
 
     def chosen(self, bench: Workbench) -> NDArray[np.bool_]:
         """Mark the part's messages, by position in the archive."""
-        (first, last), saved, corpus = self.days(bench), bench.results.messages, bench.results.corpus
-        in_period = (saved.days >= first) & (saved.days <= last)
+        return bench.results.messages.within(*self.days(bench)) & self.with_values(bench)
+
+    def unsure(self, bench: Workbench) -> NDArray[np.bool_]:
+        """Mark the messages that might be the part's, if their dates were known better."""
+        return bench.results.messages.perhaps_within(*self.days(bench)) & self.with_values(bench)
+
+    def with_values(self, bench: Workbench) -> NDArray[np.bool_]:
+        """Mark the messages that have one of the values, whatever their dates."""
+        saved, corpus = bench.results.messages, bench.results.corpus
         if not (self.column and self.values):
-            return in_period
+            return np.ones(len(saved.days), bool)
         values = ["" if value == blank_of(self.column) else value for value in self.values]
         with_value = np.array(saved.category(self.column).isin(values))
         if self.column == "author":  # pooled senders have one name in the model
             with_value[corpus.positions] |= np.isin(corpus.entity_names, self.values)[corpus.entities]
-        return in_period & with_value
+        return with_value
 
     def view(self, bench: Workbench) -> Workbench:
         return NarrowedWorkbench(bench, self) if self else bench
@@ -59,6 +68,7 @@ class Narrowing:
 class NarrowedWorkbench(Workbench):
     """A run as a part of its messages shows it: every count is of them, and every strength is their share.
 
+    A period only cuts the timeline: a bar that is left, and its stories, lose no strength to it.
     All rows keep their numbers. One that has no message in the part stays, with a count of 0.
     """
 
@@ -66,14 +76,19 @@ class NarrowedWorkbench(Workbench):
 
     def __init__(self, whole: Workbench, narrowing: Narrowing) -> None:
         super().__init__(whole.results)
+        self.notebook = whole.notebook  # its rows are made from the whole's, so under the same notes
         self._whole, self._narrowing, self.chosen = whole, narrowing, narrowing.chosen(whole)
 
     @cached_property
+    def shelf(self) -> dict[str, Any]:
+        return shelf_for(self.notebook, self._narrowing)
+
+    @property
+    @kept
     def events(self) -> list[Event]:
         corpus = self.results.corpus
         chosen = self.chosen[corpus.positions]
-        # A period cuts the timeline, and leaves the height of its last bars alone.
-        of_value = replace(self._narrowing, first="", last="").chosen(self._whole)
+        of_value = self._narrowing.with_values(self._whole)
         shares = shares_of_events(corpus, self.results.model, of_value[corpus.positions])
         # A bar shrinks as its stories do, so that it agrees with the strengths in the list.
         stories = self.results.table("stories")
@@ -87,26 +102,37 @@ class NarrowedWorkbench(Workbench):
         ]
 
     @property
+    def days_in_view(self) -> tuple[int, int]:
+        (first, last), (earliest, latest) = self._narrowing.days(self), self._whole.days_in_view
+        return int(max(first, earliest)), int(min(last, latest))
+
+    @cached_property
     def shown_events(self) -> list[Event]:
         first, last = self._narrowing.days(self)
         return [event for event in self.events if event.last_day >= first and event.first_day <= last]
 
-    @cached_property
+    @property
+    @kept
     def stories(self) -> dict[int, Story]:
         stories, ranks = self._parts_of(self._whole.stories, "story_messages", "story"), Counter[int]()
+        shares = self._shares("story_messages", "story", self._narrowing.with_values(self._whole))
+        drawn = {event.interval for event in self.shown_events}
+        for number, last_interval in self._members.groupby("story")["interval"].max().items():
+            story = stories[number]
+            story.last_interval = last_interval
+            if story.interval in drawn:
+                story.strength = self._whole.stories[number].strength * shares[number]
         for story in sorted(stories.values(), key=lambda story: -story.strength):
             ranks[story.interval] += 1
             story.rank = ranks[story.interval]
         return stories
 
-    @cached_property
+    @property
+    @kept
     def episodes(self) -> dict[int, Episode]:
         """Strongest first. Each peaks at the story that the part has most of."""
-        members = self.results.table("story_messages")
-        members = members[self.chosen[members["position"]]].join(self.results.table("stories")["episode"], "story")
-        members["interval"] = self.results.corpus.intervals[self.results.corpus_rows[members["position"]]]
-        spans = members.groupby("episode").agg(
-            messages=("position", "nunique"), first_interval=("interval", "min"), last_interval=("interval", "max")
+        spans = self._members.groupby("episode").agg(
+            messages=("position", "nunique"), first_interval=("story_start", "min"), last_interval=("interval", "max")
         )
         peaks = {story.episode: story for story in sorted(self.stories.values(), key=lambda story: story.strength)}
         episodes = [replace(episode, messages=0, strength=0) for episode in self._whole.episodes.values()]
@@ -122,6 +148,14 @@ class NarrowedWorkbench(Workbench):
     @cached_property
     def quiet_episodes(self) -> dict[int, QuietEpisode]:
         return self._parts_of(self._whole.quiet_episodes, "quiet_messages", "episode")
+
+    @cached_property
+    def _members(self) -> pd.DataFrame:
+        """The part's rows of `story_messages`, with the `episode`, their own `interval` and their `story_start`."""
+        members = self.results.table("story_messages")
+        stories = self.results.table("stories")[["episode", "interval"]].rename(columns={"interval": "story_start"})
+        members = members[self.chosen[members["position"]]].join(stories, "story")
+        return members.assign(interval=self.results.corpus.intervals[self.results.corpus_rows[members["position"]]])
 
     def _parts_of(self, things: dict[int, Counted], name: TableName, key: str) -> dict[int, Counted]:
         members = self.results.table(name)

@@ -91,7 +91,8 @@ def by_date(bench: Workbench, ranking: Ranking) -> Ranking:
 
 def neighbours(bench: Workbench, message: schema.Message, ranking: Ranking) -> tuple[str | None, str | None]:
     """Give the ids of the messages before and after one: in the ranking if it is there, and otherwise by date."""
-    order = ranking.positions if message.position in ranking.positions else bench.results.corpus.positions
+    listed = message.position in ranking.positions
+    order = ranking.positions if listed else np.argsort(bench.results.messages.days, kind="stable")
     ids, places = bench.results.messages.ids, np.flatnonzero(order == message.position)
     if not len(places):
         return None, None

@@ -1,6 +1,8 @@
 """The tables behind the small charts. A page draws each, and offers it as it is for download."""
 
 from collections.abc import Mapping, Sequence
+from datetime import date
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,13 +12,28 @@ from engine.analysis.topics.topic_tables import share_over_time
 from engine.archive.dates.days import format_date
 from engine.archive.messages import NUMBERED
 from engine.corpus.corpus import UNKNOWN_SENDER
+from engine.corpus.intervals import first_days, interval_numbers
+from engine.corpus.matrices import Integers
 from engine.runs.schema import EntityTopic, GeneralTopic, HierarchyTopic
+from engine.settings import Interval
 from engine.workbench.bench import Workbench, blank_of
+from engine.workbench.periods import Periods, periods_between
 from engine.workbench.rankings import Ranking
 from engine.workbench.tree import Tree
 
 _OTHERS = "(others)"
-_TREND_POINTS = 110
+_TREND_POINTS = 160
+
+
+class Trends(NamedTuple):
+    """`values` is period × ranking: its messages or, with `shares`, their share of all."""
+
+    periods: Periods
+    values: pd.DataFrame
+    shares: bool
+
+    def table(self) -> pd.DataFrame:
+        return pd.concat([pd.DataFrame({"start": self.periods.starts, "end": self.periods.ends}), self.values], axis=1)
 
 
 def topic_over_time(bench: Workbench, topic: GeneralTopic) -> pd.DataFrame:
@@ -51,14 +68,30 @@ def hits_over_time(bench: Workbench, found: Ranking) -> pd.DataFrame:
     ).iloc[[event.interval for event in bench.shown_events]]
 
 
-def trends(bench: Workbench, named: Mapping[str, Ranking], *, shares: bool) -> tuple[pd.DataFrame, int]:
-    """Tabulate each ranking's messages, or their share of all, by `start`. Also say how many intervals a row pools."""
-    counts = pd.DataFrame({name: hits_over_time(bench, found)["messages"] for name, found in named.items()})
-    events, width = bench.shown_events, -(-len(counts) // _TREND_POINTS)
-    rows = np.arange(len(counts)) // width
-    pooled, totals = counts.groupby(rows).sum(), np.bincount(rows, [event.messages for event in events])
-    pooled = pooled.div(np.where(totals > 0, totals, np.nan), axis=0) if shares else pooled
-    return pooled.set_axis(pd.Index([event.start for event in events[::width]], name="start")), width
+def pooled_volume(volume: pd.DataFrame, interval: Interval | None, most: int) -> tuple[Periods, Integers]:
+    """Sum a table's `messages`, by `start`, into about `most` periods at most. No interval is divided."""
+    days = np.array([date.fromisoformat(start).toordinal() if interval else int(start) for start in volume["start"]])
+    periods = periods_between(days[0], days[-1], interval, most)
+    if interval:
+        # A month of weeks begins on its first Monday.
+        numbers = np.append(interval_numbers(periods.first_days - 1, interval), interval_numbers(days[-1:], interval))
+        edges = first_days(numbers + 1, interval)
+        periods = Periods(edges[:-1], np.minimum(edges[1:] - 1, date.max.toordinal()), periods.unit)
+    return periods, periods.tally(days, volume["messages"].to_numpy())
+
+
+def trends(bench: Workbench, named: Mapping[str, Ranking], *, shares: bool) -> Trends:
+    """Count each ranking's messages by their own dates, in the days that are in view."""
+    results, periods = bench.results, periods_between(*bench.days_in_view, bench.interval, _TREND_POINTS)
+
+    def count(positions: Integers) -> Integers:
+        return periods.tally(results.messages.days[positions[results.corpus_rows[positions] >= 0]])
+
+    values = pd.DataFrame({name: count(found.positions) for name, found in named.items()})
+    if shares:
+        totals = count(results.corpus.positions if bench.chosen is None else np.flatnonzero(bench.chosen))
+        values = values.div(np.where(totals > 0, totals, np.nan), axis=0)
+    return Trends(periods, values, shares)
 
 
 def shares_by(bench: Workbench, column: str, ranking: Ranking) -> pd.DataFrame:

@@ -10,6 +10,7 @@ from engine.runs.notes import Notes
 from engine.runs.schema import Described, Episode, Message, Story
 from engine.workbench.bench import Workbench
 from engine.workbench.headlines import Headline, distinct_headlines
+from engine.workbench.keeping import kept
 from engine.workbench.placing import episode_at
 from engine.workbench.rankings import by_date, messages_of
 from engine.workbench.slots import Slot
@@ -63,6 +64,7 @@ def numbers_of(bench: Workbench) -> tuple[dict[int, int], dict[int, list[int]]]:
     return numbers, parts
 
 
+@kept
 def storylines_of(bench: Workbench) -> dict[int, Storyline]:
     """List those that have a message in view, strongest first. A hidden story is no step."""
     numbers, parts = numbers_of(bench)

@@ -93,7 +93,7 @@ def test_the_index_has_the_words_of_each_text(texts):
 
 
 @hypothesis.settings(max_examples=6, phases=[hypothesis.Phase.generate])  # each try of a smaller case would be a fit
-@given(st.randoms(use_true_random=True), st.just(False))
+@given(st.randoms(use_true_random=True), st.booleans())
 def test_every_term_that_a_run_lists_finds_a_message(random, include_subject):
     sayings = [f"{scrap}{random.choice(JOINS)}{random.choice(SCRAPS)}" for scrap in SCRAPS] + ["北京大学"] * 2
     messages = pd.DataFrame(

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from datetime import date
 
 import hypothesis
 import pandas as pd
@@ -12,6 +13,7 @@ from engine.runs.results import Results
 from engine.workbench import Narrowing, Query, Workbench, rankings, series
 from engine.workbench.coverage import coverage_of
 from engine.workbench.storylines import storylines_of
+from tests.noting import episode_about
 
 DATES = st.sampled_from(["", "1908-03", "1908-03-11", "1908-06-17", "1908-09-23", "1908"])
 
@@ -38,6 +40,20 @@ def test_a_narrowed_bar_shrinks_as_its_story_does(results):
         assert bar == pytest.approx(part.stories[story.story].strength / story.strength)
 
 
+@pytest.mark.parametrize("values", [(), ("1", "2", "3")])
+def test_a_period_that_cuts_a_story_short_leaves_its_bar_its_panel_and_its_line_in_agreement(results, values):
+    whole = Workbench(results)
+    wreck = whole.stories[episode_about(whole, "corisande").story]
+    assert wreck.last_interval > wreck.interval
+    last = date.fromordinal(whole.events[wreck.interval].last_day).isoformat()
+    part = Narrowing("metadata:box", values, last=last).view(whole)
+    story, episode = part.stories[wreck.story], part.episodes[wreck.episode]
+    assert 0 < story.messages < wreck.messages
+    bar = part.events[wreck.interval].strength / whole.events[wreck.interval].strength
+    assert story.strength / wreck.strength == pytest.approx(bar, rel=0.05)
+    assert story.last_interval == episode.last_interval == wreck.interval
+
+
 @hypothesis.settings(max_examples=25)
 @given(column=st.sampled_from(["author", "recipient", "metadata:box"]), first=DATES, last=DATES, data=st.data())
 def test_under_any_narrowing_every_count_is_what_a_click_opens(small_run, column, first, last, data):
@@ -58,6 +74,8 @@ def test_under_any_narrowing_every_count_is_what_a_click_opens(small_run, column
     listed = [episode for episode in bench.episodes.values() if episode.messages]
     for episode in listed:
         assert episode.messages == len({at for story in bench.stories_of(episode.episode) for at in opened(story)})
+        peak = bench.stories[episode.story]
+        assert episode.first_interval <= peak.interval <= peak.last_interval <= episode.last_interval
         assert len(opened(episode)) == bench.stories[episode.story].messages > 0
     days = whole.results.messages.days
     for event in bench.shown_events:

@@ -268,10 +268,10 @@ def test_lines_sort_by_their_neighbours_and_lead_to_words_and_episodes(results):
 def test_a_trend_is_a_count_or_a_share_of_the_messages_in_view(results, small):
     bench = Narrowing(first="1908-03-09", last="1908-03-22").view(Workbench(results))
     found = {"wreck": rankings.found_by(bench, Query("corisande"))}
-    counts, shares = (series.trends(bench, found, shares=shares)[0]["wreck"] for shares in (False, True))
+    counts, shares = (series.trends(bench, found, shares=shares).table() for shares in (False, True))
     week = small[small["date"].between("1908-03-09", "1908-03-15")]
     matches = (week["subject"] + week["text"]).str.contains("Corisande")
-    assert (counts.index.tolist(), counts.iloc[0], shares.iloc[0]) == (
+    assert (counts["start"].tolist(), counts["wreck"][0], shares["wreck"][0]) == (
         ["1908-03-09", "1908-03-16"],
         matches.sum(),
         matches.mean(),

@@ -78,11 +78,11 @@ def leading_senders(corpus: Corpus, by_sender: Doubles) -> dict[str, Any]:
 
 
 def share_over_time(words_over_time: pd.DataFrame, topics: list[int], points: int = 80) -> pd.DataFrame:
-    """Tabulate `start` and these topics' `share` of the words, with intervals pooled into about that many points."""
+    """Tabulate these topics' `share` of the words, in about that many periods from `start` to `last_start`."""
     pooled = words_over_time.groupby(words_over_time.index // -(-len(words_over_time) // points))
     words = pooled.sum(numeric_only=True)
     share = words[list(map(str, topics))].sum(axis=1) / words.sum(axis=1)
-    return pd.DataFrame({"start": pooled["start"].first(), "share": share})
+    return pd.DataFrame({"start": pooled["start"].first(), "last_start": pooled["start"].last(), "share": share})
 
 
 def _message_scores(words: Doubles, lengths: Doubles) -> Doubles:
