@@ -89,7 +89,8 @@ def _require_a_date(archive: Archive) -> None:
         raise InputError(
             f"{archive.name} has no message with a date ({place_of(first['file'], first['row'])}: {why}). "
             "A document's date goes in its name, as in 1958-07-14.txt, and so does a diary's first year.",
-            Remedy("Check the column of dates", "date_column"),
+            Remedy("Either can also be set on the Archive page, under Doubts and mends", "mends"),
+            Remedy("Or check the column of dates", "date_column"),
         )
 
 
