@@ -105,3 +105,47 @@ def test_small_type_that_nothing_calls_is_text(document):
 )
 def test_the_author_in_the_properties_counts_only_if_the_text_credits_her(document, byline, author):
     assert document("a.pdf", pdf([("A diary", 520), (byline, 490)], author="Ann Roe")).author == author
+
+
+def test_a_browsers_footer_is_dropped(document):
+    pages = [[(f"Rain on {day}.", 500), (f"example.org/diary {n}/2", 30)] for n, day in ((1, "Monday"), (2, "Friday"))]
+    assert lines_of(document("a.pdf", pdf(*pages))) == ["Rain on Monday.", "Rain on Friday."]
+
+
+def test_a_layer_of_recognised_text_is_read_once(document):
+    writer = pypdf.PdfWriter(clone_from=io.BytesIO(pdf([("The mill burned.", 500)])))
+    page = writer.pages[0]
+    layer = page["/Contents"]
+    layer.update({NameObject("/Subtype"): NameObject("/Form"), NameObject("/Resources"): page["/Resources"]})
+    forms = DictionaryObject({NameObject("/Layer"): layer.indirect_reference})
+    page[NameObject("/Resources")] = DictionaryObject({NameObject("/XObject"): forms})
+    del page["/Contents"]
+    content = ContentStream(None, writer)
+    content.set_data(b"/Layer Do")
+    page.replace_contents(content)
+    writer.write(saved := io.BytesIO())
+    assert document("a.pdf", saved.getvalue()).text == "The mill burned."
+
+
+@pytest.mark.parametrize(
+    ("page", "paragraphs"),
+    [
+        ([("The har-", 520), ("bour is shut.", 508)], 1),
+        ([(f"Then {FULL}", 520), ("and the hedge.", 508, 15)], 1),
+        ([("Lydbury, 14 March 1862", 520, 190), (f"Then {FULL}", 508), ("again.", 496)], 2),
+    ],
+    ids=["narrow column", "hanging indent", "dateline on the right"],
+)
+def test_a_line_goes_on_only_where_its_layout_says_so(document, page, paragraphs):
+    assert len(lines_of(document("a.pdf", pdf(page)))) == paragraphs
+
+
+def test_a_head_of_two_lines_is_dropped(document):
+    pages = [[(f"Page {n} of 3", 570), ("A FARM DIARY", 558), (f"Rain for {n} days.", 500)] for n in (1, 2, 3)]
+    assert lines_of(document("a.pdf", pdf(*pages))) == [f"Rain for {n} days." for n in (1, 2, 3)]
+
+
+def test_a_footnote_may_run_over_after_a_full_stop(document):
+    first = [(f"Then* {FULL}.", 520), ("* In May.", 80, 0, 8)]
+    second = [(f"Again* {FULL}.", 520), ("Or June.", 90, 0, 8), ("* In July.", 80, 0, 8)]
+    assert document("a.pdf", pdf(first, second)).notes[0] == ["“Then”: In May. Or June."]

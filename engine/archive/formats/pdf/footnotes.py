@@ -35,7 +35,7 @@ def with_notes_apart(pages: list[Page], body_size: float) -> list[list[NotedLine
     for page in pages:
         lines = [NotedLine(line) for line in page.lines]
         foot = len(lines)
-        while foot and 0 < lines[foot - 1].line.size < _SMALLER * body_size:
+        while foot and lines[foot - 1].line.size < _SMALLER * body_size:
             foot -= 1
         first = next((n for n in range(foot, len(lines)) if _caller(lines[n].line, lines[:n])), len(lines))
         start = _start_of_run_over(page.lines, foot, first, last)
@@ -56,18 +56,16 @@ def _start_of_run_over(lines: list[Line], foot: int, first: int, last: Footnote 
     if last is None or start == first:
         return first
     touches_next = first < len(lines) and lines[first - 1].y - lines[first].y < 1.5 * last.size
-    return start if touches_next or not ends_sentence(last.lines[-1]) or start < first - 2 else first
+    return start if touches_next or not ends_sentence(last.lines[-1]) else first
 
 
 def _take(line: Line, body: list[NotedLine], last: Footnote | None) -> Footnote | None:
     """Start a note with this line, or go on with the last."""
     caller, label = _caller(line, body), _LABEL.match(line.text)
-    if label and (caller or (label[1] and body)):
+    if label and caller:
         number = next(filter(None, label.groups()))
         note = Footnote(number, line.size, [RAISED.sub(r"\1", line.text[label.end() :])])
-        if caller:
-            note.lead = RAISED.sub("", _call(number).split(caller.line.text)[0])
-        caller = caller or body[-1]
+        note.lead = RAISED.sub("", _call(number).split(caller.line.text)[0])
         caller.line = replace(caller.line, text=_call(number).sub("", caller.line.text, 1))
         caller.notes.append(note)
         return note

@@ -13,7 +13,7 @@ _LEAST_REPEATS = 3
 # A book may number its left-hand pages in the head, and name a different letter on each right-hand one.
 _LEAST_SHARE = 0.4
 _PAGE_OF = re.compile(r"(?:page|seite) \d+(?: ?(?:of|von|sur|de|/) ?\d+)?", re.IGNORECASE)
-_OUTER_NUMBER = re.compile(r"^\W{0,2}(\d{1,4})\b|\b(\d{1,4})\W{0,2}$")
+_OUTER_NUMBER = re.compile(r"^\W{0,2}(\d{1,4})\b|\b(\d{1,4})(?:(?:/| of )\d{1,4})?\W{0,2}$")
 
 
 def without_furniture(pages: list[Page], body_size: float) -> tuple[list[Page], list[str]]:
@@ -33,7 +33,7 @@ def without_furniture(pages: list[Page], body_size: float) -> tuple[list[Page], 
 
 def _outermost(page: Page, at_top: bool) -> Line | None:
     """The highest or the lowest line, if it is in the margin and stands apart from the rest."""
-    lines = sorted((line for line in page.lines if line.size), key=lambda line: line.y, reverse=at_top)
+    lines = sorted(page.lines, key=lambda line: line.y, reverse=at_top)
     if not lines:
         return None
     line = lines[0]

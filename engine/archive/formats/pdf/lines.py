@@ -37,40 +37,16 @@ def read_page(page: Any) -> Page:
     def visit(text: str, outer: list[float], inner: list[float], font: object, size: float) -> None:
         x = inner[4] * outer[0] + inner[5] * outer[2] + outer[4]
         y = inner[4] * outer[1] + inner[5] * outer[3] + outer[5] - bottom
-        size = abs(size) * math.hypot(inner[2], inner[3]) * math.hypot(outer[2], outer[3]) or 1
+        size = max(0.1, abs(size) * math.hypot(inner[2], inner[3]) * math.hypot(outer[2], outer[3]))
         for below, piece in enumerate(text.replace("\0", "").replace("\1", "").split("\n")):
             if below:
                 rows.append([])
             if piece:
                 rows[-1].append(Line(piece, x, y - below * size, size))
 
-    whole = page.extract_text(visitor_text=visit)
-    lines = [_line(row) for row in _rejoined(rows)]
-    if _letters("".join(line.text for line in lines)) != _letters(whole):
-        # pypdf reports the text of an embedded form twice. Such a page keeps its words, and has no layout.
-        lines = [Line(text, 0, 0, 0) for text in re.sub("[\0\1]", "", whole).split("\n") if text.strip()]
+    page.extract_text(visitor_text=visit)
+    lines = [_line(row) for row in rows if any(piece.text.strip() for piece in row)]
     return Page(lines, float(page.mediabox.height))
-
-
-def _letters(text: str) -> int:
-    return sum(map(str.isalnum, text))
-
-
-def _rejoined(rows: list[list[Line]]) -> list[list[Line]]:
-    """pypdf may start a new line at a raised mark, and again after it."""
-    joined: list[list[Line]] = []
-    last = None
-    for row in rows:
-        filled = [piece for piece in row if piece.text.strip()]
-        if not filled:
-            continue
-        first = filled[0]
-        if last and first.x > last.x and 0 < abs(first.y - last.y) < 0.6 * max(first.size, last.size):
-            joined[-1] += row
-        else:
-            joined.append(row)
-        last = filled[-1]
-    return joined
 
 
 def _line(pieces: list[Line]) -> Line:

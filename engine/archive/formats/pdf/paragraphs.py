@@ -45,7 +45,7 @@ def commonest_size(lines: list[Line]) -> float:
     letters: Counter[float] = Counter()
     for line in lines:
         letters[line.size] += len(line.text)
-    return max(filter(None, letters), key=letters.__getitem__, default=1)
+    return max(letters, key=letters.__getitem__, default=1)
 
 
 class _Layout:
@@ -53,7 +53,7 @@ class _Layout:
 
     def __init__(self, lines: list[_Placed]) -> None:
         ends = [line.end for line in lines]
-        self._measure = max(_SHORTEST_MEASURE, quantiles(ends, n=5)[-1] if len(ends) > 1 else 0)
+        self._measure = max(_SHORTEST_MEASURE, quantiles(ends, n=5, method="inclusive")[-1] if len(ends) > 1 else 0)
         # A line that starts in lower case surely goes on from the one above.
         drops = [line.drop for line in lines if line.drop and line.text[0].islower()]
         self._leading = median_low(drops) if drops else min((line.drop for line in lines if line.drop), default=1)
@@ -65,14 +65,14 @@ class _Layout:
         in_lower_case = line.text[0].islower()
         if ends_broken(above.text) and in_lower_case:
             return True
-        if not line.size or abs(line.size - above.size) > 0.05 or self._is_spaced(line):
+        if abs(line.size - above.size) > 0.05 or self._is_spaced(line):
             return False
         if not self._is_full(above, line) or above.indent > _DEEPEST_INDENT:
             return False
         if in_lower_case:
             return True
         if line.indent > above.indent + 1:
-            return line.size > 1.1  # the second line of a centred heading
+            return False
         # Where nothing would show a new paragraph, one may start at any sentence. Joined, it could hide a date.
         would_show = (self._indents and line.indent <= 1) or (self._spaces and bool(line.drop))
         return would_show or not ends_sentence(above.text)
@@ -99,7 +99,7 @@ def _placed(column: list[NotedLine], body_size: float) -> list[_Placed]:
     placed = []
     for above, noted in zip([None, *column], column, strict=False):
         line = noted.line
-        drop = max(0, above.line.y - line.y) / line.size if above and line.size else 0
+        drop = max(0, above.line.y - line.y) / line.size if above else 0
         indent = (line.x - margin) / (_LETTER_WIDTH * body_size)
         placed.append(_Placed(noted, line.plain.strip(), line.size / body_size, indent, drop))
     return placed
