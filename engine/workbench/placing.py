@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from engine.analysis.terms import SHOWN_TERMS
+from engine.analysis.terms import KEPT_TERMS, SHOWN_TERMS
 from engine.errors import InputError
 from engine.runs.message_anchors import find_message
 from engine.runs.notes import About, Note
@@ -17,6 +17,8 @@ from engine.runs.schema import HierarchyTableName
 
 # Of the ten leading terms. An event must agree in its dates too, so it needs fewer than a topic.
 _TERMS_OF_SAME_EVENT, _TERMS_OF_SAME_TOPIC = 3, 7
+# A refit reorders a topic's terms, so this many will do among its first twenty. Seven there took some wrong topics.
+_TERMS_OF_REORDERED_TOPIC = 8
 
 
 class Place(NamedTuple):
@@ -137,7 +139,8 @@ def _same_general_topic(results: Results, about: About) -> int | None:
         same_fit = about.get("fit") == results.run.created.isoformat()
     if same_fit and about["number"] in general.index:
         return about["number"]
-    return _most_alike(about, general, _TERMS_OF_SAME_TOPIC)
+    number = _most_alike(about, general, _TERMS_OF_SAME_TOPIC)
+    return number or _most_alike(about, general, _TERMS_OF_REORDERED_TOPIC, among_first=KEPT_TERMS)
 
 
 def _place_in_tree(results: Results, about: About, tree: SavedHierarchy) -> Place | None:
@@ -165,9 +168,9 @@ def _at_that_time(about: About, table: pd.DataFrame) -> pd.DataFrame:
     return table[(table["first_day"] <= last) & (table["last_day"] >= first)]
 
 
-def _most_alike(about: About, candidates: pd.DataFrame, enough: int) -> int | None:
+def _most_alike(about: About, candidates: pd.DataFrame, enough: int, among_first: int = SHOWN_TERMS) -> int | None:
     terms = set(about["terms"])
-    shared = [len(terms.intersection(listed[:SHOWN_TERMS])) for listed in candidates["terms"]]
+    shared = [len(terms.intersection(listed[:among_first])) for listed in candidates["terms"]]
     if not terms or max(shared, default=0) < min(enough, len(terms)):
         return None
     return int(candidates.index[np.argmax(shared)])

@@ -91,6 +91,14 @@ def test_two_copies_of_a_draft_do_not_take_each_others_topics_for_their_own(resu
     assert [slot.entry for slot in unplaced(first)] == [{"name": "Mine"}]
 
 
+@pytest.mark.parametrize(("shared", "name"), [(8, "Mine"), (7, "")])
+def test_a_topic_whose_terms_have_slipped_down_its_list_keeps_its_name(results, shared, name):
+    bench = opened(results.run)
+    slot = bench.notebook.topic("general", 2, [*bench.topics[2].terms[7 : 7 + shared], "x", "y", "z"])
+    slot._replace(about=slot.about | {"model": "another"}).save(results.run, "name", "Mine")
+    assert opened(results.run).topics[2].name == name
+
+
 def part_without(store, results, word):
     text = results.messages.columns("text")["text"]
     run = store.add_part(results.run, ~text.str.contains(word, case=False).to_numpy(), "the rest")
