@@ -184,7 +184,24 @@ def starred_as_ris(bench: Workbench) -> bytes:
 
 
 def write_files(files: Mapping[str, bytes], folder: Path) -> None:
+    """Write an export, over an earlier one but over nothing else."""
+    for path in (folder / name for name in files):
+        if path.is_file() and not _is_from_an_export(path):
+            raise InputError(
+                f"{path} is not as an export left it, and would be lost. Move it, or choose another folder."
+            )
     folder.mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
         with atomic(folder / name) as draft:
             draft.write_bytes(content)
+
+
+def _is_from_an_export(path: Path) -> bool:
+    """A table is known by its headings, of which an earlier release had fewer. Any other file is by such a table."""
+    if path.suffix != ".csv":
+        tables = (path.with_name(f"{name}.csv") for name in TABLE_NAMES)
+        return any(table.is_file() and _is_from_an_export(table) for table in tables)
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        headings = file.readline().strip().split(",")
+    columns = _COLUMNS[path.stem].split()
+    return headings[:2] == columns[:2] and set(headings) <= set(columns)
