@@ -9,6 +9,7 @@ from dashboard.components import navigation, widgets
 from dashboard.components.visit import follow, redraw
 from dashboard.markup import badge, joined, link, note, tag
 from dashboard.noted import Noted, described, kind_of
+from dashboard.wording import plural
 from engine.errors import InputError
 from engine.jobs import RunFolder
 from engine.workbench import Slot, Workbench
@@ -35,6 +36,13 @@ def show_unplaced(bench: Workbench, unplaced: list[Noted]) -> None:
     widgets.linked("unplaced", *lines)
     if _chosen(bench) and not st.query_params.get("message"):  # a page can have one dialog
         _dialog(bench.run)
+
+
+def point_to_unplaced_topics(bench: Workbench) -> None:
+    unplaced = (slot for place, slot in bench.notebook.everything() if place is None)
+    if count := sum(slot.about.get("family") == "general" for slot in unplaced):
+        said = f"Your notes on {plural(count, 'topic')} that this fit lacks can be attached in the Notebook"
+        widgets.linked("apart", link({"page": "notebook"}, said))
 
 
 def show_attached(bench: Workbench) -> None:

@@ -1,5 +1,7 @@
 """A list of runs to choose from."""
 
+import re
+
 from markupsafe import Markup
 
 from dashboard.components import widgets
@@ -8,6 +10,7 @@ from dashboard.wording import describe_settings
 from engine.errors import InputError
 from engine.jobs import RunFolder
 
+_MADE_NAME = re.compile(r"(\d{8}-\d{6}|sample)-[0-9a-f]+")
 _STATES = {"new": "not fitted yet", "waiting": "being fitted", "running": "being fitted", "stopped": "stopped early"}
 
 
@@ -22,6 +25,7 @@ def run_line(run: RunFolder, number: int, chosen: RunFolder | None, *, opening: 
     details = [
         f"{run.created.astimezone():%d %b %Y, %H:%M}",
         _settings_of(run),
+        "" if _MADE_NAME.fullmatch(run.path.name) else f"in “{run.path.name}”",  # nothing else tells a copy apart
     ]
     marked = joined(" ", [joined(" · ", details), None if state == "done" else badge(_STATES.get(state, state))])
     target = {"run": run.path.name} | ({"page": first_page(run)} if opening else {})

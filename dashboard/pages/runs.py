@@ -85,5 +85,7 @@ def _offer_deletion(visit: Visit, run_id: str, fate_of_notes: str = "Any notes t
         follow({"run": None})
 
     with st.popover("Delete", key=f"delete-{run_id}"):
-        st.write(f"This removes the run for good. {fate_of_notes} Your original files are not touched.")
+        is_link = (visit.store.folder / run_id).is_symlink()
+        removed = "the link to the run, and leaves the run where it is" if is_link else "the run for good"
+        st.write(f"This removes {removed}. {fate_of_notes} Your original files are not touched.")
         st.button("Delete this run", key=f"confirm-{run_id}", on_click=widgets.guarded(delete))

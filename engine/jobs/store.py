@@ -69,6 +69,8 @@ class RunStore:
                 if name != path.name:
                     raise InputError(f"{path} has a name in another encoding. Rename it.")
                 _require_link_to_lead_somewhere(path)
+                if not self.holds_a_run(name):
+                    raise InputError(f"{path} is not a saved run. If there is one inside it, move that beside it.")
                 RunFolder(path)
             except InputError as error:
                 reasons[name] = error.remark.plain.replace(str(path), f"The folder “{name}”")

@@ -17,8 +17,9 @@ from engine.workbench.rankings import found_by
 from engine.workbench.slots import MOVES, Slot
 from engine.workbench.storylines import slot_of, storylines_of
 
-OFFERED = 5
+_OFFERED = 5
 _COMPARED_MESSAGES = 100
+_SHOWN_CHARACTERS = 260
 _SOUGHT_OPENING_WORDS = 5
 
 
@@ -44,12 +45,14 @@ def can_be_attached(slot: Slot) -> bool:
 def offers_for(bench: Workbench, slot: Slot, words: str = "") -> list[Offer]:
     """Offer the few likeliest things of a note's kind or, given `words`, the likeliest of those that have them."""
     if slot.kind == "message":
-        return [_offer_of_message(bench.notebook, message) for message in _messages(bench, slot.about, words)[:OFFERED]]
+        return [
+            _offer_of_message(bench.notebook, message) for message in _messages(bench, slot.about, words)[:_OFFERED]
+        ]
     candidates = [candidate for candidate in _candidates(bench, slot) if _has_words(candidate, words)]
     candidates.sort(key=partial(_likelihood, slot.about), reverse=True)
     return [
         Offer(": ".join(filter(None, [title, thing.name])), ", ".join(thing.terms[:SHOWN_TERMS]), make_slot)
-        for title, thing, make_slot, _ in candidates[:OFFERED]
+        for title, thing, make_slot, _ in candidates[:_OFFERED]
     ]
 
 
@@ -67,7 +70,8 @@ def _messages(bench: Workbench, about: About, words: str) -> list[Message]:
 
 def _offer_of_message(notebook: Notebook, message: Message) -> Offer:
     title = ", ".join(filter(None, [message.date, message.author, message.id]))
-    beginning = " ".join(f"{message.subject} {message.text[:300]}".split())
+    text = ": ".join(filter(None, [message.subject, message.text]))
+    beginning = text if len(text) <= _SHOWN_CHARACTERS else text[:_SHOWN_CHARACTERS].rsplit(" ", 1)[0] + " …"
     return Offer(title, beginning, partial(notebook.message, message))
 
 
