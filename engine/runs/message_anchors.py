@@ -25,8 +25,8 @@ _SAMPLED_PAIRS, _LEAST_LIKENESS = 24, 0.6
 _IDENTICAL = 2.0
 # Where more messages than this share a day and parties, they are not read, and are taken to hold all of a text.
 _MOST_RIVALS = 200
-# The id of a row that has none of its own, such as "letters.csv:12".
-_MADE_ID = re.compile(r".+:\d+(#\d+)?")
+# The id of a row that has none of its own, such as "letters.csv:12", or of a repeat or a piece of one.
+_MADE_ID = re.compile(r".+:\d+([#~]\d+)*")
 _MADE_FROM = METADATA_PREFIX + MADE_FROM
 
 
@@ -115,11 +115,14 @@ def _is_same(saved: SavedMessages, message: Message, about: About, *, id_is_gone
 
 def _id_can_be_trusted(saved: SavedMessages, message: Message, about: About) -> bool:
     """A row's number passes to another message when a row is removed, so it needs the same text and neighbours."""
-    is_row_number = message.id.isdecimal() or _MADE_ID.fullmatch(message.id)
-    if not is_row_number or "beside" not in about:
+    if not _is_row_number(message.id) or "beside" not in about:
         return True
     beside = list(map(_digest, _rows_beside(saved, message.position)))
     return (_digest(message), beside) == (about["digest"], about["beside"])
+
+
+def _is_row_number(message_id: str) -> bool:
+    return message_id.isdecimal() or bool(_MADE_ID.fullmatch(message_id))
 
 
 def _split_or_joined(saved: SavedMessages, about: About, *, same_files: bool) -> Message | None:
@@ -130,21 +133,16 @@ def _split_or_joined(saved: SavedMessages, about: About, *, same_files: bool) ->
         made_from = saved.category(_MADE_FROM)
         related = [listed for listed in made_from.categories if set(listed.split("\n")).intersection(ids_as_read)]
         positions.update(np.flatnonzero(made_from.isin(related)).tolist())
-    if not positions:
+    if not positions or (not same_files and _is_row_number(ids_as_read[0])):
         return None
     relatives = saved.rows_at(sorted(positions))
-    if not same_files:  # the id may have passed to another message
-        relatives = [message for message in relatives if _holds_or_is_part(message, about)]
+    if not same_files:  # even an id of its own may have passed to another message
+        relatives = [message for message in relatives if _likeness(message, about) > about.get("closest", 0.0)]
 
     def closeness(message: Message) -> tuple[bool, bool, float]:
         return _digest(message) == about["digest"], message.id == about["id"], _likeness(message, about)
 
     return max(relatives, key=closeness, default=None)
-
-
-def _holds_or_is_part(message: Message, about: About) -> bool:
-    opens_alike = " ".join(message.text.split()).startswith(about["opening"])
-    return message.day == about["day"] and (opens_alike or _likeness(message, about) > about.get("closest", 0.0))
 
 
 def _closest_rival(saved: SavedMessages, message: Message, about: About, beside: list[Message]) -> float:
