@@ -4,6 +4,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from dashboard.components import overview, widgets
+from dashboard.components.attaching import point_to_unplaced_topics
 from dashboard.components.links import episode_links, sender_links
 from dashboard.components.messages import show_messages_of
 from dashboard.components.noting import titled
@@ -27,6 +28,7 @@ def show(visit: Visit) -> None:
     chosen = in_address("topic", bench.topics) or subjects[0]
     listing, panel = st.columns([3, 7], gap="medium")
     with listing:
+        point_to_unplaced_topics(bench)
         aside = folded(common, *(_line(topic, chosen) for topic in common), unfolded=chosen.common)
         widgets.choices("topics", [*(_line(topic, chosen) for topic in subjects), aside])
     with panel:
