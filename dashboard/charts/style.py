@@ -10,10 +10,11 @@ SERIES = (BLUE, ORANGE, "#009e73", "#cc79a7", "#56b4e9", "#8c8c8c")
 # For marks that can be clicked: the others must not fade when one is.
 STEADY = {"hoverinfo": "text", "unselected_marker_opacity": 1}
 DAY_MILLISECONDS = 86_400_000
+_DAY = "%-d %b %Y"
 # Plotly would write "Sep 2", or a time of day after a zoom. The range is of the milliseconds between ticks.
-_DAYS = [{"dtickrange": [None, 14 * DAY_MILLISECONDS], "value": "%-d %b %Y"}]
-# On an axis of fewer days, a wide screen would get ticks within a day.
-_SHORT_AXIS_DAYS = 16
+_DAYS = [{"dtickrange": [None, 14 * DAY_MILLISECONDS], "value": _DAY}]
+# With up to this many days or weeks, Plotly's own ticks would fall within a day, or on Sundays.
+_SHORT_AXIS_STEPS = 40
 LEGEND = {"orientation": "h", "y": -0.12, "font_size": 14}
 
 
@@ -33,13 +34,15 @@ def midway(first_day: float, last_day: float) -> str:
 
 
 def _tick_whole_days(figure: go.Figure) -> None:
-    times = [time for trace in figure.data if trace.x is not None for time in trace.x]
-    if not times:
+    """Put a short axis's ticks on its days, or on its weeks' Mondays."""
+    times = {time[:10] for trace in figure.data if trace.x is not None for time in trace.x}
+    if not times or len(times) > _SHORT_AXIS_STEPS:
         return
-    first, last = (date.fromisoformat(time[:10]).toordinal() for time in (min(times), max(times)))
-    if last - first < _SHORT_AXIS_DAYS:
-        figure.update_xaxes(tick0=min(times)[:10], dtick=(1 + (last - first) // 6) * DAY_MILLISECONDS)
+    days = [date.fromisoformat(time).toordinal() for time in sorted(times)]
+    first, last = days[0], days[-1]
+    step = 7 if all((day - first) % 7 == 0 for day in days) else 1
+    if (steps := (last - first) // step) <= _SHORT_AXIS_STEPS:
+        figure.update_xaxes(tick0=min(times), dtick=(1 + steps // 8) * step * DAY_MILLISECONDS, tickformat=_DAY)
     if first == last and figure.layout.xaxis.range is None:  # Plotly would show two milliseconds
-        figure.update_xaxes(
-            range=[midway(day, day) for day in (max(first - 1, 1), min(last + 1, date.max.toordinal()))]
-        )
+        around = max(first - 1, 1), min(last + 1, date.max.toordinal())
+        figure.update_xaxes(range=[midway(day, day) for day in around])

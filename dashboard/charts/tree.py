@@ -137,7 +137,7 @@ def links_figure(tree: Tree, chosen: str) -> go.Figure:
         y = (peers.index(number) + 0.5) * len(rows) / len(peers) - 0.5
         x, end, position = (-1.0, 0.0, "middle left") if factor == 1 else (1.7, 0.7, "middle right")
         colour = SERIES[(number - 1) % len(SERIES)]
-        for link in (link for link in tree.links if link.parent == number):
+        for link in (link for link in tree.links if link.parent == number and link.topic in rows):
             lit = chosen in (f"topic-{link.topic}", f"parent-{number}")
             line = {"width": 0.5 + 4 * link.weight, "color": colour}
             figure.add_scatter(

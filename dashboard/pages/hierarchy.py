@@ -43,8 +43,9 @@ def show(visit: Visit) -> None:
     if (tree := bench.tree) is None:
         return
     topic = in_address("topic", tree.topics)
-    parent = tree.parents[topic.parent] if topic else in_address("parent", tree.parents) or tree.branches[0]
-    box = f"topic-{topic.topic}" if topic else f"parent-{parent.parent}"
+    numbers = {number: number for number in [*tree.parents, *(own.parent for own in tree.links)]}
+    parent = topic.parent if topic else in_address("parent", numbers) or tree.branches[0].parent
+    box = f"topic-{topic.topic}" if topic else f"parent-{parent}"
 
     _show_chart(bench, tree, box)
     poles = tree.summary["poles"]
@@ -63,8 +64,10 @@ def show(visit: Visit) -> None:
     with panel:
         if topic:
             _show_topic(bench, tree, topic)
+        elif parent in tree.parents:
+            _show_parent(bench, tree, tree.parents[parent])
         else:
-            _show_parent(bench, tree, parent)
+            _show_second_parent(bench, tree, parent)
 
 
 def _show_chart(bench: Workbench, tree: Tree, box: str) -> None:
@@ -134,6 +137,20 @@ def _show_parent(bench: Workbench, tree: Tree, parent: Parent) -> None:
     show_share(series.branch_over_time(tree, children), bench.interval)
 
 
+def _show_second_parent(bench: Workbench, tree: Tree, number: int) -> None:
+    """It is no topic's first parent, so the tables have no row for it."""
+    terms = bench.spelled(tree.linked_terms(number))
+    children = [tree.topics[own.topic] for own in tree.links if own.parent == number]
+    widgets.linked(
+        "branch",
+        tag("h2", f"Second parent: {headline(terms, 4)}", dir="auto"),
+        tag("p", "These terms set its topics apart from the others:", css="faint"),
+        term_chips(terms[:_SHOWN_TERMS]),
+        *map(_topic_line, children),
+    )
+    show_share(series.branch_over_time(tree, children), bench.interval)
+
+
 def _show_topic(bench: Workbench, tree: Tree, topic: HierarchyTopic) -> None:
     slot = tree.topic_slot(topic.topic)
     facts = f"{topic.share:.1%} of all words{COMMON if topic.common else ''}"
@@ -170,9 +187,8 @@ def _offer_move(tree: Tree, topic: HierarchyTopic) -> None:
 
 
 def _parent_link(tree: Tree, number: int) -> Markup:
-    if number not in tree.parents:
-        return tag("bdi", headline(tree.linked_terms(number), 4))
-    return link(_box("parent", number), title_of(tree.parents[number], 4))
+    title = title_of(tree.parents[number], 4) if number in tree.parents else headline(tree.linked_terms(number), 4)
+    return link(_box("parent", number), title)
 
 
 def _linked_parents(tree: Tree, topic: HierarchyTopic) -> list[Markup]:

@@ -67,7 +67,7 @@ def with_forest(model: Structure, shape: Shape) -> Structure:
 
 def with_dag(model: Structure, shape: Shape, *, words: bool = True) -> Structure:
     """Each topic has a positive weight on every parent."""
-    weights = Shares(np.zeros((shape.topics, shape.parents)), prior_std=1, late=True)
+    weights = Shares(shape.topics, shape.parents)
     _add_components(model, shape, weights, words=words)
 
     def start(state: Assignments, common: NDArray[np.bool_]) -> None:

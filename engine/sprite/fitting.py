@@ -13,7 +13,7 @@ from engine.sprite.assignments import random_assignments, sweep
 from engine.sprite.documents import Documents
 from engine.sprite.kernels import Assignments
 from engine.sprite.parameters import Array, Free
-from engine.sprite.regrouping import regroup
+from engine.sprite.regrouping import regroup, start_second_parents
 from engine.sprite.repair import Repairer
 from engine.sprite.structure import Priors, Structure, both_likelihoods, dirichlet_multinomial, exponentiated
 from engine.threads import Map
@@ -87,6 +87,7 @@ def fit_sprite(
             earlier, common = common, _common_topics(language, structure, state)
             if not started:
                 structure.start(state, common)
+                start_second_parents(structure, state, common, run)
             structure.set_aside(common)
             moved = regroup(structure, documents, state, common, rng, run)
             settled = started and not moved and np.array_equal(common, earlier) and structure.decided

@@ -87,7 +87,19 @@ class Scales(Positive):
 
 
 class Shares(Positive):
-    """Each row is positive and sums to 1. Weights free to grow would let ω escape its prior."""
+    """Each row is positive and sums to 1. Weights free to grow would let ω escape its prior.
+
+    A row's `tied` entries stay equal. Otherwise one parent adapts to the topic, and the steps give it the whole.
+    """
+
+    def __init__(self, topics: int, components: int) -> None:
+        super().__init__(np.zeros((topics, components)), prior_std=1, late=True)
+        self.tied = np.zeros((topics, components), bool)
+
+    def step(self, value_gradient: Array, anneal_weight: float) -> None:
+        super().step(value_gradient, anneal_weight)
+        means = (self.raw * self.tied).sum(axis=1) / np.maximum(self.tied.sum(axis=1), 1)
+        np.copyto(self.raw, means[:, None], where=self.tied)
 
     def value_at(self, raw: Array) -> Array:
         weights = np.exp(raw)

@@ -5,6 +5,8 @@ out on a grid instead, which gives every grouping the same chance: its evidence.
 so they are first drawn again without the tree.
 """
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import digamma, gammaln, logsumexp, softmax
@@ -12,7 +14,7 @@ from scipy.special import digamma, gammaln, logsumexp, softmax
 from engine.sprite.assignments import sweep
 from engine.sprite.documents import Documents
 from engine.sprite.kernels import Assignments, Floats
-from engine.sprite.parameters import Array, Free, Indicator
+from engine.sprite.parameters import Array, Fixed, Free, Shares
 from engine.sprite.structure import Block, Priors, Structure, exponentiated
 from engine.threads import Map
 
@@ -21,6 +23,9 @@ _LOG_GRID_WEIGHTS = np.log(softmax(-(_GRID**2) / 2)).astype(np.float32)
 # The evidence is a sum over documents and terms. Beyond this many cells, it is taken from every second one, or fewer.
 _MOST_CELLS = 30_000_000
 _RELEASING_SWEEPS = 8
+# Grid point × grid point: the two points nearest to their mean.
+_SUMS = np.add.outer(np.arange(len(_GRID)), np.arange(len(_GRID)))
+_BELOW_MEAN, _ABOVE_MEAN = _SUMS // 2, (_SUMS + 1) // 2
 _MOST_PASSES, _FEWEST_CHILDREN = 10, 2
 
 
@@ -49,6 +54,55 @@ def regroup(
     return moved
 
 
+def start_second_parents(structure: Structure, state: Assignments, common: NDArray[np.bool_], run: Map = map) -> None:
+    """In a DAG, divide a subject evenly between two parents where the evidence is for both.
+
+    Gradient steps would not find the second, since the first adapts to the topic. `state` was drawn without parents.
+    """
+    subjects = np.flatnonzero(~common)
+    for shares in (part for part in structure.parameters if isinstance(part, Shares)):
+        tables = _log_likelihoods(structure, state, structure.priors(), shares, subjects, run)
+        clusters = shares.raw.argmax(axis=1)[subjects]
+        firsts = best_grouping(tables, clusters, shares.raw.shape[1], run)
+        for topic, old, first, second in zip(subjects, clusters, firsts, second_parents(tables, firsts), strict=True):
+            shares.raw[topic, [old, first]] = shares.raw[topic, [first, old]]
+            shares.raw[topic, second] = shares.raw[topic, first]
+            shares.tied[topic, [first, second]] = True
+
+
+def second_parents(tables: Floats, groups: NDArray[np.intp]) -> list[int]:
+    """Give each topic the other parent whose mean with its own explains it best, or its own again if none helps.
+
+    In a large archive almost any second parent helps a little. So each of the two is set against an unknown parent in
+    its place, and must add at least half as much evidence as the other does.
+    """
+    posteriors = {parent: np.exp(_log_posterior(tables, groups, parent)) for parent in np.unique(groups).tolist()}
+    unknown, seconds = np.exp(_LOG_GRID_WEIGHTS), []
+    for topic, first in enumerate(groups.tolist()):
+        likelihoods = np.exp(tables[topic].astype(float))
+        own = np.exp(_log_posterior(tables, groups, first, without=topic))
+        at_means = (likelihoods[:, _BELOW_MEAN] + likelihoods[:, _ABOVE_MEAN]) / 2
+        with_own = np.einsum("ri,rij->rj", own, at_means)
+        scores = {parent: _evidence(with_own, posterior) for parent, posterior in posteriors.items()}
+        scores[first] = _evidence(likelihoods, own)
+        second = max(scores, key=scores.__getitem__)
+        second_adds = scores[second] - _evidence(with_own, unknown)
+        first_adds = scores[second] - _evidence(unknown @ at_means, posteriors[second])
+        seconds.append(second if min(first_adds, second_adds) > max(first_adds, second_adds) / 2 else first)
+    return seconds
+
+
+def _evidence(likelihoods: Array, weights: Array) -> float:
+    return float(np.log((likelihoods * weights).sum(axis=1) + 1e-300).sum())
+
+
+def _log_posterior(tables: Floats, groups: NDArray[np.intp], parent: int, without: int = -1) -> Floats:
+    """Row × grid point: what a parent's children say of its value there."""
+    children = np.setdiff1d(np.flatnonzero(groups == parent), [without])
+    logs = tables[children].sum(axis=0) + _LOG_GRID_WEIGHTS
+    return logs - logsumexp(logs, axis=1, keepdims=True)
+
+
 def best_grouping(tables: Floats, groups: NDArray[np.intp], parents: int, run: Map = map) -> NDArray[np.intp]:
     """Move one topic at a time while the evidence rises. `tables` is topic × row × grid point, of log likelihoods.
 
@@ -56,10 +110,7 @@ def best_grouping(tables: Floats, groups: NDArray[np.intp], parents: int, run: M
     """
     groups = groups.copy()
 
-    def posterior(parent: int, without: int = -1) -> Floats:
-        children = np.setdiff1d(np.flatnonzero(groups == parent), [without])
-        logs = tables[children].sum(axis=0) + _LOG_GRID_WEIGHTS
-        return logs - logsumexp(logs, axis=1, keepdims=True)
+    posterior = partial(_log_posterior, tables, groups)
 
     def evidence(topic: int, log_posterior: Floats) -> float:
         logs = tables[topic] + log_posterior
@@ -84,7 +135,7 @@ def best_grouping(tables: Floats, groups: NDArray[np.intp], parents: int, run: M
 
 
 def _log_likelihoods(
-    structure: Structure, state: Assignments, priors: Priors, choice: Indicator, topics: NDArray[np.intp], run: Map
+    structure: Structure, state: Assignments, priors: Priors, choice: Fixed, topics: NDArray[np.intp], run: Map
 ) -> Floats:
     """Tabulate topic × (document, then term) × the value that the topic's parent might have there.
 

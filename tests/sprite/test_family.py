@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from benchmarks.measures import adjusted_rand
-from benchmarks.planted_tree import fit_planted
+from benchmarks.planted_tree import fit_planted, parents_found
 from engine.settings import SPRITE_MODELS, Settings
 from engine.sprite.assignments import counted
 from engine.sprite.documents import Documents
@@ -53,6 +53,13 @@ def test_a_dag_gives_each_topic_positive_weights_on_every_parent(name):
     assert weights.min() > 0.001
     assert adjusted_rand(weights.argmax(axis=1), planted.parents[matched]) > 0.5
     assert (np.ptp(fit.priors.terms, axis=1).max() < 1e-5) == (name == "pachinko")
+
+
+@pytest.mark.parametrize("shared", [0, 4])
+def test_a_dag_gives_two_parents_to_the_topics_that_have_them_and_to_no_other(shared):
+    planted, found = parents_found(0, shared)
+    assert sum(len(parents) == 2 for parents in planted) == shared
+    assert found == planted
 
 
 def test_a_factored_forest_has_one_parent_in_each_factor():

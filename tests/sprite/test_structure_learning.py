@@ -101,3 +101,13 @@ def test_a_common_topic_neither_shapes_a_parent_nor_is_shaped_by_one():
     before = model.gradients(state, priors)[1][model.named["parent_words"]]
     state.by_term[:, 0] = state.by_term[::-1, 0]
     np.testing.assert_array_equal(model.gradients(state, priors)[1][model.named["parent_words"]], before)
+
+
+@pytest.mark.parametrize(("share_of_second", "second"), [(0.5, 1), (0.3, 0), (0, 0)])
+def test_a_second_parent_must_explain_about_as_much_as_the_first(share_of_second, second):
+    parents = np.random.default_rng(0).normal(size=(3, 4000)).clip(-3, 3)
+    groups = np.array([0, 0, 0, 1, 1, 2, 2])
+    values = parents[groups]
+    values[0] = (1 - share_of_second) * parents[0] + share_of_second * parents[1]
+    tables = -((values[..., None] - regrouping._GRID) ** 2).astype(np.float32) / 2
+    assert regrouping.second_parents(tables, groups) == [second, *groups[1:]]

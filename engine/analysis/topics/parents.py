@@ -9,7 +9,7 @@ import pandas as pd
 from engine.analysis.terms import KEPT_TERMS
 
 # Under this share of a topic's weight, a parent in a DAG is not counted as one of its parents.
-_LEAST_WEIGHT = 0.15
+LEAST_WEIGHT = 0.15
 
 
 def parents_table(topics: pd.DataFrame) -> pd.DataFrame:
@@ -45,7 +45,7 @@ def links_table(topics: pd.DataFrame, weights: Mapping[str, np.ndarray]) -> pd.D
     for factor, name in enumerate((name for name in ("parents", "parents_2") if name in weights), 1):
         for topic in topics[~topics["common"]].itertuples():
             own = weights[name][topic.column]
-            for component in np.flatnonzero(own >= min(_LEAST_WEIGHT, own.max())).tolist():
+            for component in np.flatnonzero(own >= min(LEAST_WEIGHT, own.max())).tolist():
                 parent = numbers.setdefault((factor, component), len(numbers) + 1)
                 rows.append((topic.topic, factor, parent, float(own[component])))
     return pd.DataFrame(rows, columns=["topic", "factor", "parent", "weight"])

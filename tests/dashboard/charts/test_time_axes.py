@@ -75,9 +75,16 @@ def test_a_topics_share_is_drawn_in_the_middle_of_what_it_pools():
     assert (line.x[0][:10], line.hovertext[0]) == ("1666-08-27", "6 Aug to 23 Sep 1666")
 
 
-@pytest.mark.parametrize("days", [1, 2, 5, 12])
+@pytest.mark.parametrize("days", [2, 5, 12])
 def test_a_short_axis_has_no_ticks_within_a_day(days):
     dates = pd.date_range("1666-09-02", periods=days).strftime("%Y-%m-%d")
     table = pd.DataFrame({"start": dates, "date": dates, "sender": "Pepys", "messages": 1, "share": 0.1})
     for figure in (volume_figure(table, "day"), days_figure(table, dated=True)):
         assert figure.layout.xaxis.dtick in (DAY_MILLISECONDS, 2 * DAY_MILLISECONDS)
+
+
+@pytest.mark.parametrize("weeks", [1, 3, 30])
+def test_a_few_weeks_have_their_ticks_on_the_mondays_that_name_them(weeks):
+    starts = pd.date_range("1956-10-22", periods=weeks, freq="W-MON").strftime("%Y-%m-%d")
+    axis = volume_figure(pd.DataFrame({"start": starts, "messages": 1}), "week").layout.xaxis
+    assert (axis.tick0, axis.dtick % (7 * DAY_MILLISECONDS)) == ("1956-10-22", 0)

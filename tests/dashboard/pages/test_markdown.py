@@ -1,10 +1,10 @@
 """Streamlit parses labels as Markdown, where `![x](url)` makes the browser contact that host."""
 
 import pytest
-from streamlit.testing.v1 import AppTest
 
 import engine
 from engine.jobs import RunStore
+from tests.dashboard.rendering import rendered
 
 MARK = "![x](y)"
 PARSED = ("label", "help", "body", "content", "text", "captions")
@@ -27,18 +27,6 @@ def home(small, tmp_path_factory):
     return folder
 
 
-def page_script(home, name):
-    import importlib
-
-    from dashboard.components import drafts, visit, widgets
-    from engine.jobs import RunStore
-
-    for component in (widgets._links_component, drafts._component):
-        component.cache_clear()  # each test has a runtime of its own to register them with
-    visit.remember_parameters()
-    importlib.import_module(f"dashboard.pages.{name}").show(visit.Visit(RunStore(home), None))
-
-
 def markdown_in(message):
     """Every text of an element that Streamlit parses. The options of a select box are plain."""
     if (kind := message.DESCRIPTOR.name) == "Html":
@@ -53,10 +41,6 @@ def markdown_in(message):
 
 @pytest.mark.parametrize("name", PAGES)
 def test_none_of_an_archives_text_reaches_a_page_as_markdown(home, name):
-    app = AppTest.from_function(page_script, args=(home, name), default_timeout=120)
-    app.query_params.update(run="marked", **PAGES[name])
-    app.run()
-    assert not app.exception
-    elements = [node.proto for node in app.main if getattr(node, "proto", None) is not None]
+    elements = rendered(home, name, run="marked", **PAGES[name])
     assert any(MARK in str(element) for element in elements)
     assert [text for element in elements for text in markdown_in(element) if MARK in str(text)] == []
