@@ -21,7 +21,15 @@ async function copy(button) {
   button.textContent = "Copied";
 }
 
+// When the button that had the focus is redrawn, the focus falls out of its dialog, which then no longer hears Escape.
+function closeUnfocusedDialog(event) {
+  if (event.key === "Escape" && event.target === document.body) {
+    document.querySelector('[role="dialog"] button[aria-label="Close"]')?.click();
+  }
+}
+
 export default function ({ data, parentElement, setTriggerValue }) {
+  document.body.onkeydown = closeUnfocusedDialog;
   const root = parentElement.querySelector(".capsule");
   if (root.shown !== data.markup) {
     const scrolled = root.querySelector(".choices")?.scrollTop;

@@ -44,6 +44,7 @@ def test_a_mend_outlasts_a_reload_and_reaches_the_fit_and_a_later_one_waits_for_
     expect(dialog.get_by_text("Split at “It was *grey*.")).to_be_visible()
     press(page, "Back to reading")
     expect(dialog.get_by_text("By your mends its text is cut differently")).to_be_visible()
+    page.evaluate("document.activeElement.blur()")  # as when the button that was pressed is redrawn
     page.keyboard.press("Escape")
     expect(dialog).to_have_count(0)
     press(page, "Fit again with them")
