@@ -13,7 +13,9 @@ _DISTRIBUTOR_END = re.compile(r"\*\*\* ?END OF TH|End of (?:the |this )?Project 
 _LABEL = r"\d{1,4}[a-z]?|[A-Za-z]|\*{1,3}"
 _NOTE_WORDS = r"(?:Foot|End)?notes?|Fu(?:ß|ss)noten?|Anmerkung(?:en)?|Nota"
 _BRACKETED_NOTE = re.compile(rf"\[(?:{_NOTE_WORDS}) ?(?P<label>{_LABEL})? ?[:.] ?", re.IGNORECASE)
-_LABELLED_NOTE = re.compile(rf"(?:\[(?P<label>{_LABEL})\]|\{{(?P<braced>\d{{1,4}}[a-z]?)\}}|\*(?=\s*[^\s*]))\.?\s*")
+_LABELLED_NOTE = re.compile(
+    rf"(?:\[(?P<label>{_LABEL})\]|\{{(?P<braced>\d{{1,4}}[a-z]?)\}}|\*(?=\s*[^\s*])|\*{{2,3}}(?= [^\s*]))\.?\s*"
+)
 _NOTES_HEADING = re.compile(rf"(?:{_NOTE_WORDS}) ?:|Footnotes?\.?", re.IGNORECASE)
 _MARK = re.compile(rf" ?(?:\[({_LABEL})\]|\{{(\d{{1,4}}[a-z]?)\}})")
 _INLINE_NOTE = re.compile(rf"\*? ?\(\* (?=\S)| ?{_BRACKETED_NOTE.pattern}", re.IGNORECASE)
@@ -22,6 +24,7 @@ _PRINTERS_MATTER = re.compile(rf"\[(?:{_PRINTERS_WORDS})", re.IGNORECASE)
 _PAGE_MARK = re.compile(rf" ?\[(?:(?:Pg|Page|p\.|S\.) ?[\divxlc]+|(?:{_PRINTERS_WORDS})[^][]*)\]", re.IGNORECASE)
 # A line of contents leads to its page with dots or a run of spaces.
 _CONTENTS_LINE = re.compile(r"(?:\. ?\. ?\. ?\.| {3})[ .]*\d{1,4}(?:-\d+)?$")
+_STAR_MARK, _STARRED_WORD = re.compile(r"[^\s*]\*+(?!\w)"), re.compile(r"(?<![^\s(])\*+\w")
 _CLOSERS = {"[": "]", "(": ")"}
 # A bracket that is still open after this many paragraphs was never closed.
 _LONGEST_NOTE = 40
@@ -51,7 +54,6 @@ def is_bracketed(paragraph: Paragraph) -> bool:
 def without_apparatus(paragraphs: list[Paragraph]) -> list[Paragraph]:
     """The paragraphs that are left, with their footnotes on them. A remark in brackets becomes one paragraph."""
     marks = Counter(_label(mark) for paragraph in paragraphs for mark in _MARK.finditer(paragraph.marked, 1))
-    has_stars = any("*" in paragraph.marked[1:] for paragraph in paragraphs)
     kept: list[Paragraph] = []
     notes: list[_Note] = []
     place, gap = 0, 0
@@ -60,7 +62,7 @@ def without_apparatus(paragraphs: list[Paragraph]) -> list[Paragraph]:
         labelled = _LABELLED_NOTE.match(paragraph.marked)
         label = (labelled["label"] or labelled["braced"] or "") if labelled else ""
         # Without a mark that refers to it, "[1]" or "*" only begins an item of a list.
-        if labelled and (marks[label] if label else has_stars and _follows_star(kept)):
+        if labelled and (marks[label] if label else _follows_star(kept)):
             end = _end_of_labelled_note(paragraphs, place)
             notes.append(_Note(label, _joined(paragraphs[place:end])[labelled.end() :], len(kept) - 1))
             place = end
@@ -90,7 +92,9 @@ def _joined(paragraphs: list[Paragraph]) -> str:
 
 
 def _follows_star(kept: list[Paragraph]) -> bool:
-    return any(re.search(r"(?<![\s*])\*(?![\w*])", paragraph.marked) for paragraph in kept[-10:])
+    """Whether a star that opens no emphasis stands after a word shortly above."""
+    above = (paragraph.marked for paragraph in kept[-10:])
+    return any(_STAR_MARK.search(text) and not _STARRED_WORD.search(text) for text in above)
 
 
 def _end_of_labelled_note(paragraphs: list[Paragraph], start: int) -> int:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 
 from engine.archive.editions.apparatus import between_distributors_notices, without_apparatus
 from engine.archive.editions.chronology import Verdict, YearHints, settle_dates
@@ -110,8 +111,26 @@ def _cut(cues: Cues, openings: list[Opening], verdicts: list[Verdict], imprint: 
         elif kept and dateline and dateline.day and (dateline.month or opening.role == "item"):
             passed = f"It holds a date that is out of turn, “{dateline.written}”, which may begin another message."
             kept[-1][1].doubt = kept[-1][1].doubt or passed
+    kept = _without_contents(cues, kept)
     kept = kept[_first_item(kept) :]
     return cut_into_items(cues, [Item(*pair) for pair in kept], running_heads, imprint.surnames)
+
+
+def _without_contents(cues: Cues, kept: list[tuple[Opening, Verdict]]) -> list[tuple[Opening, Verdict]]:
+    """A table of contents may be set as the items are. It runs through the same dates, in far fewer words."""
+    dated = [(n, verdict.when.first) for n, (_, verdict) in enumerate(kept) if verdict.when and verdict.in_turn]
+    leaps = [(later - day, n) for (_, day), (n, later) in pairwise(dated)]
+    if not leaps or min(leaps)[0] >= 0:
+        return kept
+    restart = min(leaps)[1]
+    parts = kept[:restart], kept[restart:]
+    starts = kept[0][0].start, kept[restart][0].start, len(cues.paragraphs)
+    sizes = [sum(len(paragraph.marked) for paragraph in cues.paragraphs[a:b]) for a, b in pairwise(starts)]
+    smaller, larger = parts if sizes[0] < sizes[1] else parts[::-1]
+    dates = {verdict.date for _, verdict in larger}
+    repeated = sum(verdict.date in dates for _, verdict in smaller)
+    is_contents = repeated > max(_FRONT_ITEMS, len(smaller) / 2) and min(sizes) < max(sizes) / 4
+    return larger if is_contents else kept
 
 
 def _first_item(kept: list[tuple[Opening, Verdict]]) -> int:

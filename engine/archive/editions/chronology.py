@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 from engine.archive.dates.column import DateColumn
 from engine.archive.dates.forms import split_date
@@ -16,8 +17,8 @@ from engine.archive.editions.dating import Dating, Mark, Reading, When, date_mar
 _YEARS_UNWRITTEN = 8
 # Any run of years that begins on each weekday will do for a book that names none.
 _ANY_YEARS = range(2000, 2012)
-# A misprint is put right only if its neighbours are within this many days of each other: with a weekday, and without.
-_CLOSE_NEIGHBOURS, _VERY_CLOSE_NEIGHBOURS = 45, 10
+# A misprint is put right only if its neighbours are within this many days of each other.
+_CLOSE_NEIGHBOURS = 45
 # Where this share of the items are out of turn, the book is not in order of time.
 _UNORDERED_SHARE = 0.15
 _LONG_SILENCE = 200
@@ -46,6 +47,14 @@ class YearHints:
     mentioned: list[int]  # anywhere in its front matter
 
 
+class _Around(NamedTuple):
+    """The nearest dates that are in turn, and the years that all such span."""
+
+    before: When | None = None
+    after: When | None = None
+    years: range = range(0)
+
+
 def settle_dates(marks: Sequence[Mark], hints: YearHints) -> list[Verdict]:
     written = [mark.dateline for mark in marks]
     marks = _with_figures_read(marks)
@@ -55,13 +64,15 @@ def settle_dates(marks: Sequence[Mark], hints: YearHints) -> list[Verdict]:
     verdicts = [Verdict(when=reading.when, in_turn=reading.in_turn) for reading in dating.readings]
     items = [n for n, mark in enumerate(marks) if mark.role == "item" and verdicts[n].when]
     is_ordered = _out_of_order([dating.readings[n] for n in items]) <= max(2, _UNORDERED_SHARE * len(items))
+    in_turn = [reading.when.year for reading in dating.readings if reading.in_turn and reading.when]
+    years = range(min(in_turn, default=0), max(in_turn, default=0) + 1)
     for n, (before, after) in enumerate(_neighbours(dating.readings)):
         dateline, verdict = marks[n].dateline, verdicts[n]
         if verdict.when:
             title = marks[n - 1].dateline if n and marks[n - 1].role == "title" else None
             if not (title and title.year == verdict.when.year and not dateline.year):
                 _explain(verdict, dateline, dating, before, is_ordered)
-            _check(verdict, dateline, dating.julian, before, after if is_ordered else None)
+            _check(verdict, dateline, dating.julian, _Around(before, after, years) if is_ordered else _Around())
         elif not dateline.day and not dateline.figures:
             _place_between(verdict, dateline, dating.julian, verdicts[n - 1].when or before if n else None, after)
         elif dateline.month:
@@ -135,6 +146,8 @@ def _explain(verdict: Verdict, dateline: Dateline, dating: Dating, before: When 
             verdict.doubt = "Its year is not written, and the dates around it do not settle it."
     elif dateline.year > 100 and when.year != dateline.year:
         verdict.reason = f"It is dated {dateline.year}, as the year then began on 25 March."
+    elif dateline.is_double:
+        verdict.reason = "It is dated in both calendars, and the Gregorian day is used."
     elif _NOT_WRITTEN_THEN.search(dateline.written):
         verdict.reason = "This is the day of its postmark or its receipt. It may have been written earlier."
     elif _BRACKETED.search(dateline.written):
@@ -143,40 +156,50 @@ def _explain(verdict: Verdict, dateline: Dateline, dating: Dating, before: When 
         verdict.doubt = "The edition marks its date as uncertain."
 
 
-def _check(verdict: Verdict, dateline: Dateline, julian: bool, before: When | None, after: When | None) -> None:
+def _check(verdict: Verdict, dateline: Dateline, julian: bool, around: _Around) -> None:
     """Doubt a date that its weekday or its neighbours contradict. Where they agree on one other, that is taken."""
-    when = verdict.when
+    when, (before, after, _) = verdict.when, around
     assert when
     is_wrong_weekday = bool(when.day) and dateline.weekday not in (None, when.weekday(julian=julian))
-    is_between = not before or not after or (before.first <= when.last and when.first <= after.last)
-    is_stray = bool(before and after and not is_between and before.first <= after.last)
-    if is_stray and before and after and (right := _misprinted(when, dateline, julian, before, after)):
+    is_early, is_late = before and when.last < before.first, after and when.first > after.last
+    is_stray = (is_early or is_late) and not (before and after and before.first > after.last)
+    if is_stray and (right := _misprinted(when, dateline, julian, around)):
         witnesses = "the dates around it" if dateline.weekday is None else "its weekday and the dates around it"
         verdict.reason = f"“{dateline.written}” was taken for a misprint: {witnesses} point to {_spelled(right)}."
         verdict.when, verdict.doubt, verdict.in_turn = right, verdict.reason, True
     elif is_wrong_weekday and dateline.weekday is not None:
         said, true = WEEKDAYS[dateline.weekday].title(), WEEKDAYS[when.weekday(julian=julian)].title()
         verdict.doubt = f"It is dated on a {said}, but {_spelled(when)} was a {true}."
-    elif is_stray and before and after and not verdict.in_turn:
-        verdict.doubt = f"It is out of turn: it stands between {_spelled(before)} and {_spelled(after)}."
+    elif is_stray and not verdict.in_turn:
+        sides = [f"{side} {_spelled(other)}" for side, other in (("after", before), ("before", after)) if other]
+        verdict.doubt = f"It is out of turn: it stands {' and '.join(sides)}."
 
 
-def _misprinted(when: When, dateline: Dateline, julian: bool, before: When, after: When) -> When | None:
-    """The one day between close neighbours that differs in one written part. Without a weekday, that is the year."""
-    window = _VERY_CLOSE_NEIGHBOURS if dateline.weekday is None else _CLOSE_NEIGHBOURS
-    if not when.day or dateline.weekday == when.weekday(julian=julian) or after.last - before.first > window:
+def _misprinted(when: When, dateline: Dateline, julian: bool, around: _Around) -> When | None:
+    """The one day between its neighbours that differs in one written part, if there is evidence of a misprint.
+
+    That is a weekday which fits it, or a year that lies outside the book and differs from theirs in one figure.
+    """
+    before, after, years = around
+    if not when.day or dateline.weekday == when.weekday(julian=julian):
         return None
-    days = [When(*datetime.date.fromordinal(day).timetuple()[:3]) for day in range(before.first, after.last + 1)]
-    near = [
-        day
-        for day in days
-        if (bool(dateline.year) and day.year != when.year) + (day.month != when.month) + (day.day != when.day) == 1
-    ]
-    if dateline.weekday is None:
-        fitting = [day for day in near if day[1:] == when[1:]]
-    else:
+    first = before.first if before else after.first - _LONG_SILENCE if after else 0
+    last = after.last if after else first + _LONG_SILENCE
+    if last - first > (_CLOSE_NEIGHBOURS if when.year in years else 365):
+        return None
+    days = [When(*datetime.date.fromordinal(day).timetuple()[:3]) for day in range(max(first, 1), last + 1)]
+    if dateline.weekday is not None:
+        written = slice(0 if dateline.year else 1, None)
+        near = [day for day in days if _differences(day[written], when[written]) == 1]
         fitting = [day for day in near if day.weekday(julian=julian) == dateline.weekday]
+    else:
+        near = [day for day in days if day[1:] == when[1:] and when.year not in years]
+        fitting = [day for day in near if _differences(f"{day.year:04}", f"{when.year:04}") == 1]
     return fitting[0] if len(fitting) == 1 else None
+
+
+def _differences(one: Sequence[object], other: Sequence[object]) -> int:
+    return sum(own != others for own, others in zip(one, other, strict=True))
 
 
 def _place_between(verdict: Verdict, dateline: Dateline, julian: bool, before: When | None, after: When | None) -> None:

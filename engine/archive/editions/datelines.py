@@ -43,6 +43,7 @@ _ITALICS_END = re.compile(r"[.,?]?_[.,]?")
 _AFTER_ORDINAL = re.compile(r",(?= [A-Z])")
 _AFTER_PLACE = re.compile(r",(?= [^.]{1,40}\.[_*]*(?:--|—))")
 _DASH = re.compile(r"[._]* ?[-–&/] ?_?")
+_CALENDARS = re.compile(r"[._ ]*[/(][._ ]*")
 _OPENING_QUOTES = ('"', "“", "„", "«", "‘", ">")
 
 
@@ -61,6 +62,7 @@ class Dateline(NamedTuple):
     is_loose: bool = False  # it has words that are no part of a date or a place
     is_quoted: bool = False
     is_bare: bool = False  # a plain "2.", which may as well number a list
+    is_double: bool = False  # it gives the day in both calendars, as in "8/20 May"
     is_period: bool = False  # it runs into another month, as a chapter's title does
 
     @property
@@ -86,15 +88,18 @@ def dateline_of(paragraph: Paragraph) -> Dateline | None:
 
 def read_dateline(marked: str) -> Dateline | None:
     """Read a text that is a date, or that starts with one and then makes a stop."""
-    tokens = _with_ranges_closed(marked, list(_tokens(marked[: LONGEST + 20])))
-    if all(token.kind in "o-" for token in tokens):
+    written = list(_tokens(marked[: LONGEST + 20]))
+    if all(token.kind in "o-" for token in written):
         return None
+    gregorian = _without_julian_day(marked, written)
+    tokens = _with_ranges_closed(marked, gregorian)
     alone = _alone(marked, tokens) if len(marked) <= LONGEST else None
     found = alone if alone and not alone.place and not alone.is_loose else _run_in(marked, tokens)
     # In "5 May, Paris." the last word is a place, and in "5 May. Rain." it is the entry.
     if alone and (not found or _is_fuller(alone, found) or not (alone.is_loose or found.rest)):
         found = alone
-    return found and found._replace(is_quoted=marked.lstrip("_").startswith(_OPENING_QUOTES))
+    is_quoted = marked.lstrip("_").startswith(_OPENING_QUOTES)
+    return found and found._replace(is_quoted=is_quoted, is_double=gregorian != written)
 
 
 def _is_fuller(one: Dateline, other: Dateline) -> bool:
@@ -201,6 +206,23 @@ def _stop_after(marked: str, token: _Token) -> str | None:
     return stop[0] if stop else None
 
 
+def _without_julian_day(marked: str, tokens: list[_Token]) -> list[_Token]:
+    """Of "8/20 May" or "7 July/25 June", keep the later day. The two calendars were 10 to 13 days apart."""
+    kinds = "".join(token.kind for token in tokens)
+    for both in re.finditer(r"(?=(dm?|md)(dm|md|d))", kinds):
+        sides = [tokens[slice(*both.span(side))] for side in (1, 2)]
+        months = [next((_month(token.text) for token in side if token.kind == "m"), 0) for side in sides]
+        if not any(months) or not _CALENDARS.fullmatch(marked, sides[0][-1].end, sides[1][0].start):
+            continue
+        days = [next(_day(token.text) for token in side if token.kind == "d") for side in sides]
+        first, second = (30.5 * (month or max(months)) + day for month, day in zip(months, days, strict=True))
+        for julian, lag in ((0, (second - first) % 366), (1, (first - second) % 366)):
+            if 9 <= lag <= 15:
+                idle = [token for token in sides[julian] if token.kind == "d" or months[1 - julian]]
+                return [token._replace(kind="-") if token in idle else token for token in tokens]
+    return tokens
+
+
 def _with_ranges_closed(marked: str, tokens: list[_Token]) -> list[_Token]:
     """An entry for several days, as in "4th and 5th", has the first."""
     closed, in_range = list(tokens), False
@@ -264,7 +286,7 @@ def _with_parts(dateline: Dateline, parts: dict[str, str]) -> Dateline | None:
     if "f" in parts:
         return dateline._replace(figures=parts["f"].replace("./", "."))
     month = _month(parts["m"]) if "m" in parts else 0
-    day = int(re.sub(r"\D", "", parts["d"])) if "d" in parts else 0
+    day = _day(parts["d"]) if "d" in parts else 0
     if "F" in parts:
         month, day = _feast(fold(parts["F"]))
     year: int | None = dateline.year
@@ -273,6 +295,10 @@ def _with_parts(dateline: Dateline, parts: dict[str, str]) -> Dateline | None:
     elif "s" in parts:
         year = int(parts["s"].lstrip("'’")) or 100
     return None if year is None else dateline._replace(year=year, month=month, day=day)
+
+
+def _day(written: str) -> int:
+    return int(re.sub(r"\D", "", written))
 
 
 def _month(written: str) -> int:

@@ -40,9 +40,9 @@ def is_postscript(paragraph: Paragraph) -> bool:
 
 def signature_of(paragraph: Paragraph) -> str:
     """The name that a paragraph ends with, if it is set as a signature."""
-    if len(paragraph.marked) > 150:
+    if len(paragraph.marked) > 150 or is_postscript(paragraph):
         return ""
-    text = paragraph.text.strip('"“”«»~ ')
+    text = paragraph.text.strip('"“”«»~—- ')
     if capitals := _CAPITALS_AT_END.search(text):
         name = capitals[1]
     elif (emphasised := _EMPHASISED_AT_END.search(paragraph.marked)) and paragraph.indent:

@@ -42,8 +42,9 @@ _CHAPTER = re.compile(
     r"(?:(?:chapter|part|book|volume|chapitre|partie|livre|tome|kapitel|teil|band|abschnitt) (?:[ivxlc]+|\d+|\w+\.?$)\b"
     r"|[\w-]+ (?:kapitel|teil|abschnitt|buch|partie)\.?$|appendi(?:x|ce)s?\b|anhang\b)"
 )
+_PRINTER = r"(?:printed (?:by|in|at)|gedruckt (?:bei|in)|druck (?:von|der)|imprimerie|imprime (?:par|en)) .*"
 _OUTER_MATTER = re.compile(
-    r"(?:(?:the |table of |general |editor's |introductory |alphabetical )?"
+    rf"(?:{_PRINTER}|(?:the |table of |general |editor's |introductory |alphabetical )?"
     r"(?:contents|index|preface|introduction|memoir|(?:end)?notes|bibliography|glossary|errata|end|finis)"
     r"|table(?: des matieres| alphabetique)?|avant-propos|avertissement|notice(?: sur .*)?"
     r"|fin(?: d[ue] .*)?|inhalt(?:sverzeichnis)?"
@@ -114,7 +115,8 @@ def is_outer_matter(paragraph: Paragraph) -> bool:
 
 
 def is_last_word(paragraph: Paragraph) -> bool:
-    return is_outer_matter(paragraph) and bool(re.match(r"(?:the )?end|fin", fold(paragraph.text)))
+    """The words with which a book ends, or its printer's."""
+    return is_outer_matter(paragraph) and bool(re.match(rf"(?:the )?end|fin|{_PRINTER}", fold(paragraph.text)))
 
 
 def _before_dateline(words: str) -> str:

@@ -108,10 +108,12 @@ class _Cutter:
             title = self._cues.paragraphs[section[0]]
             text = [place for place in section if not self._cues.is_title(place)]
             is_outside = is_outside or is_outer_matter(title)
-            if is_outside or not self.items or not self._is_writers(text):
-                self.waiting += section
-            elif not self.waiting and not self._is_headed and not is_chapter(title):  # a title within an entry
+            # A diarist may put a title within an entry, such as "Evening".
+            may_go_on = self.items and not (is_outside or self.waiting or self._is_headed or is_chapter(title))
+            if may_go_on and own_voice(self.paragraphs_at(text)) and text[0] == section[1]:
                 self._fill(self.items[-1], section)
+            elif is_outside or not self.items or not self._is_writers(text):
+                self.waiting += section
             else:
                 self.waiting += section[: section.index(text[0])]
                 self.add_item(

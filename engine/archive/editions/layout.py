@@ -182,7 +182,7 @@ def _read_head(cues: Cues, first: int, top: int, role: Role, last: int | None = 
         if heading and not is_beyond and not opening.dateline and _adds_to(opening.heading, heading, cues, place):
             opening.heading = _merged(opening.heading, heading)
             opening.dateline = heading.dateline
-        elif place in cues.usual_headings or len(pending) >= HEAD_PARAGRAPHS - 2 + (last or first) - first:
+        elif _is_next_heading(cues, place) or len(pending) >= HEAD_PARAGRAPHS - 2 + (last or first) - first:
             break
         elif dateline and _adds_date(opening, dateline, cues, place, is_beyond):
             _take_dateline(opening, dateline, place)
@@ -203,6 +203,11 @@ def _read_head(cues: Cues, first: int, top: int, role: Role, last: int | None = 
         opening.head_notes.append(place)
     opening.head.add(first)
     return opening
+
+
+def _is_next_heading(cues: Cues, place: int) -> bool:
+    """A heading's second line may read as a heading too."""
+    return place in cues.usual_headings and (cues.paragraphs[place].gap > 0 or not cues.usual_gap)
 
 
 def _has_day_below(cues: Cues, place: int) -> bool:

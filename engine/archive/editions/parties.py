@@ -23,6 +23,8 @@ def parties_of(items: list[Item], imprint: Imprint) -> list[Parties]:
     headings = [item.opening.heading for item in items]
     if not _name_people(headings):
         headings = [Heading("")] * len(items)
+    if sum(bool(heading.sender) for heading in headings) < len(items) / 5:
+        headings = [_borne_out(heading, item, imprint) for heading, item in zip(headings, items, strict=True)]
     names = [_name_alone(item, imprint) for item in items]
     alternating = _alternating(names, imprint)
     senders = [
@@ -50,6 +52,13 @@ def _name_people(headings: list[Heading]) -> bool:
     pairs = [(heading.sender, heading.recipient) for heading in headings if heading.sender and heading.recipient]
     counts = Counter(fold(name) for pair in pairs for name in pair)
     return not pairs or max(counts.values()) >= len(pairs) / 3
+
+
+def _borne_out(heading: Heading, item: Item, imprint: Imprint) -> Heading:
+    """Where few headings name a sender, one that seems to may be a title, such as "Ode to Spring"."""
+    known = words_of_name(" ".join([imprint.recipient, *imprint.writers, item.signature]))
+    is_known = heading.sender in ("", SAME) or words_of_name(f"{heading.sender} {heading.recipient}") & known
+    return heading if is_known or not imprint.writers else Heading("")
 
 
 def _name_alone(item: Item, imprint: Imprint) -> str:
