@@ -89,6 +89,10 @@ _BOOK = {
     "a.opf": '<package><manifest><item id="a" href="a.html"/></manifest><spine><itemref idref="a"/></spine></package>',
 }
 _WORD = "<p><t>{day}</t></p><p><t>{text}</t></p>"
+_EDITED_LETTER = (
+    "\n\n\n{n}. ANN ROE TO TOM LANE.\n\nSALTBY, _{day:%A, %B %d, %Y}_.\n\nMY DEAR TOM,--{text}[1]\n\nANN ROE.\n\n"
+    "[Footnote 1: The bridge was rebuilt.]\n"
+)
 _ALTO = '<TextBlock><TextLine><String CONTENT="{text}"/><SP/><String CONTENT="{n}"/></TextLine></TextBlock>'
 _FRUS = '<div type="document"><head>To Tom</head><dateline><date when="{day}"/></dateline><p>{text}</p></div>'
 _TELEGRAM = '{{"type":"message","date":"{day}","from":"Ann","text":["{text}",{{"type":"bold","text":"x"}}]}},'
@@ -107,6 +111,7 @@ FORMATS: dict[str, Sample] = {
     "Messenger": _repeated("a.json", _MESSENGER, '{"participants":[],"messages":[{}null]}'),
     "Text files": _files(".txt", lambda day: _TEXT),
     "Diary": _repeated("a.txt", "{day:%B %d}. {text}\n\n", "1850\n\n{}"),
+    "Edition": _repeated("a.txt", _EDITED_LETTER, "LETTERS OF ANN ROE\n\n{}"),
     "Word": _in_zip("a.docx", _repeated("word/document.xml", _WORD, "<document>{}</document>")),
     "PDF": _pdf,
     "HTML": _repeated("a.html", _ARTICLE),
@@ -130,6 +135,12 @@ HARD_SHAPES: dict[str, Sample] = {
     "Mail: a folded header": _run_of("a.eml", " a@example.org,\r\n", f"{_MAIL}To:{{}}\nIce"),
     "Text: a line of numbers": _run_of("1850-03-04.txt", "12. ", "{}"),
     "Text: days alone": _run_of("1850.txt", "2nd. It rained all day long.\n", "March\n{}"),
+    "Text: open brackets": _run_of("1850.txt", f"[March 2nd. It rained (* and {_TEXT}\n\n", "{}"),
+    "Text: marks of emphasis": _run_of("1850-03-04.txt", " _a *b =c", "{}"),
+    "Text: many titles": _run_of("1850.txt", f"NOTES\n\nTo Ann Roe\n\n5 May 1850\n\n{_TEXT}\n\n", "{}"),
+    "Text: signatures": _run_of(
+        "1850.txt", f"{_TEXT}\n\nANN ROE.\n\n\n", "1.\n4 May 1850\nIce\n2.\n5 May 1850\nIce\n3.\n{}"
+    ),
     "TEI: readings": _run_of("a.xml", "<sic>Ice</sic>", _LETTER.format("1850-03-04", "<choice>{}</choice>")),
     "TEI: translations": _run_of("a.xml", '<div type="translation">Ice</div>', _LETTER.format("1850-03-04", "{}")),
     "TEI: broken words": _run_of("a.xml", 'a- <lb break="no"/><pb/>', _LETTER.format("1850-03-04", "{}")),

@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from functools import cache
+from difflib import get_close_matches
+from functools import cache, lru_cache
 from typing import Any
 
 from babel import Locale, UnknownLocaleError
@@ -19,7 +20,7 @@ _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xi
 _PLAIN = {name[:size]: n for n, name in enumerate(MONTHS, 1) for size in range(3, len(name) + 1)}
 _PLAIN |= {numeral: n for n, numeral in enumerate(_ROMAN, 1)} | {"jany": 1, "feby": 2, "septr": 9, "octr": 10}
 _PLAIN |= {"novr": 11, "decr": 12, "mrz": 3, "maerz": 3, "feber": 2, "setiembre": 9}
-_PLAIN |= {"auguste": 8, "augst": 8, "merz": 3, "martz": 3, "jenner": 1}
+_PLAIN |= {"auguste": 8, "merz": 3, "martz": 3, "augst": 8, "jenner": 1}
 # These begin the name of some language's month.
 _COMMON_WORDS = {"set", "out", "ago", "pro", "sie", "lip", "list", "led", "ott", "mag", "tem", "ara", "rum", "pros"}
 # Russian before 1918, and the Turkish i without a dot.
@@ -52,8 +53,21 @@ def short_month(word: str) -> int:
     return months.pop() if len(months) == 1 and word not in _COMMON_WORDS else 0
 
 
+@lru_cache(maxsize=4096)
+def contracted_month(word: str) -> int:
+    """The month that is left when its vowels are dropped, as in "Apl", "Mch" and "Nvbr", or 0."""
+    if not re.fullmatch(r"[a-z][b-df-hj-np-tv-z]{2,4}", word):
+        return 0
+    letters = re.compile(".*".join(word))
+    months = [number for number, name in enumerate(MONTHS, 1) if letters.match(name)]
+    return months[0] if len(months) == 1 else 0
+
+
+@lru_cache(maxsize=4096)
 def weekday_number(word: str) -> int | None:
-    """The weekday that a word surely names. Monday is 0."""
+    """The weekday that a word names, even if it is spelled by ear, as "Sonday" is. Monday is 0."""
+    if word not in _weekdays() and word.endswith(("day", "dy")) and word not in ("someday", "midday"):
+        word = next(iter(get_close_matches(word, WEEKDAYS, 1, 0.75)), word)
     return _weekdays().get(word)
 
 
@@ -119,7 +133,7 @@ def _foreign_weekdays() -> set[str]:
 
 @cache
 def _weekdays() -> dict[str, int]:
-    numbers = {}
+    numbers: dict[str, int] = {}
     for language in _LANGUAGES.split():
         numbers |= {fold(name): number for number, name in _names(Locale.parse(language).days, "wide")}
     for number, name in enumerate(WEEKDAYS):

@@ -9,7 +9,7 @@ from engine.archive.editions.datelines import dateline_of
 from engine.archive.editions.paragraphs import Paragraph, without_emphasis
 
 _DISTRIBUTOR_START = re.compile(r"\*\*\* ?START OF TH|\*END\*THE SMALL PRINT")
-_DISTRIBUTOR_END = re.compile(r"\*\*\* ?END OF TH|End of (?:the |this )?Project Gutenberg", re.IGNORECASE)
+_DISTRIBUTOR_END = re.compile(r"\*\*\* ?END OF TH|Ende? (?:of |the |this |dieses )*Proje[ck]t Gutenberg", re.IGNORECASE)
 _LABEL = r"\d{1,4}[a-z]?|[A-Za-z]|\*{1,3}"
 _NOTE_WORDS = r"(?:Foot|End)?notes?|Fu(?:ß|ss)noten?|Anmerkung(?:en)?|Nota"
 _BRACKETED_NOTE = re.compile(rf"\[(?:{_NOTE_WORDS}) ?(?P<label>{_LABEL})? ?[:.] ?", re.IGNORECASE)
@@ -63,7 +63,7 @@ def without_apparatus(paragraphs: list[Paragraph]) -> list[Paragraph]:
         label = (labelled["label"] or labelled["braced"] or "") if labelled else ""
         # Without a mark that refers to it, "[1]" or "*" only begins an item of a list.
         if labelled and (marks[label] if label else _follows_star(kept)):
-            end = _end_of_labelled_note(paragraphs, place)
+            end = _next_note_of_block(paragraphs, place, label) or _end_of_labelled_note(paragraphs, place)
             notes.append(_Note(label, _joined(paragraphs[place:end])[labelled.end() :], len(kept) - 1))
             place = end
             continue
@@ -97,6 +97,20 @@ def _follows_star(kept: list[Paragraph]) -> bool:
     return any(_STAR_MARK.search(text) and not _STARRED_WORD.search(text) for text in above)
 
 
+def _next_note_of_block(paragraphs: list[Paragraph], start: int, label: str) -> int | None:
+    """All that stands between two notes is the first one's, unless it has the mark of the second."""
+    if not label.isdecimal():
+        return None
+    mark = f"[{int(label) + 1}]"
+    for place in range(start + 1, min(start + _LONGEST_NOTE, len(paragraphs))):
+        paragraph = paragraphs[place]
+        if paragraph.marked.startswith(mark):
+            return place
+        if paragraph.gap > 2 or mark in paragraph.marked or _LABELLED_NOTE.match(paragraph.marked):
+            break
+    return None
+
+
 def _end_of_labelled_note(paragraphs: list[Paragraph], start: int) -> int:
     """A note goes on in the lines straight below it, and in further paragraphs that are indented as it is."""
     note = paragraphs[start]
@@ -116,16 +130,16 @@ def _end_of_bracketed(paragraphs: list[Paragraph], start: int) -> int:
     depth = 0
     for place in range(start, min(start + _LONGEST_NOTE, len(paragraphs))):
         text = paragraphs[place].marked
-        if place > start and (paragraphs[place].gap > 2 or _BRACKETED_NOTE.match(text) or _is_dated(paragraphs[place])):
+        if place > start and (paragraphs[place].gap > 2 or _BRACKETED_NOTE.match(text)):
             break
         depth += text.count("[") - text.count("]")
         if depth <= 0:
-            return place + 1
+            return start + 1 if any(map(_is_dated, paragraphs[start + 1 : place + 1])) else place + 1
     return start + 1
 
 
 def _is_dated(paragraph: Paragraph) -> bool:
-    """An entry that begins at the margin ends a note whose bracket was never closed."""
+    """An entry that begins at the margin shows that a bracket above it was never closed."""
     dateline = paragraph.gap > 0 and paragraph.indent == 0 and dateline_of(paragraph)
     return bool(dateline and dateline.day and not dateline.is_loose and not dateline.is_quoted)
 

@@ -2,16 +2,16 @@
 
 import re
 from collections import Counter
-from itertools import pairwise
 
 from engine.archive.editions.apparatus import between_distributors_notices, without_apparatus
 from engine.archive.editions.chronology import Verdict, YearHints, settle_dates
 from engine.archive.editions.cues import Cues, find_cues
 from engine.archive.editions.datelines import LONGEST, Dateline
 from engine.archive.editions.dating import Mark
+from engine.archive.editions.front_matter import first_item, without_contents, without_front_titles
 from engine.archive.editions.imprint import Imprint, imprint_of
 from engine.archive.editions.items import Book, Item, cut_into_items
-from engine.archive.editions.layout import Opening, find_openings, is_headed
+from engine.archive.editions.layout import Opening, find_openings
 from engine.archive.editions.paragraphs import paragraphs_of
 from engine.archive.editions.parties import Parties, parties_of
 from engine.archive.editions.series import is_series
@@ -20,13 +20,6 @@ from engine.archive.messages import CARRIED, DATE_REASON, DATELINE, DAY_AND_MONT
 
 _DIARY = re.compile(r"diary|journal|log ?book|tagebuch|diario|dagboek|дневник", re.IGNORECASE)
 _YEAR = re.compile(r"(?<!\d)(?:1[4-9]\d\d|20\d\d)(?!\d)")
-_IMPRINT = re.compile(
-    r"print|publish|press\b|copyright|& co|and (?:sons?|company)|verlag|druck|[ée]diteur|librairie|imprim|edition",
-    re.IGNORECASE,
-)
-# An item that is not set as the others are opens the book only if they follow within this many days.
-_LEAD_DAYS = 60
-_FRONT_ITEMS = 8
 
 
 def split_edition(document: Document, lines: list[str]) -> Entries | None:
@@ -35,17 +28,19 @@ def split_edition(document: Document, lines: list[str]) -> Entries | None:
     if len(paragraphs) < 2:
         return None
     cues = find_cues(paragraphs, document.stamps)
-    openings = _without_front_titles(cues, find_openings(cues))
+    openings = without_front_titles(cues, find_openings(cues))
     if len(openings) < 2:
         return None
     imprint = imprint_of(lines, document.title, document.author)
-    marks = [Mark(opening.dateline or _undated(cues, opening), opening.role) for opening in openings]
-    verdicts = settle_dates(marks, _year_hints(document.path, imprint, cues, openings[0].start))
+    hints = _year_hints(document.path, imprint, cues, openings[0].start)
+    verdicts = settle_dates(_marks(cues, openings), hints)
+    if len(listed := without_contents(cues, openings, verdicts)) < len(openings):
+        openings, verdicts = listed, settle_dates(_marks(cues, listed), hints)
     book = _cut(cues, openings, verdicts, imprint)
     if not book.items or not is_series(document.path, cues, book):
         return None
     fields = [
-        _fields(item, parties, imprint, is_headed(cues))
+        _fields(item, parties, imprint, cues.is_headed)
         for item, parties in zip(book.items, parties_of(book.items, imprint), strict=True)
     ]
     outside = {
@@ -60,33 +55,15 @@ def split_edition(document: Document, lines: list[str]) -> Entries | None:
     return Entries("dated entries", fields, set_aside, _inferred(cues, book))
 
 
+def _marks(cues: Cues, openings: list[Opening]) -> list[Mark]:
+    return [Mark(opening.dateline or _undated(cues, opening), opening.role) for opening in openings]
+
+
 def _undated(cues: Cues, opening: Opening) -> Dateline:
     """What stands in place of a date may be "Same date"."""
     below = max(opening.head) + 1
     text = cues.paragraphs[below].text if below < len(cues.paragraphs) else ""
     return Dateline(text if len(text) < LONGEST else "")
-
-
-def _without_front_titles(cues: Cues, openings: list[Opening]) -> list[Opening]:
-    """A year above the first item dates it only if it stands straight above it, and is not the printer's."""
-    first = next((n for n, opening in enumerate(openings) if opening.role == "item"), len(openings))
-    kept, end = openings[first:], openings[first].start if first < len(openings) else len(cues.paragraphs)
-    for opening in reversed(openings[:first]):
-        if opening.role != "title":
-            kept.insert(0, opening)
-            end = opening.start
-            continue
-        top = max(opening.start - 3, 0)
-        top = max((place for place in range(top, opening.start + 1) if cues.paragraphs[place].gap > 2), default=top)
-        above = cues.paragraphs[top : opening.start + 1]
-        between = cues.paragraphs[opening.start + 1 : end]
-        is_imprint = any(len(line.marked) < LONGEST and _IMPRINT.search(line.marked) for line in above)
-        is_near = bool(opening.dateline and opening.dateline.month) or all(len(p.marked) < LONGEST for p in between)
-        has_year = any(other.role == "title" and other.dateline and other.dateline.year for other in kept[:2])
-        if is_near and not is_imprint and not has_year:
-            kept.insert(0, opening)
-            end = opening.start
-    return kept
 
 
 def _year_hints(path: str, imprint: Imprint, cues: Cues, first: int) -> YearHints:
@@ -104,59 +81,16 @@ def _cut(cues: Cues, openings: list[Opening], verdicts: list[Verdict], imprint: 
     for opening, verdict in zip(openings, verdicts, strict=True):
         dateline = opening.dateline
         is_list = dateline and dateline.day and not dateline.month and not verdict.when and not opening.heading.written
-        if verdict.in_turn or (opening.role == "item" and not is_list):
+        is_apart = opening.role == "title" and verdict.date and cues.is_set_apart(opening.start)
+        if verdict.in_turn or is_apart or (opening.role == "item" and not is_list):
             kept.append((opening, verdict))
         elif opening.role == "title":
             running_heads.add(opening.start)
         elif kept and dateline and dateline.day and (dateline.month or opening.role == "item"):
             passed = f"It holds a date that is out of turn, “{dateline.written}”, which may begin another message."
             kept[-1][1].doubt = kept[-1][1].doubt or passed
-    kept = _without_contents(cues, kept)
-    kept = kept[_first_item(kept) :]
+    kept = kept[first_item(kept) :]
     return cut_into_items(cues, [Item(*pair) for pair in kept], running_heads, imprint.surnames)
-
-
-def _without_contents(cues: Cues, kept: list[tuple[Opening, Verdict]]) -> list[tuple[Opening, Verdict]]:
-    """A table of contents may be set as the items are. It runs through the same dates, in far fewer words."""
-    dated = [(n, verdict.when.first) for n, (_, verdict) in enumerate(kept) if verdict.when and verdict.in_turn]
-    leaps = [(later - day, n) for (_, day), (n, later) in pairwise(dated)]
-    if not leaps or min(leaps)[0] >= 0:
-        return kept
-    restart = min(leaps)[1]
-    parts = kept[:restart], kept[restart:]
-    starts = kept[0][0].start, kept[restart][0].start, len(cues.paragraphs)
-    sizes = [sum(len(paragraph.marked) for paragraph in cues.paragraphs[a:b]) for a, b in pairwise(starts)]
-    smaller, larger = parts if sizes[0] < sizes[1] else parts[::-1]
-    dates = {verdict.date for _, verdict in larger}
-    repeated = sum(verdict.date in dates for _, verdict in smaller)
-    is_contents = repeated > max(_FRONT_ITEMS, len(smaller) / 2) and min(sizes) < max(sizes) / 4
-    return larger if is_contents else kept
-
-
-def _first_item(kept: list[tuple[Opening, Verdict]]) -> int:
-    """A title page and a preface are dated after the book's end, and the letters that they quote are set otherwise."""
-    sure = [n for n, (opening, verdict) in enumerate(kept) if opening.role == "item"]
-    years = sorted(when.year for n in sure if (when := kept[n][1].when))
-    if len(years) > 2 * _FRONT_ITEMS:
-        unheaded = (n for n in sure[:_FRONT_ITEMS] if not kept[n][0].heading.written)
-        late = [n for n in unheaded if (when := kept[n][1].when) and when.year > years[-_FRONT_ITEMS] + 1]
-        is_forward = (kept[sure[-1]][1].when or (0,)) > (kept[sure[len(sure) // 2]][1].when or (0,))
-        sure = [n for n in sure if not late or not is_forward or n > late[-1]]
-    # In a numbered edition, the text begins with a number.
-    numbered = [n for n in sure if kept[n][0].heading.number]
-    sure = numbered if len(numbered) > 0.8 * len(sure) else sure
-    first = (
-        next((n for n in sure if kept[n][0].heading.number or _is_more_than_year(kept[n][1])), sure[0]) if sure else 0
-    )
-    while first and (later := kept[first][1].when) and (when := kept[first - 1][1].when):
-        if not 0 <= later.last - when.first <= _LEAD_DAYS:
-            break
-        first -= 1
-    return first
-
-
-def _is_more_than_year(verdict: Verdict) -> bool:
-    return len(verdict.date) > 4
 
 
 def _fields(item: Item, parties: Parties, imprint: Imprint, is_numbered: bool) -> dict[str, str]:

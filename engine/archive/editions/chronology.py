@@ -189,11 +189,11 @@ def _misprinted(when: When, dateline: Dateline, julian: bool, around: _Around) -
         return None
     days = [When(*datetime.date.fromordinal(day).timetuple()[:3]) for day in range(max(first, 1), last + 1)]
     if dateline.weekday is not None:
-        written = slice(0 if dateline.year else 1, None)
-        near = [day for day in days if _differences(day[written], when[written]) == 1]
+        unwritten = 0 if dateline.year else 1
+        near = [day for day in days if _differences(day[unwritten:], when[unwritten:]) == 1]
         fitting = [day for day in near if day.weekday(julian=julian) == dateline.weekday]
     else:
-        near = [day for day in days if day[1:] == when[1:] and when.year not in years]
+        near = [day for day in days if day[1:] == when[1:] and after and when.year not in years]
         fitting = [day for day in near if _differences(f"{day.year:04}", f"{when.year:04}") == 1]
     return fitting[0] if len(fitting) == 1 else None
 

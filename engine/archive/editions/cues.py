@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
 
 from engine.archive.editions.apparatus import is_bracketed, is_contents_line
 from engine.archive.editions.datelines import LONGEST, Dateline, dateline_of
@@ -32,6 +34,16 @@ class Cues:
     usual_headings: set[int]
     stamped: set[int]  # dated by the markup
     usual_gap: int  # between two paragraphs of one text
+
+    @cached_property
+    def is_headed(self) -> bool:
+        """Whether the editor heads each item. A dateline without a heading then continues a letter, as a rule."""
+        numbers = sum(bool(self.headings[place].number) for place in self.usual_headings)
+        parties = sum(self.headings[place].has_parties for place in self.usual_headings)
+        days = sum(
+            bool(dateline.day or dateline.figures) and not dateline.is_loose for dateline in self.datelines.values()
+        )
+        return not self.stamped and max(numbers, parties) >= max(2, days / 2)
 
     def is_set_apart(self, place: int) -> bool:
         return self.paragraphs[place].gap > max(1, self.usual_gap) or self.paragraphs[place].is_heading
@@ -82,14 +94,16 @@ def find_cues(paragraphs: list[Paragraph], stamps: Stamps) -> Cues:
 def _outer_matter(paragraphs: list[Paragraph], datelines: dict[int, Dateline]) -> set[int]:
     """The places under titles such as "Contents" and "Preface", where a date opens nothing."""
     places: set[int] = set()
-    count = len(paragraphs)
-    for start in (place for place in range(count) if place not in places and is_outer_matter(paragraphs[place])):
+    count, has_ended = len(paragraphs), False
+    titles = [place for place in range(count) if is_outer_matter(paragraphs[place])]
+    for start, next_title in pairwise([*titles, count]):
         gap = max(3, min(paragraphs[start].gap, 4))
-        ends = (
-            place for place in range(start + 2, count) if paragraphs[place].gap >= gap or paragraphs[place].is_heading
+        later = range(start + 2, next_title)
+        end = next(
+            (place for place in later if paragraphs[place].gap >= gap or paragraphs[place].is_heading), next_title
         )
-        is_final = is_last_word(paragraphs[start]) and start > 0.8 * count
-        section = range(start, count if is_final else next(ends, count))
+        has_ended = has_ended or (is_last_word(paragraphs[start]) and start > 0.8 * count)
+        section = range(start, next_title if has_ended else end)
         # Nothing may mark where a preface ends, and then it seems to hold entries.
         dated = (place for place in section if place in datelines and datelines[place].day)
         entries = sum(any(len(p.marked) > _PROSE for p in paragraphs[place : place + 3]) for place in dated)
@@ -150,7 +164,14 @@ def _usual_headings(
     def shape(heading: Heading, paragraph: Paragraph) -> Hashable:
         if heading.number and (paragraph.gap > 1 or paragraph.is_heading):
             return "set apart", heading.number[0].isdecimal()
-        return bool(heading.number), heading.has_parties, heading.is_sentence, paragraph.style, paragraph.gap > 1
+        return (
+            bool(heading.number),
+            heading.has_parties,
+            heading.is_sentence,
+            paragraph.style,
+            paragraph.gap > 1,
+            paragraph.is_heading,
+        )
 
     shapes = {
         place: shape(heading, paragraphs[place])

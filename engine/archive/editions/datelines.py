@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from engine.archive.dates.forms import split_date
-from engine.archive.dates.names import fold, heading_month, short_month, weekday_number
+from engine.archive.dates.names import contracted_month, fold, heading_month, short_month, weekday_number
 from engine.archive.editions.paragraphs import Paragraph, without_emphasis
 
 LONGEST = 120
@@ -35,14 +35,16 @@ _UNTIL = {"and", "to", "et", "au", "bis", "und", "u", *_OR}
 # The small words of a place's name.
 _LINKS = {*("at", "in", "on", "off", "near", "board", "sea", "upon", "to", "a", "au", "aux", "du", "des", "la", "les")}
 _LINKS |= {*("l", "en", "sur", "pres", "par", "rue", "bord", "bei", "an", "auf", "zu", "vor", "von", "dem", "street")}
+_PREPOSITIONS = {"on", "in", "to", "by", "from", "till", "until", "since", "last", "next", "au", "du", "vor", "vom"}
 _NOT_OF_WRITING = re.compile(r"\b(?:received|rec'?d|answered|born|died|copyright|re[çc]ue?|née?|geb|gest)\b", re.I)
 _DATE = re.compile(r"f|F(?:y|s)?|ydm|(?:dm|md)(?:o{0,6}y|s)?|ymd|d(?:y)?|mo?y|ym|m|y")
 # What parts a date from the entry that follows it on the same line.
 _STOP = re.compile(r"[_*]*[.:\])][_*.\])]*(?=[\s—–-]|$)|[_*]*,? ?(?:[—–|]|--|- |(?=[(\[]))|,?[_*]+,?(?= |$)| {3}")
-_ITALICS_END = re.compile(r"[.,?]?_[.,]?")
+_ITALICS_END = re.compile(r"[.,?]?_[.,]?|\.(?:—|--)")
+_DASH_STOP, _LONGEST_RUN_IN = re.compile(r"\.(?:—|--)"), 60
 _AFTER_ORDINAL = re.compile(r",(?= [A-Z])")
 _AFTER_PLACE = re.compile(r",(?= [^.]{1,40}\.[_*]*(?:--|—))")
-_DASH = re.compile(r"[._]* ?[-–&/] ?_?")
+_DASH = re.compile(r"[._]* ?[-–&/] ?_?|\., ")
 _CALENDARS = re.compile(r"[._ ]*[/(][._ ]*")
 _OPENING_QUOTES = ('"', "“", "„", "«", "‘", ">")
 
@@ -88,9 +90,10 @@ def dateline_of(paragraph: Paragraph) -> Dateline | None:
 
 def read_dateline(marked: str) -> Dateline | None:
     """Read a text that is a date, or that starts with one and then makes a stop."""
-    written = list(_tokens(marked[: LONGEST + 20]))
-    if all(token.kind in "o-" for token in written):
+    # Most paragraphs are long, and show in their first words that they are not dated.
+    if all(token.kind in "o-" for token in _tokens(marked[: _LONGEST_RUN_IN if len(marked) > LONGEST else LONGEST])):
         return None
+    written = list(_tokens(marked[: LONGEST + 20]))
     gregorian = _without_julian_day(marked, written)
     tokens = _with_ranges_closed(marked, gregorian)
     alone = _alone(marked, tokens) if len(marked) <= LONGEST else None
@@ -112,7 +115,7 @@ def _is_fuller(one: Dateline, other: Dateline) -> bool:
 def _tokens(text: str) -> Iterator[_Token]:
     matches = list(_TOKEN.finditer(text))
     for place, match in enumerate(matches):
-        kind = {"time": "-", "figures": "f", "feast": "F", "year": "y", "short": "s", "month": "m"}.get(
+        kind = {"time": "-", "figures": "f", "feast": "F", "year": "y", "short": "y", "month": "m"}.get(
             match.lastgroup or "", "o"
         )
         if kind == "f" and len(split_date(match[0].replace("./", "."))) != 1:
@@ -121,7 +124,9 @@ def _tokens(text: str) -> Iterator[_Token]:
             kind = "d" if 1 <= int(day[1]) <= 31 else "o" if day[2] or len(day[1]) < 2 else "s"
         elif match.lastgroup == "word":
             after_number = place > 0 and matches[place - 1].lastgroup == "number"
-            kind = _kind_of_word(match[0], after_number)
+            before_number = place + 1 < len(matches) and matches[place + 1].lastgroup == "number"
+            is_contraction = (after_number or before_number) and contracted_month(fold(match[0]))
+            kind = "m" if is_contraction else _kind_of_word(match[0], after_number)
         yield _Token(kind, match[0], match.start(), match.end())
 
 
@@ -166,14 +171,17 @@ def _run_in(marked: str, tokens: list[_Token]) -> Dateline | None:
     if len(before) > 6 or not is_place or any(_NOT_OF_WRITING.match(token.text) for token in before):
         return None
     end = first
-    # The date's own italics may hold other words, as in "_Sunday (Advent), November 29th._"
-    italics_end = marked.find("_", 1) if is_emphasised else 0
+    # The date's own italics, or the dash after it, may take in other words: "Sunday (Advent), May 9th, Ypres.—"
+    dash = _DASH_STOP.search(marked, 0, _LONGEST_RUN_IN)
+    italics_end = marked.find("_", 1) if is_emphasised else dash.end() if dash else 0
     while end < len(tokens) and (tokens[end].kind != "o" or tokens[end].end < italics_end):
         end += 1
     for last in range(end - 1, first - 1, -1):
         stop = _stop_after(marked, tokens[last])
         found = None if stop is None else _date_among(marked, tokens[: last + 1])
         if stop is None or found is None or any(token.kind in "dmy" for token in tokens[found[2] + 1 : last + 1]):
+            continue
+        if not is_emphasised and not _is_place(tokens[first : last + 1]):
             continue
         dateline, place = found[0], _place(marked, before) or _place(marked, tokens[found[2] + 1 : last + 1])
         if not dateline.month and not dateline.day:  # "Whitsunday, 1915" is placed by its weekday
@@ -293,7 +301,7 @@ def _with_parts(dateline: Dateline, parts: dict[str, str]) -> Dateline | None:
     if "y" in parts:
         year = _year(parts["y"], month)
     elif "s" in parts:
-        year = int(parts["s"].lstrip("'’")) or 100
+        year = int(parts["s"]) or 100
     return None if year is None else dateline._replace(year=year, month=month, day=day)
 
 
@@ -304,7 +312,7 @@ def _day(written: str) -> int:
 def _month(written: str) -> int:
     if counted := re.match(r"([789]|10|X)b", written, re.IGNORECASE):  # 7bre is September
         return {"7": 9, "8": 10, "9": 11}.get(counted[1], 12)
-    return heading_month(fold(written)) or short_month(fold(written))
+    return heading_month(fold(written)) or short_month(fold(written)) or contracted_month(fold(written))
 
 
 def _feast(name: str) -> tuple[int, int]:
@@ -317,7 +325,7 @@ def _year(written: str, month: int) -> int | None:
     """1659–60 is the winter in which the old year ran on to 25 March. Any longer span is no year."""
     first, *second = re.findall(r"\d+", written)
     if not second:
-        return int(first)
+        return int(first) or 100
     if not month or not str(int(first) + 1).endswith(second[0]):
         return None
     return int(first) + 1 if month <= 3 else int(first)
@@ -331,7 +339,7 @@ def _is_place(tokens: list[_Token]) -> bool:
 def _is_phrase(before: list[_Token]) -> bool:
     """Words such as "On May 5" or "By the 5th" begin a sentence."""
     words = [fold(token.text) for token in before if token.kind == "o"]
-    return bool(words) and words[-1] in (*_LINKS, "by", "from", "till", "until", "since", "about", "last", "next")
+    return bool(words) and words[-1] in _PREPOSITIONS
 
 
 def _place(marked: str, tokens: list[_Token]) -> str:

@@ -16,10 +16,12 @@ from engine.archive.editions.datelines import Dateline
 # An "item" is surely one. A "possible" item may be text that begins with a date. A "title" only says when a part is.
 Role = Literal["item", "possible", "title"]
 
-_BEAM = 16
+_BEAM, _HOPELESS = 16, 25.0
 _PER_LOG_DAY, _STEP_BACK, _WRONG_WEEKDAY, _OLD_STYLE_YEAR = 1.3, 3.5, 6.0, 3.0
+# A writer who has lost count of the days stays out by as many.
+_SAME_SLIP = 2.0
 # After a silence of a year, an editor or a diarist nearly always writes the year again.
-_UNWRITTEN_LEAP, _LEAP_DAYS, _NEW_YEARS_TITLE = 3.0, 300, 3.0
+_UNWRITTEN_LEAP, _LEAP_DAYS, _NEW_YEARS_TITLE = 5.0, 300, 3.0
 _SET_ASIDE, _NO_ITEM, _NO_ITEM_IF_DAY_ALONE = 11.0, 7.0, 4.0
 # How far a weekday may move a date whose year or month is not written.
 _FURTHEST_YEARS, _FURTHEST_MONTHS = 6, 3
@@ -79,6 +81,7 @@ class _Path(NamedTuple):
     now: When | None
     reading: Reading
     before: "_Path | None"
+    slip: int = 0  # by how many days the last weekday was out
 
 
 def date_marks(marks: Sequence[Mark], first_years: Sequence[int]) -> Dating:
@@ -88,7 +91,7 @@ def date_marks(marks: Sequence[Mark], first_years: Sequence[int]) -> Dating:
     may_be_julian = any(mark.dateline.weekday is not None for mark in marks) and min(years) < 1924
     gregorian = _likeliest(marks, first_years, julian=False)
     julian = _likeliest(marks, first_years, julian=True) if may_be_julian else gregorian
-    return julian if julian.cost + 2 * _WRONG_WEEKDAY < gregorian.cost else gregorian
+    return julian if julian.cost + _WRONG_WEEKDAY + _SAME_SLIP < gregorian.cost else gregorian
 
 
 def runs_backwards(marks: Sequence[Mark]) -> bool:
@@ -105,6 +108,7 @@ def _likeliest(marks: Sequence[Mark], first_years: Sequence[int], *, julian: boo
         for path in sorted(longer, key=lambda path: path.cost):
             best.setdefault(path.now, path)
         paths = list(best.values())[:_BEAM]
+        paths = [path for path in paths if path.cost < paths[0].cost + _HOPELESS]
     path, readings = paths[0], []
     while path.before:
         readings.append(path.reading)
@@ -127,27 +131,38 @@ def _steps(path: _Path, mark: Mark, next_year: int, first_years: Sequence[int], 
     for when, cost in _meanings(dateline, now, next_year, first_years):
         if not when.exists:
             continue
-        if when.day and dateline.weekday not in (None, when.weekday(julian=julian)):
-            cost += _WRONG_WEEKDAY
+        slip = path.slip
+        if when.day and dateline.weekday is not None:
+            slip = (dateline.weekday - when.weekday(julian=julian)) % 7
+            cost += 0 if not slip else _SAME_SLIP if slip == path.slip else _WRONG_WEEKDAY
         is_within = now is not None and when.first <= now.first and now.last <= when.last
         is_news = mark.role == "item" or bool(when.day) or not is_within
         meanings.append((cost, when))
         step = _step_cost(now, when)
         if now and not dateline.year and when.first - now.last > _LEAP_DAYS:
             step += _UNWRITTEN_LEAP
+        elif now and not dateline.year and when.year < now.year and now.first - when.last > _LEAP_DAYS / 3:
+            step += 2 * _UNWRITTEN_LEAP
         elif now and mark.role == "title" and when.year > now.year:
             step = min(step, _NEW_YEARS_TITLE)
-        yield _Path(path.cost + cost + step, now if is_within else when, Reading(when, is_news), path)
+        yield _Path(path.cost + cost + step, now if is_within else when, Reading(when, is_news), path, slip)
     if not meanings or not (dateline.month or dateline.year):
         cost = _NO_ITEM if mark.role == "item" else _NO_ITEM_IF_DAY_ALONE
-        yield _Path(path.cost + cost, now, Reading(None, False), path)
+        yield _Path(path.cost + cost, now, Reading(None, False), path, path.slip)
         return
     # Out of turn, it has the nearest date that it can mean.
     cost, when = min(
         meanings, key=lambda meaning: abs(meaning[1].first - now.first) if now and not dateline.year else meaning[0]
     )
-    cost += _SET_ASIDE if mark.role == "item" else _NO_ITEM
-    yield _Path(path.cost + cost, now, Reading(when, False), path)
+    cost += _SET_ASIDE if mark.role == "item" and not _fits_but_for_year(when, now) else _NO_ITEM
+    yield _Path(path.cost + cost, now, Reading(when, False), path, path.slip)
+
+
+def _fits_but_for_year(when: When, now: When | None) -> bool:
+    """A long silence seldom ends just after the day of the year on which it began. A misprinted year does."""
+    if now is None or not when.day or abs(when.year - now.year) < 2:
+        return False
+    return (31 * (when.month - now.month) + when.day - now.day) % 372 <= 31
 
 
 def _meanings(

@@ -26,7 +26,7 @@ _PAIR = re.compile(
     re.I,
 )
 _TO = re.compile(
-    rf"{_DOCUMENT}(?P<to>to|for|an?(?! .* (?:to|by) )|à|au|aux|ad|al|alla|aan)(?:\. ?| )(?P<to_name>.+)", re.I
+    rf"{_DOCUMENT}(?P<to>to|for|an?(?! .* (?:to|by) )|à|au|aux|ad|al|alla|aan)(?: |\.(?=M\. \w))(?P<to_name>.+)", re.I
 )
 _FROM = re.compile(rf"(?:{_DOCUMENT}(?:from|von|de|du)|(?=\w){_DOCUMENT}(?<= )by) (?P<sender>.+)", re.I)
 _ENGLISH_LINK = re.compile(r"\b(?:to|for|by)\b|^from", re.IGNORECASE)
@@ -44,13 +44,13 @@ _CHAPTER = re.compile(
 )
 _PRINTER = r"(?:printed (?:by|in|at)|gedruckt (?:bei|in)|druck (?:von|der)|imprimerie|imprime (?:par|en)) .*"
 _OUTER_MATTER = re.compile(
-    rf"(?:{_PRINTER}|(?:the |table of |general |editor's |introductory |alphabetical )?"
+    rf"(?:{_PRINTER}|(?:the |table of |(?:a )?summary of the |general |editor's |introductory |alphabetical )?"
     r"(?:contents|index|preface|introduction|memoir|(?:end)?notes|bibliography|glossary|errata|end|finis)"
     r"|table(?: des matieres| alphabetique)?|avant-propos|avertissement|notice(?: sur .*)?"
     r"|fin(?: d[ue] .*)?|inhalt(?:sverzeichnis)?"
     r"|vorwort|vorrede|vorbericht|nachwort|einleitung|(?:zur )?einfuhrung|anmerkungen|(?:personen|namen)?register|ende"
     r"|end of (?:the )?(?:\w+ )?(?:vol|diary|journal).*|transcriber's notes?|notes? (?:by|de|du) .{0,30}"
-    r"|anmerkungen zur transkription)\W{0,2}"
+    r"|.*editor's bookmarks|anmerkungen zur transkription)\W{0,2}"
 )
 
 
@@ -132,17 +132,21 @@ def _parties(words: str, *, is_dated: bool) -> tuple[str, str]:
     if (match := _TO.fullmatch(words)) and (recipient := _recipient(match)):
         is_place = is_dated and match["to"].lower() not in ("to", "an") and not _HONORIFIC.match(fold(match["to_name"]))
         return "", "" if is_place else recipient
-    match = _PAIR.fullmatch(words)
-    is_brief = match and len(match["sender"].partition(",")[2].split()) <= 3
-    if match and is_brief and (sender := _name(match["sender"])) and (recipient := _recipient(match)):
+    match = _PAIR.fullmatch(words) if _is_title(words) else None
+    if match and (sender := _name(match["sender"])) and (recipient := _recipient(match)):
         return sender, recipient
     match = None if is_dated else _FROM.fullmatch(words)
     return _name(match["sender"]) if match else "", ""
 
 
+def _is_title(words: str) -> bool:
+    """A sentence has verbs and the like, in small letters."""
+    return sum(word.islower() and fold(word) not in _SMALL_WORDS for word in re.findall(r"\w{3,}", words)) <= 2
+
+
 def _recipient(match: re.Match[str]) -> str:
     named = match["to_name"]
-    if match["to"].lower() == "an" and named.lower().startswith(("der ", "dem ", "bord")):  # "an der Oder"
+    if re.match(r"an de[rm] |\w+ bord\b", f"{match['to']} {named}".lower()):  # "an der Oder", "à bord"
         return ""
     return _name(_ADDRESS.split(named)[0])
 

@@ -7,7 +7,9 @@ from typing import NamedTuple
 from engine.archive.dates.names import fold
 from engine.archive.editions.headings import in_ordinary_case
 
-_DISTRIBUTED = re.compile(r"Project Gutenberg(?:'s| e-?(?:book|text)(?: of|,))? (?P<title>.+), by (?P<author>.+)", re.I)
+_DISTRIBUTED = re.compile(
+    r"Project Gutenberg(?:'s| e-?(?:book|text)(?: of|,))? (?P<title>.+?),? by (?P<author>.+)", re.I
+)
 _NAME = r"(?:[A-ZÀ-Þ][\w'’-]*\.?|de|von|van)(?: (?:[A-ZÀ-Þ][\w'’-]*\.?|de|von|van))+"
 _WORKS = r"(?i:letters|diary|diaries|journals?|correspondence|lettres|correspondance|briefe|briefwechsel|tagebuch)"
 _AND = r"(?i: (?:and|et|und|&) )"
@@ -15,6 +17,7 @@ _WORK_OF = re.compile(
     rf"{_WORKS} (?i:of|de|von|between|entre|zwischen) (?!(?i:an?|the|la|le|einer?) )({_NAME}(?:{_AND}{_NAME})?)"
 )
 _WORK_TO = re.compile(rf"{_WORKS} (?i:to|à|an) ({_NAME})")
+_VOLUME = re.compile(r" (?:vol|volume|tome|band|part)\b.*", re.IGNORECASE)
 _NOBODY = re.compile(r"anonym|various|unknown|divers|verschiedene", re.IGNORECASE)
 # A distributor's notice is within this many lines of either end, and a title page within a quarter of them.
 _OUTER_LINES = 400
@@ -27,24 +30,27 @@ class Imprint(NamedTuple):
 
     @property
     def surnames(self) -> list[str]:
-        return [fold(writer).split()[-1] for writer in self.writers]
+        """Those of pen names too, as in "Mark Twain (Samuel Clemens)"."""
+        return [name for writer in self.writers for name in re.findall(r"(\w+)(?: \(|\)|$)", fold(writer))]
 
 
 def imprint_of(lines: list[str], title: str, author: str) -> Imprint:
     """`title` and `author` are those that the file's own metadata gives."""
     front = lines[:_OUTER_LINES]
-    notice = next(filter(None, map(_DISTRIBUTED.search, lines[:5] + lines[-_OUTER_LINES:])), None)
+    notice = next(filter(None, map(_DISTRIBUTED.search, [*front[:50], *lines[-_OUTER_LINES:]])), None)
     # A title's further lines are its subtitle, unless they go on in small letters.
     first, *further = _stated("Title", front) or [""]
     title = " ".join([first, *takewhile(lambda line: line[0].islower(), further)]) or title
     title = title or (notice["title"] if notice else "") or _title_page(front)
     writers = _names(_stated("Author", front) or [author or (notice["author"] if notice else "")])
     # The "author" of a life and letters is often its editor, and that of a correspondence only one side of it.
-    named = _names([match[1]]) if (match := _WORK_OF.search(title)) else []
+    named = _names([_VOLUME.sub("", match[1])]) if (match := _WORK_OF.search(title)) else []
     known = words_of_name(" ".join(writers))
     if len(named) > len(writers) or (named and not words_of_name(" ".join(named)) & known):
         writers = [in_ordinary_case(name).rstrip(".") for name in named]
     recipient = in_ordinary_case(match[1]).rstrip(".") if (match := _WORK_TO.search(title)) else ""
+    if re.search(rf"{_WORKS} (?i:of (?:two|three|four|several))", title):  # its "author" is the compiler
+        writers = []
     return Imprint(title, [name for name in writers if not words_of_name(name) & words_of_name(recipient)], recipient)
 
 

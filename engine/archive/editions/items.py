@@ -11,7 +11,7 @@ from engine.archive.editions.cues import Cues
 from engine.archive.editions.datelines import LONGEST
 from engine.archive.editions.formulas import is_postscript, own_voice, signature_of
 from engine.archive.editions.headings import is_chapter, is_outer_matter
-from engine.archive.editions.layout import Opening, is_headed
+from engine.archive.editions.layout import Opening
 from engine.archive.editions.paragraphs import Paragraph
 
 # A stretch is the writer's if it says "I" and "you" at least this share as often as the items do.
@@ -77,11 +77,10 @@ class _Cutter:
         self.waiting: list[int] = []  # the editor's words since the last item
         self._cues = cues
         self._surnames = set(surnames)
-        self._is_headed = is_headed(cues)
         self._has_days = any(opening.role == "item" for opening in openings)
         # In a diary that nobody has edited, titles and brackets are the diarist's own.
         has_notes = any(paragraph.notes for paragraph in cues.paragraphs)
-        self._has_editor = self._is_headed or has_notes or self._words(list(range(openings[0].start))) > _FRONT_WORDS
+        self._has_editor = cues.is_headed or has_notes or self._words(list(range(openings[0].start))) > _FRONT_WORDS
         ends = [*(opening.start for opening in openings[1:]), len(cues.paragraphs)]
         self.sections = [self._sections(*pair, running_heads) for pair in zip(openings, ends, strict=True)]
         self._voice = own_voice(self.paragraphs_at([place for own, *_ in self.sections for place in own]))
@@ -109,7 +108,7 @@ class _Cutter:
             text = [place for place in section if not self._cues.is_title(place)]
             is_outside = is_outside or is_outer_matter(title)
             # A diarist may put a title within an entry, such as "Evening".
-            may_go_on = self.items and not (is_outside or self.waiting or self._is_headed or is_chapter(title))
+            may_go_on = self.items and not (is_outside or self.waiting or self._cues.is_headed or is_chapter(title))
             if may_go_on and own_voice(self.paragraphs_at(text)) and text[0] == section[1]:
                 self._fill(self.items[-1], section)
             elif is_outside or not self.items or not self._is_writers(text):
@@ -186,9 +185,10 @@ class _Cutter:
         self.waiting = places[end:]
 
     def _end_of_letter(self, places: list[int]) -> int:
-        """Where a letter gives way to the editor's linking prose, which has no "I" and no "you".
+        """Where a letter gives way to the editor's linking prose.
 
-        It takes two of three signs: the prose follows the signature, it is set off, and it names the writer.
+        Such prose follows the signature, is set apart, is indented, ends with a colon, or names the writer.
+        It takes two of these signs and no "I" or "you", or else three.
         """
         cues, is_signed = self._cues, False
         for count, (above, place) in enumerate(pairwise(places), 1):
@@ -200,9 +200,12 @@ class _Cutter:
             if cues.is_set_apart(place) and all(map(self._is_furniture, rest)):
                 return count
             is_set_in = paragraph.indent > cues.paragraphs[places[0]].indent and self._words([place]) > _FEWEST_WORDS
-            is_set_off = cues.is_set_apart(place) or is_set_in or is_bracketed(paragraph)
-            signs = is_signed + is_set_off + (bool(is_signed or is_set_off) and self._names_writer(paragraph))
-            if signs > 1 and self._words(rest) >= _FEWEST_WORDS and not any(map(self._has_voice, ([place], rest))):
+            is_apart = cues.is_set_apart(place) or is_bracketed(paragraph)
+            leads_on = len(rest) == 1 and paragraph.marked.endswith((":", ":--", ":—"))
+            signs = sum([is_signed, is_apart, is_set_in, leads_on, self._names_writer(paragraph)])
+            if signs < 2 or self._words(rest) < _FEWEST_WORDS:
+                continue
+            if (is_signed and signs > 2) or not (self._has_voice([place]) or self._has_voice(rest)):
                 return count
         return len(places)
 

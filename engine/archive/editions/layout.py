@@ -28,16 +28,8 @@ class Opening:
     is_dated_below: bool = False
 
 
-def is_headed(cues: Cues) -> bool:
-    """Whether the editor heads each item. A dateline without a heading then continues a letter, as a rule."""
-    numbers = sum(bool(cues.headings[place].number) for place in cues.usual_headings)
-    parties = sum(cues.headings[place].has_parties for place in cues.usual_headings)
-    days = sum(bool(d.day or d.figures) and not d.is_loose for d in cues.datelines.values())
-    return not cues.stamped and max(numbers, parties) >= max(2, days / 2)
-
-
 def find_openings(cues: Cues) -> list[Opening]:
-    if is_headed(cues):
+    if cues.is_headed:
         return _with_dates_from_below(cues, list(_headed_openings(cues)))
     if _is_dated_below(cues):
         return list(_openings_dated_below(cues))
@@ -47,7 +39,8 @@ def find_openings(cues: Cues) -> list[Opening]:
 def _headed_openings(cues: Cues) -> Iterator[Opening]:
     firsts = [place for place in cues.usual_headings if place - 1 not in cues.usual_headings]
     item_gap = median(cues.paragraphs[place].gap for place in firsts)
-    done, is_between = 0, True
+    first_heading = min(firsts)
+    done, is_between, is_dated_above = 0, True, False
     for place, paragraph in enumerate(cues.paragraphs):
         dateline = cues.datelines.get(place)
         if place < done:
@@ -57,19 +50,30 @@ def _headed_openings(cues: Cues) -> Iterator[Opening]:
         elif dateline and _is_title_of_period(cues, place) and not _has_title_above(cues, place, done):
             yield Opening(place, "title", dateline=dateline, dated_at=place, head={place})
             continue
-        elif dateline and (dateline.is_day or dateline.year) and not dateline.rest:
+        elif (
+            dateline and (dateline.is_day or dateline.year) and (not dateline.rest or paragraph.gap >= max(3, item_gap))
+        ):
             top = _top_of_head(cues, place, done)
             is_spaced = cues.paragraphs[top].gap >= item_gap and cues.is_set_apart(top)
-            follows_letter = bool(place and signature_of(cues.paragraphs[place - 1])) and cues.greets(place + 1)
+            is_full = dateline.is_day and dateline.year and not dateline.is_loose and _has_text_below(cues, place)
+            follows_letter = bool(
+                place
+                and signature_of(cues.paragraphs[place - 1])
+                and (cues.greets(place + 1) or (is_full and is_dated_above))
+            )
             is_sure = is_spaced or follows_letter or _has_title_above(cues, place, done)
             if not is_sure and not (is_between and not dateline.is_loose):
                 continue
-            opening = _read_head(cues, top, top, "item" if is_sure and place > min(firsts) else "possible")
+            opening = _read_head(cues, top, top, "item" if is_sure and place > first_heading else "possible")
         else:
             is_between = is_between or is_chapter(paragraph) or is_outer_matter(paragraph)
             continue
-        done, is_between = max(opening.head) + 1, False
+        done, is_between, is_dated_above = max(opening.head) + 1, False, opening.dateline is not None
         yield opening
+
+
+def _has_text_below(cues: Cues, place: int) -> bool:
+    return any(len(paragraph.marked) > LONGEST for paragraph in cues.paragraphs[place + 1 : place + 2])
 
 
 def _dated_openings(cues: Cues) -> Iterator[Opening]:
@@ -249,15 +253,16 @@ def _adds_date(opening: Opening, dateline: Dateline, cues: Cues, place: int, is_
     if is_beyond and cues.paragraphs[place].gap > 0 and not known.is_day:
         return False
     # The editor's date may stand above the writer's own, or below a weekday.
-    return dateline.day == known.day > 0 or (not known.is_day and not dateline.rest and not (is_beyond and known.day))
+    is_fuller = not known.is_day and (dateline.is_day or not dateline.rest) and not (is_beyond and dateline.rest)
+    return dateline.day == known.day > 0 or (is_fuller and not (is_beyond and known.day))
 
 
 def _take_dateline(opening: Opening, dateline: Dateline, place: int) -> None:
     known = opening.dateline
     if known:
-        fuller = dateline if dateline.is_day > known.is_day or bool(dateline.year) > bool(known.year) else known
+        fuller = dateline if (dateline.is_day, bool(dateline.year)) > (known.is_day, bool(known.year)) else known
         written, named = f"{known.written} {dateline.written}", known.place or dateline.place
-        dateline = fuller._replace(written=written, rest=dateline.rest, place=named)
+        dateline = fuller._replace(written=written, rest=dateline.rest, place=named, year=fuller.year or known.year)
     opening.dateline, opening.dated_at = dateline, place
 
 
@@ -265,22 +270,27 @@ def _with_dates_from_below(cues: Cues, openings: list[Opening]) -> list[Opening]
     items = [opening for opening in openings if opening.role != "title"]
     ends = [*(opening.start for opening in items[1:]), len(cues.paragraphs)]
     for opening, end in zip(items, ends, strict=True):
-        if opening.dateline and (opening.dateline.is_day or opening.dateline.year or opening.dateline.month):
+        if opening.dateline and (opening.dateline.is_day or opening.dateline.month or opening.dateline.rest):
             continue
         first = max([*opening.head, *opening.head_notes]) + 1
         end = next((p for p in range(first + 1, end) if cues.is_set_apart(p) and cues.paragraphs[p].gap > 2), end)
-        foot = range(end - 1, max(first, end - 1 - _FOOT_PARAGRAPHS), -1)
-        if dated := next((place for place in foot if _is_date_at_foot(cues, place)), None):
-            opening.dateline, opening.is_dated_below = cues.datelines[dated], True
+        # A long postscript may follow the date, which then stands beside the signature.
+        signed = [place for place in range(first + 1, end) if signature_of(cues.paragraphs[place])]
+        foot = [near for place in signed for near in (place - 1, place + 1) if first < near < end]
+        foot += range(end - 1, max(first, end - 1 - _FOOT_PARAGRAPHS), -1)
+        dated = next((place for place in foot if _is_date_at_foot(cues, place)), None)
+        if dated and (cues.datelines[dated].is_day or not (opening.dateline and opening.dateline.year)):
+            year = cues.datelines[dated].year or (opening.dateline.year if opening.dateline else 0)
+            opening.dateline, opening.is_dated_below = cues.datelines[dated]._replace(year=year, rest=""), True
             # Its other words may be the end of the letter's last sentence.
-            opening.head |= set() if opening.dateline.is_loose else {dated}
+            opening.head |= set() if opening.dateline.is_loose or cues.datelines[dated].rest else {dated}
     taken = {place for opening in items for place in opening.head}
     return [opening for opening in openings if opening.role != "title" or opening.start not in taken]
 
 
 def _is_date_at_foot(cues: Cues, place: int) -> bool:
     dateline = cues.datelines.get(place)
-    if dateline is None or dateline.rest or dateline.is_quoted:
+    if dateline is None or len(dateline.rest.split()) > 2 or dateline.is_quoted:
         return False
     if dateline.is_day:
         return not dateline.is_loose or bool(dateline.year) or cues.is_title(place)

@@ -26,10 +26,8 @@ def parties_of(items: list[Item], imprint: Imprint) -> list[Parties]:
     if sum(bool(heading.sender) for heading in headings) < len(items) / 5:
         headings = [_borne_out(heading, item, imprint) for heading, item in zip(headings, items, strict=True)]
     names = [_name_alone(item, imprint) for item in items]
-    alternating = _alternating(names, imprint)
-    senders = [
-        heading.sender or (name if name in alternating else "") for heading, name in zip(headings, names, strict=True)
-    ]
+    alternating = _alternating(names, items, imprint)
+    senders = [heading.sender or (name if alternating else "") for heading, name in zip(headings, names, strict=True)]
     # Where the editor names several senders for most letters, one that has none need not be the author's.
     names_senders = sum(map(bool, senders)) > len(items) / 2 and len(set(senders) - {"", SAME}) > 1
     writers = [] if names_senders and len(imprint.writers) == 1 else imprint.writers
@@ -67,10 +65,10 @@ def _name_alone(item: Item, imprint: Imprint) -> str:
     return item.opening.heading.name or beside_date
 
 
-def _alternating(names: list[str], imprint: Imprint) -> list[str]:
-    """A name alone is the sender's if a few such take turns, and the book's title page has them."""
+def _alternating(names: list[str], items: list[Item], imprint: Imprint) -> list[str]:
+    """A name alone is the sender's if a few such take turns, and the title page or a signature has them."""
     counts = Counter(filter(None, names))
-    known = words_of_name(" ".join([imprint.title, *imprint.writers]))
+    known = words_of_name(" ".join([imprint.title, *imprint.writers, *{item.signature for item in items}]))
     few = [name for name, count in counts.most_common(_MOST_ALTERNATING) if count > 1 and words_of_name(name) & known]
     return few if len(few) > 1 and sum(counts[name] for name in few) > 0.8 * counts.total() else []
 
