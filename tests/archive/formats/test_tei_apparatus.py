@@ -70,6 +70,14 @@ def test_a_frus_document_has_its_own_footnotes(read, shown):
     assert [bool(reason) for reason in archive.metadata[DATE_REASON]] == [False, True]
 
 
+def test_each_entry_of_a_diary_has_its_own_notes(read, shown):
+    notes = {14: "<note>Not so.</note>", 15: "", 16: "<note>At last.</note>"}
+    days = (f'<p><date when="1862-03-{day}">March {day}</date>. Rain{note} fell.</p>' for day, note in notes.items())
+    archive = read(tei("", f"<body>{''.join(days)}</body>"), "diary.xml")
+    assert shown(archive, "date text") == [(f"1862-03-{day}", "Rain fell.") for day in notes]
+    assert [line.rpartition(": ")[2] for line in archive.metadata[EDITORS_NOTES]] == ["Not so.", "", "At last."]
+
+
 def test_a_sitting_is_read_once_beside_its_other_copies(read, shown, zipped):
     setting = '<settingDesc><setting><date when="2019-03-14"/></setting></settingDesc>'
     speech = (
