@@ -83,6 +83,7 @@ def test_french_and_german_headings(read, shown, headings, date, recipients):
 
 def test_two_names_that_take_turns_write_to_each_other(read, shown):
     text = book("{n}. {name}.\n\n{date}.\n\n{text}", n="1234", name=["JOHN ROWE", "MARY ROWE"] * 2, author="John Rowe")
+    text = text.replace("Letters of Ann Roe", "Fen Letters")
     assert (
         shown(read(text, "a.txt"), "author recipient") == [("John Rowe", "Mary Rowe"), ("Mary Rowe", "John Rowe")] * 2
     )
@@ -201,11 +202,14 @@ def test_the_printers_matter_and_the_marks_of_type_are_gone(read):
 
 
 def test_a_word_broken_at_a_lines_end_is_closed_up_if_the_book_has_it_whole(read):
-    broken = book("{date}.\n\n{text}").replace("which we\nmean to pollard", "to-day pol-\nlard", 1)
-    text = broken.replace("know it,\n", "know to-\nday ", 1)
-    first = read(text, "a.txt").messages["text"][0]
-    assert "\n" not in first
-    assert "pol-" not in first
+    broken = (
+        "We went down to the lock in the rain, where the willows want a pol-\n"
+        "lard and the ditch is full, so that for all the rest of to-\n"
+        "day nothing was done."
+    )
+    first = read(book("{date}.\n\n{text}", text=[broken, *TEXTS[1:]]), "a.txt").messages["text"][0]
+    assert "a pollard and" in first
+    assert "to-day nothing" in first
 
 
 @pytest.mark.parametrize(
@@ -235,7 +239,7 @@ def test_contents_that_are_set_as_the_letters_are_and_have_no_title(read, shown)
 
 def test_a_month_that_is_set_apart_is_an_entry_and_a_chapters_period_is_not(read, shown):
     period = "CHAPTER I.\n\n_March 4, 1850, to June 3, 1850._\n\nThe lock--The mill.\n\n\n"
-    form = "{before}_{date}._--{text}"
+    form = "{before}_{date}._--{text}\n\n{text}"
     dates = ["March 4", "March 19", "April 22", "June 3"]
     before = [f"{EDITORS}\n\n{EDITORS}\n\n\n\n\n{period}", "", f"March 1850.\n\n{TEXTS[0]}\n\n\n", ""]
     found = shown(read(book(form, before=before, date=dates), "a.txt"), "date")

@@ -77,7 +77,8 @@ def test_one_wrong_weekday_is_a_doubt_and_no_change():
 
 def test_a_writer_who_loses_count_of_the_days_is_not_moved_to_another_year():
     lines = ["Friday, 14 September 1798", "Thursday, 28 September", "Friday, 29 September", "Saturday, 30 September"]
-    assert [date[:4] for date in dates(*lines, "Sunday, 1 October", "May 14, 1800")] == ["1798"] * 5 + ["1800"]
+    found = dates("May 2, 1798", "July 9", *lines, "Sunday, 1 October", "May 14, 1800")
+    assert [date[:4] for date in found] == ["1798"] * 7 + ["1800"]
 
 
 def test_a_silence_falls_where_the_next_year_is_written():
