@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property, partial
 from typing import Any
 
@@ -88,10 +88,7 @@ class Notebook:
 
     def values(self, kind: str, field: str) -> dict[int, Any]:
         """Give one field of all the numbered things of a kind that have it."""
-        entries = {
-            int(place.key): self._slot(*place, {}).entry for place in self._placed if place and place.kind == kind
-        }
-        return {key: entry[field] for key, entry in sorted(entries.items()) if field in entry}
+        return {int(key): entry[field] for key, entry in sorted(self._entries(kind).items()) if field in entry}
 
     def quiet_episode(self, number: int) -> Slot:
         return self._slot("quiet", number, about_quiet(self.results, number))
@@ -155,9 +152,12 @@ class Notebook:
         return self.named(self.results.table("quiet_episodes"), "quiet", "episode")
 
     def topics(self) -> pd.DataFrame:
-        topics = self.results.table("topics")
-        places = zip(topics["kind"].tolist(), topics["topic"].tolist(), strict=True)
-        return self._with_notes(topics, (Place(k, int(t)) if k == "general" else Place("sender", t) for k, t in places))
+        topics, general, senders = self.results.table("topics"), self._entries("general"), self._entries("sender")
+        entries = [
+            general.get(int(topic), {}) if kind == "general" else senders.get(topic, {})
+            for kind, topic in zip(topics["kind"].tolist(), topics["topic"].tolist(), strict=True)
+        ]
+        return _with_notes(topics, entries)
 
     def messages(self) -> pd.DataFrame:
         """List those of this run with a star or a note, by date."""
@@ -171,12 +171,11 @@ class Notebook:
 
     def named(self, table: pd.DataFrame, kind: str, column: str) -> pd.DataFrame:
         """Add `name`, `note` and `hidden` to a table of things of one kind, whose keys are in `column`."""
-        return self._with_notes(table, (Place(kind, key) for key in table[column].tolist()))
+        entries = self._entries(kind)
+        return _with_notes(table, [entries.get(key, {}) for key in table[column].tolist()])
 
-    def _with_notes(self, table: pd.DataFrame, places: Iterable[Place]) -> pd.DataFrame:
-        entries = [self._slot(*place, {}).entry if place in self._placed else {} for place in places]
-        texts = {field: pd.array([entry.get(field, "") for entry in entries], "str") for field in ("name", "note")}
-        return table.assign(**texts, hidden=np.array([entry.get("hidden", False) for entry in entries], bool))
+    def _entries(self, kind: str) -> dict[int | str, dict[str, Any]]:
+        return {place.key: self._slot(*place, {}).entry for place in self._placed if place and place.kind == kind}
 
     def _around(self, interval: int, story: int | None) -> dict[str, Slot]:
         """The slots of a story's episode, itself and its interval. With no story, the interval's leading one."""
@@ -190,3 +189,8 @@ class Notebook:
 
     def _slot(self, kind: str, key: int | str, about: About) -> Slot:
         return Slot(kind, about, self._placed.get(Place(kind, key), {}))
+
+
+def _with_notes(table: pd.DataFrame, entries: list[dict[str, Any]]) -> pd.DataFrame:
+    texts = {field: pd.array([entry.get(field, "") for entry in entries], "str") for field in ("name", "note")}
+    return table.assign(**texts, hidden=np.array([entry.get("hidden", False) for entry in entries], bool))
