@@ -1,7 +1,7 @@
 """One run as a reader sees it: typed rows, with the reader's names and notes on them."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -145,12 +145,17 @@ class Workbench:
 
     def spelled(self, terms: Sequence[str]) -> list[str]:
         """Give terms the archive's capitals."""
+        return list(map(self._spelling, terms))
+
+    @cached_property
+    def _spelling(self) -> Callable[[str], str]:
         capitals = self.results.capitals
-        written: dict[str, str] = self.results.remembered("written terms", dict)
-        for term in terms:
-            if term not in written:
-                written[term] = capitals.get(term) or " ".join(capitals.get(word, word) for word in term.split(" "))
-        return [written[term] for term in terms]
+
+        @cache
+        def spelling(term: str) -> str:
+            return capitals.get(term) or " ".join(capitals.get(word, word) for word in term.split(" "))
+
+        return self.results.remembered("spelling", lambda: spelling)
 
     def perspective_columns(self) -> list[str]:
         return self.results.messages.other_columns()

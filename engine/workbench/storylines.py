@@ -1,6 +1,7 @@
 """Storylines as the reader has arranged them, each with its chronology."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -73,24 +74,25 @@ def storylines_of(bench: Workbench) -> dict[int, Storyline]:
     for story in sorted(bench.stories.values(), key=lambda story: (story.interval, story.rank)):
         if story.messages and not story.hidden:
             courses[numbers[story.episode]].setdefault((story.episode, story.interval), story)
-    storylines = []
+    episodes, storylines = bench.episodes, []
     for number, course in courses.items():
         firsts = {story.episode: story for story in reversed(course.values())}
         steps = [
             story
             for story in course.values()
             if story is firsts[story.episode]
-            or story.strength >= _LEAST_SHARE_OF_PEAK * bench.episodes[story.episode].strength
+            or story.strength >= _LEAST_SHARE_OF_PEAK * episodes[story.episode].strength
         ]
-        peak, weights = max(steps, key=lambda story: story.strength), _terms_of(steps)
+        peak = max(steps, key=lambda story: story.strength)
+        terms, weights = _terms_of(steps)
         storyline = Storyline(
             storyline=number,
             found_as=parts[number],
-            episodes=[bench.episodes[episode] for episode in dict.fromkeys(story.episode for story in steps)],
+            episodes=[episodes[episode] for episode in dict.fromkeys(story.episode for story in steps)],
             stories=steps,
             peak=peak,
-            terms=list(weights),
-            weights=list(weights.values()),
+            terms=terms,
+            weights=weights,
             name=" / ".join(names[part] for part in parts[number] if part in names),
             note="\n\n".join(notes[part] for part in parts[number] if part in notes),
         )
@@ -98,14 +100,15 @@ def storylines_of(bench: Workbench) -> dict[int, Storyline]:
     return {line.storyline: line for line in sorted(storylines, key=lambda line: -line.strength)}
 
 
-def _terms_of(steps: list[Story]) -> dict[str, float]:
+def _terms_of(steps: list[Story]) -> tuple[Sequence[str], Sequence[float]]:
     """The terms of the whole course, which name the matter where those of one week name whoever spoke."""
     if len(steps) == 1:
-        return dict(zip(steps[0].terms, steps[0].weights, strict=True))
+        return steps[0].terms, steps[0].weights
     weights: Counter[str] = Counter()
     for story in steps:
         weights.update({term: story.strength / (rank + 3) for rank, term in enumerate(story.terms)})
-    return dict(weights.most_common(SHOWN_TERMS))
+    best = dict(weights.most_common(SHOWN_TERMS))
+    return list(best), list(best.values())
 
 
 def main_storylines(storylines: dict[int, Storyline]) -> list[Storyline]:

@@ -47,7 +47,7 @@ def test_a_search_its_spellings_views_bars_and_trend(page, sample):
     page.get_by_text("By the word to the right").click()
     expect(page).to_have_url(re.compile("sort=right"))
     page.locator("table.lines button").last.click()
-    expect(page.locator(".letter mark.hit").first).to_be_in_viewport()
+    expect(page.locator(".letter mark.opened")).to_be_in_viewport()
     page.keyboard.press("Escape")
     for view, heading in (
         ("Words near it", "Times its usual rate"),
@@ -70,3 +70,9 @@ def test_a_search_its_spellings_views_bars_and_trend(page, sample):
     write(page, "Searches", "cholera; strike OR <b>wreck</b>")
     expect(page.locator(".legendtext")).to_have_text(["cholera", "strike OR <b>wreck</b>"])
     expect(page.get_by_text("divided by all the messages")).to_be_visible()
+    point = page.locator(".st-key-trends .scatterlayer .trace").first.locator(".point").nth(60)
+    page.wait_for_timeout(1000)  # a chart that has just been drawn afresh ignores the mouse for a moment
+    point.hover(force=True)
+    expect(page.locator(".hovertext").first).to_contain_text("Week of 1 Mar 1909")
+    point.click(force=True)
+    expect(page.get_by_text("Only from 1909-03-01 to 1909-03-07")).to_be_visible()
