@@ -48,7 +48,7 @@ def invented_diary(years: int) -> pd.DataFrame:
 def compare_lengths(home: Path) -> None:
     """Time the page until its timeline is drawn. The runs take turns, so that other work slows both alike."""
     runs = {"ten-years": 10, "century": 100}
-    for name, years in runs.items():
+    for name, years in {"one-year": 1, **runs}.items():
         if not (home / "runs" / name).exists():
             engine.fit(invented_diary(years), engine.Settings(interval="day", hierarchy=False)).save(
                 home / "runs" / name
@@ -63,6 +63,7 @@ def compare_lengths(home: Path) -> None:
             page.goto(f"{server.url}/events?run={name}")
             page.locator(".st-key-timeline .barlayer .point").first.wait_for(state="attached")
 
+        open_events("one-year")  # the first page of any run also loads the kernels and the chart's scripts
         for place, name in product(range(1, _TRIES + 1), runs):
             page.goto(f"{server.url}/glossary")
             page.get_by_text("Eventness").first.wait_for()

@@ -12,6 +12,7 @@ from engine.corpus.matrices import Integers
 from engine.settings import SpriteModel
 from engine.sprite.family import MODELS, Shape
 from engine.sprite.fitting import SpriteFit, fit_sprite
+from engine.sprite.parameters import Array
 from engine.sprite.simulation import PlantedTree, simulate_sprite
 
 
@@ -31,8 +32,11 @@ def parents_found(seed: int, shared: int) -> tuple[list[set[int]], list[set[int]
     planted, fit, paired = fit_planted("dag", seed, shared)
     links, weights = planted.links[paired], fit.structure.named["parents"].value
     weights = weights[:, linear_sum_assignment(links.T @ weights, maximize=True)[1]]
-    truth, found = ([set(np.flatnonzero(row >= LEAST_WEIGHT)) for row in t[~fit.common]] for t in (links, weights))
-    return truth, found
+
+    def shown(shares: Array) -> list[set[int]]:
+        return [set(np.flatnonzero(row >= LEAST_WEIGHT).tolist()) for row in shares[~fit.common]]
+
+    return shown(links), shown(weights)
 
 
 if __name__ == "__main__":

@@ -26,7 +26,9 @@ _UNSPACED = (
 _UNSPACED_LETTER = re.compile(f"[{_UNSPACED}]")
 # In folded text, whatever is neither \w, a space nor an apostrophe is a mark.
 _WORD = re.compile(
-    rf"(?P<clitic>^(?:{'|'.join(ELIDED)})(?='\w)|(?<=.')s$)|(?P<unspaced>[{_UNSPACED}][^\w ']*)|[^ '{_UNSPACED}]+"
+    rf"(?P<clitic>^(?:{'|'.join(ELIDED)})(?='\w)|(?<=.')s$)"
+    rf"|(?P<unspaced>[{_UNSPACED}][^\w ']*)"
+    rf"|\w[^ '{_UNSPACED}]*"
 )
 # Accents that stand alone, Hebrew's and Arabic's vowel signs, and the selectors of a glyph's variants.
 _OPTIONAL_MARK = re.compile("[\u0300-\u036f\u0483-\u0489\u0591-\u05c7\u064b-\u0652\u0670\u1dc0-\u1dff\ufe00-\ufe0f]")

@@ -80,6 +80,7 @@ def test_a_mark_that_makes_another_letter_is_no_accent(typed, text):
 
 @hypothesis.settings(max_examples=500)
 @given(TEXTS)
+@hypothesis.example("_\u0d81ab")  # a mark without a letter under it
 def test_every_term_of_any_text_is_found_where_the_tokeniser_saw_it(text):
     for token in tokenise(text):
         hits = Query(query_for(token.term)).hits_in(text)
