@@ -9,9 +9,10 @@ from engine.archive.editions.cues import Cues, find_cues
 from engine.archive.editions.datelines import LONGEST, Dateline
 from engine.archive.editions.dating import Mark
 from engine.archive.editions.front_matter import first_item, without_contents, without_front_titles
+from engine.archive.editions.heads import Opening
 from engine.archive.editions.imprint import Imprint, imprint_of
 from engine.archive.editions.items import Book, Item, cut_into_items
-from engine.archive.editions.layout import Opening, find_openings
+from engine.archive.editions.layout import find_openings
 from engine.archive.editions.paragraphs import paragraphs_of
 from engine.archive.editions.parties import Parties, parties_of
 from engine.archive.editions.series import is_series
@@ -84,7 +85,7 @@ def _cut(cues: Cues, openings: list[Opening], verdicts: list[Verdict], imprint: 
         is_apart = opening.role == "title" and verdict.date and cues.is_set_apart(opening.start)
         if verdict.in_turn or is_apart or (opening.role == "item" and not is_list):
             kept.append((opening, verdict))
-        elif opening.role == "title":
+        elif opening.role == "title" and dateline and not dateline.is_loose:
             running_heads.add(opening.start)
         elif kept and dateline and dateline.day and (dateline.month or opening.role == "item"):
             passed = f"It holds a date that is out of turn, “{dateline.written}”, which may begin another message."
@@ -103,7 +104,7 @@ def _fields(item: Item, parties: Parties, imprint: Imprint, is_numbered: bool) -
         "text": item.text,
         "to": parties.recipient,
         "number": opening.heading.number if is_numbered else "",
-        "printed heading": opening.heading.written if is_numbered or opening.heading.has_parties else "",
+        "printed heading": opening.heading.written,
         "named": dateline.place,
         "volume title": imprint.title,
         DATELINE: dateline.written,

@@ -1,37 +1,21 @@
 """What a paragraph says of its date: alone on its line, or at the start of an entry. It may leave out any part."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from engine.archive.dates.forms import split_date
-from engine.archive.dates.names import contracted_month, fold, heading_month, short_month, weekday_number
+from engine.archive.dates.names import fold, weekday_number
+from engine.archive.editions.date_words import (
+    Token,
+    day_of,
+    month_of,
+    tokens_of,
+    with_ranges_closed,
+    without_julian_day,
+)
 from engine.archive.editions.paragraphs import Paragraph, without_emphasis
 
 LONGEST = 120
-_TOKEN = re.compile(
-    r"(?P<time>(?:\d\d?(?:[.:]\d\d)? ?(?:[ap]\.? ?m\b|o'clock|uhr\b|h\b|heures?(?: \d\d?\b)?|noon|midnight)"
-    r"|\d\d?:\d\d(?::\d\d)?|past \d\d?\b))"
-    r"|(?P<figures>\d{4}-\d\d-\d\d|\d{4} ?年 ?\d\d? ?月 ?\d\d? ?日|\d\d?-[^\W\d]{3}-\d\d(?:\d\d)?\b"
-    r"|\d{1,4}[./-][/ ]?(?:\d\d?|[IVX]{1,4})[./-] ?\d{1,4}\b(?!\.? ?[^\W\d]{3,9}\.? \d{4}))"
-    r"|(?P<feast>(?:christmas|xmas)(?: eve| day)?"
-    r"|new[ -]year['’]?s (?:eve|day)|noël|weihnachten|neujahr|s[iy]lvester)\b"
-    r"|(?P<year>(?:1\d{3}|20\d\d)(?: ?[-–/] ?\d{1,4})?(?!\d))"
-    r"|(?P<short>['’]\d\d\b)"
-    r"|(?P<month>(?:[789]|10|X)b(?:re|er|r)\b)"
-    r"|(?P<number>\d+(?:\^?\{?[^\W\d_]+\}?)?)"
-    r"|(?P<word>lord['’]s[ -]day|[^\W\d_]+)",
-    re.IGNORECASE,
-)
-_DAY = re.compile(r"(\d\d?)\^?\{?(st|nd|rd|th|d|er|re|e|o|s?te[nr]?|t|го)?\}?", re.IGNORECASE)
 _FEASTS = {"noel": (12, 25), "weihnachten": (12, 25), "neujahr": (1, 1), "silvester": (12, 31), "sylvester": (12, 31)}
-_FILLERS = {*("the", "of", "le", "ce", "de", "del", "den", "der", "d", "am", "im", "el", "il", "г", "года", "anno")}
-_FILLERS |= {*("date", "datum", "fecha", "annee", "year", "o", "n", "s", "still")}
-_TIMES_OF_DAY = {*("morning", "morn", "afternoon", "evening", "eve", "night", "noon", "midnight", "matin", "soir")}
-_TIMES_OF_DAY |= {*("midi", "minuit", "nuit", "fruh", "morgen", "morgens", "mittag", "mittags", "nachmittag")}
-_TIMES_OF_DAY |= {*("nachmittags", "vormittags", "abend", "abends", "nacht", "nachts")}
-_OR = {"or", "ou", "oder"}
-_UNTIL = {"and", "to", "et", "au", "bis", "und", "u", *_OR}
 # The small words of a place's name.
 _LINKS = {*("at", "in", "on", "off", "near", "board", "sea", "upon", "to", "a", "au", "aux", "du", "des", "la", "les")}
 _LINKS |= {*("l", "en", "sur", "pres", "par", "rue", "bord", "bei", "an", "auf", "zu", "vor", "von", "dem", "street")}
@@ -42,10 +26,10 @@ _DATE = re.compile(r"f|F(?:y|s)?|ydm|(?:dm|md)(?:o{0,6}y|s)?|ymd|d(?:y)?|mo?y|ym
 _STOP = re.compile(r"[_*]*[.:\])][_*.\])]*(?=[\s—–-]|$)|[_*]*,? ?(?:[—–|]|--|- |(?=[(\[]))|,?[_*]+,?(?= |$)| {3}")
 _ITALICS_END = re.compile(r"[.,?]?_[.,]?|\.(?:—|--)")
 _DASH_STOP, _LONGEST_RUN_IN = re.compile(r"\.(?:—|--)"), 60
+# Most paragraphs are long, and have neither a figure nor a stop in their first words.
+_MAY_BE_DATED = re.compile(r".{0,60}\d|.{0,25}(?:[.:_—]|--)")
 _AFTER_ORDINAL = re.compile(r",(?= [A-Z])")
 _AFTER_PLACE = re.compile(r",(?= [^.]{1,40}\.[_*]*(?:--|—))")
-_DASH = re.compile(r"[._]* ?[-–&/] ?_?|\., ")
-_CALENDARS = re.compile(r"[._ ]*[/(][._ ]*")
 _OPENING_QUOTES = ('"', "“", "„", "«", "‘", ">")
 
 
@@ -72,34 +56,23 @@ class Dateline(NamedTuple):
         return bool(self.figures or (self.day and self.month))
 
 
-class _Token(NamedTuple):
-    """`kind` is d(ay), m(onth), y(ear), s(hort year), w(eekday), f(igures), F(east) or o(ther).
-
-    A word that belongs to a date and adds nothing, such as its time, is "-". The month that ends a range is "M".
-    """
-
-    kind: str
-    text: str
-    start: int
-    end: int
-
-
 def dateline_of(paragraph: Paragraph) -> Dateline | None:
     return read_dateline(paragraph.marked)
 
 
 def read_dateline(marked: str) -> Dateline | None:
     """Read a text that is a date, or that starts with one and then makes a stop."""
-    # Most paragraphs are long, and show in their first words that they are not dated.
-    if all(token.kind in "o-" for token in _tokens(marked[: _LONGEST_RUN_IN if len(marked) > LONGEST else LONGEST])):
+    if len(marked) > LONGEST and not _MAY_BE_DATED.match(marked):
         return None
-    written = list(_tokens(marked[: LONGEST + 20]))
-    gregorian = _without_julian_day(marked, written)
-    tokens = _with_ranges_closed(marked, gregorian)
+    written = list(tokens_of(marked[: LONGEST + 20]))
+    if all(token.kind in "o-" for token in written):
+        return None
+    gregorian = without_julian_day(marked, written)
+    tokens = with_ranges_closed(marked, gregorian)
     alone = _alone(marked, tokens) if len(marked) <= LONGEST else None
     found = alone if alone and not alone.place and not alone.is_loose else _run_in(marked, tokens)
     # In "5 May, Paris." the last word is a place, and in "5 May. Rain." it is the entry.
-    if alone and (not found or _is_fuller(alone, found) or not (alone.is_loose or found.rest)):
+    if alone and (not found or _is_fuller(alone, found) or (not alone.is_loose and (found.is_loose or not found.rest))):
         found = alone
     is_quoted = marked.lstrip("_").startswith(_OPENING_QUOTES)
     return found and found._replace(is_quoted=is_quoted, is_double=gregorian != written)
@@ -112,34 +85,7 @@ def _is_fuller(one: Dateline, other: Dateline) -> bool:
     return parts(one) > parts(other)
 
 
-def _tokens(text: str) -> Iterator[_Token]:
-    matches = list(_TOKEN.finditer(text))
-    for place, match in enumerate(matches):
-        kind = {"time": "-", "figures": "f", "feast": "F", "year": "y", "short": "y", "month": "m"}.get(
-            match.lastgroup or "", "o"
-        )
-        if kind == "f" and len(split_date(match[0].replace("./", "."))) != 1:
-            kind = "o"
-        elif match.lastgroup == "number" and (day := _DAY.fullmatch(match[0])):
-            kind = "d" if 1 <= int(day[1]) <= 31 else "o" if day[2] or len(day[1]) < 2 else "s"
-        elif match.lastgroup == "word":
-            after_number = place > 0 and matches[place - 1].lastgroup == "number"
-            before_number = place + 1 < len(matches) and matches[place + 1].lastgroup == "number"
-            is_contraction = (after_number or before_number) and contracted_month(fold(match[0]))
-            kind = "m" if is_contraction else _kind_of_word(match[0], after_number)
-        yield _Token(kind, match[0], match.start(), match.end())
-
-
-def _kind_of_word(written: str, after_number: bool) -> str:
-    word = fold(written)
-    if heading_month(word) or (after_number and word not in _FILLERS and short_month(word)):
-        return "m"
-    if weekday_number(word) is not None and not (len(word) == 3 and written.islower()):  # "sat", "sun"
-        return "w"
-    return "-" if word in _FILLERS or word in _TIMES_OF_DAY else "o"
-
-
-def _alone(marked: str, tokens: list[_Token]) -> Dateline | None:
+def _alone(marked: str, tokens: list[Token]) -> Dateline | None:
     """The fullest date of a short line, whatever stands around it."""
     found = _date_among(marked, tokens)
     if found is None:
@@ -162,7 +108,7 @@ def _alone(marked: str, tokens: list[_Token]) -> Dateline | None:
     return dateline._replace(written=_tidy(marked), place=place, is_loose=is_loose)
 
 
-def _run_in(marked: str, tokens: list[_Token]) -> Dateline | None:
+def _run_in(marked: str, tokens: list[Token]) -> Dateline | None:
     """The longest date that opens the text, perhaps after a place, and ends at a stop."""
     first = next((place for place, token in enumerate(tokens) if token.kind in "wdmyfF"), len(tokens))
     before = tokens[:first]
@@ -199,7 +145,7 @@ def _run_in(marked: str, tokens: list[_Token]) -> Dateline | None:
     return None
 
 
-def _stop_after(marked: str, token: _Token) -> str | None:
+def _stop_after(marked: str, token: Token) -> str | None:
     if stop := (_ITALICS_END if token.kind == "o" else _STOP).match(marked, token.end):
         return stop[0]
     following = marked[token.end : token.end + 2]
@@ -214,45 +160,7 @@ def _stop_after(marked: str, token: _Token) -> str | None:
     return stop[0] if stop else None
 
 
-def _without_julian_day(marked: str, tokens: list[_Token]) -> list[_Token]:
-    """Of "8/20 May" or "7 July/25 June", keep the later day. The two calendars were 10 to 13 days apart."""
-    kinds = "".join(token.kind for token in tokens)
-    for both in re.finditer(r"(?=(dm?|md)(dm|md|d))", kinds):
-        sides = [tokens[slice(*both.span(side))] for side in (1, 2)]
-        months = [next((_month(token.text) for token in side if token.kind == "m"), 0) for side in sides]
-        if not any(months) or not _CALENDARS.fullmatch(marked, sides[0][-1].end, sides[1][0].start):
-            continue
-        days = [next(_day(token.text) for token in side if token.kind == "d") for side in sides]
-        first, second = (30.5 * (month or max(months)) + day for month, day in zip(months, days, strict=True))
-        for julian, lag in ((0, (second - first) % 366), (1, (first - second) % 366)):
-            if 9 <= lag <= 15:
-                idle = [token for token in sides[julian] if token.kind == "d" or months[1 - julian]]
-                return [token._replace(kind="-") if token in idle else token for token in tokens]
-    return tokens
-
-
-def _with_ranges_closed(marked: str, tokens: list[_Token]) -> list[_Token]:
-    """An entry for several days, as in "4th and 5th", has the first."""
-    closed, in_range = list(tokens), False
-    seen: set[str] = set()
-    for place, token in enumerate(tokens):
-        following = next((later for later in tokens[place + 1 :] if later.kind not in "w-"), None)
-        if token.text.lower() in _UNTIL and seen and following and following.kind in seen:
-            closed[place], in_range = token._replace(kind="-"), True
-            if token.text.lower() in _OR and closed[place - 1].kind == "d":  # only the month is known
-                closed[place - 1] = closed[place - 1]._replace(kind="-")
-        elif in_range and token.kind in seen:
-            closed[place] = token._replace(kind="M" if token.kind == "m" else "-")
-        elif token.kind in "dmy":
-            seen.add(token.kind)
-            is_joined = following and _DASH.fullmatch(marked, token.end, following.start)
-            in_range = in_range or bool(is_joined and following and token.kind == following.kind == "d")
-        elif token.kind == "o":
-            seen, in_range = set(), False
-    return closed
-
-
-def _date_among(marked: str, tokens: list[_Token]) -> tuple[Dateline, int, int] | None:
+def _date_among(marked: str, tokens: list[Token]) -> tuple[Dateline, int, int] | None:
     """The fullest date that the tokens make, and the places of its first and last."""
     places = [place for place, token in enumerate(tokens) if token.kind not in "wM-"]
     kinds = "".join(tokens[place].kind for place in places)
@@ -283,7 +191,7 @@ def _date_among(marked: str, tokens: list[_Token]) -> tuple[Dateline, int, int] 
     if weekday is not None and weekday < first and all(token.kind != "o" for token in tokens[weekday:first]):
         first = weekday
     ending = next((token for token in tokens[first:last] if token.kind == "M"), None)
-    if ending and dateline.year and _month(ending.text) < dateline.month:  # "30 Dec. to 2 Jan. 1834"
+    if ending and dateline.year and month_of(ending.text) < dateline.month:  # "30 Dec. to 2 Jan. 1834"
         dateline = dateline._replace(year=dateline.year - 1)
     is_bare = list(parts) == ["d"] and parts["d"].isdecimal() and tokens[0].kind == "d" and weekday is None
     is_period = any(token.kind == "M" for token in tokens)
@@ -293,8 +201,8 @@ def _date_among(marked: str, tokens: list[_Token]) -> tuple[Dateline, int, int] 
 def _with_parts(dateline: Dateline, parts: dict[str, str]) -> Dateline | None:
     if "f" in parts:
         return dateline._replace(figures=parts["f"].replace("./", "."))
-    month = _month(parts["m"]) if "m" in parts else 0
-    day = _day(parts["d"]) if "d" in parts else 0
+    month = month_of(parts["m"]) if "m" in parts else 0
+    day = day_of(parts["d"]) if "d" in parts else 0
     if "F" in parts:
         month, day = _feast(fold(parts["F"]))
     year: int | None = dateline.year
@@ -303,16 +211,6 @@ def _with_parts(dateline: Dateline, parts: dict[str, str]) -> Dateline | None:
     elif "s" in parts:
         year = int(parts["s"]) or 100
     return None if year is None else dateline._replace(year=year, month=month, day=day)
-
-
-def _day(written: str) -> int:
-    return int(re.sub(r"\D", "", written))
-
-
-def _month(written: str) -> int:
-    if counted := re.match(r"([789]|10|X)b", written, re.IGNORECASE):  # 7bre is September
-        return {"7": 9, "8": 10, "9": 11}.get(counted[1], 12)
-    return heading_month(fold(written)) or short_month(fold(written)) or contracted_month(fold(written))
 
 
 def _feast(name: str) -> tuple[int, int]:
@@ -331,18 +229,18 @@ def _year(written: str, month: int) -> int | None:
     return int(first) + 1 if month <= 3 else int(first)
 
 
-def _is_place(tokens: list[_Token]) -> bool:
+def _is_place(tokens: list[Token]) -> bool:
     words = [token.text for token in tokens if token.kind == "o"]
     return len(words) <= 8 and all(not word[0].islower() or fold(word) in _LINKS for word in words)
 
 
-def _is_phrase(before: list[_Token]) -> bool:
+def _is_phrase(before: list[Token]) -> bool:
     """Words such as "On May 5" or "By the 5th" begin a sentence."""
     words = [fold(token.text) for token in before if token.kind == "o"]
     return bool(words) and words[-1] in _PREPOSITIONS
 
 
-def _place(marked: str, tokens: list[_Token]) -> str:
+def _place(marked: str, tokens: list[Token]) -> str:
     words = [token for token in tokens if token.kind in "od"]
     if not any(token.kind == "o" for token in words):
         return ""

@@ -7,7 +7,7 @@ from statistics import median
 from engine.archive.editions.chronology import Verdict
 from engine.archive.editions.cues import Cues
 from engine.archive.editions.datelines import LONGEST
-from engine.archive.editions.layout import Opening
+from engine.archive.editions.heads import Opening
 
 _IMPRINT = re.compile(
     r"print|publish|press\b|copyright|& co|and (?:sons?|company)|verlag|druck|[ée]diteur|librairie|imprim|edition",

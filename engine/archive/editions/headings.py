@@ -61,6 +61,7 @@ class Heading(NamedTuple):
     recipient: str = ""
     name: str = ""  # a name alone, which may be the sender's
     dateline: Dateline | None = None  # on the same line
+    remarks: tuple[str, ...] = ()
 
     @property
     def has_parties(self) -> bool:
@@ -83,7 +84,8 @@ def heading_of(paragraph: Paragraph, *, is_english: bool) -> Heading | None:
         return Heading(written, number=written.rstrip("."))
     # In "M. Caron" and "C. Darwin" the letter is no numeral.
     numbered = None if re.match(r"[CDL]\. ?[A-Z]", written) else _NUMBER.match(written)
-    heading = Heading(written, numbered["number"] if numbered else "")
+    remarks = tuple(remark[2:-1] for remark in _REMARK.findall(paragraph.text))
+    heading = Heading(written, numbered["number"] if numbered else "", remarks=remarks)
     words = written[numbered.end() :] if numbered else written
     dateline = read_dateline(words)
     if dateline and (dateline.is_day or dateline.year or dateline.weekday is not None) and not dateline.rest:
@@ -156,6 +158,7 @@ def _name(words: str) -> str:
     name = re.split(r"[,(\[]", words)[0].rstrip(" .:—–-").strip(" {}")
     if _SAME.fullmatch(fold(name)):
         return SAME
+    name = re.sub(r"^(?:the|The|THE) (?=[A-Z])", "", name)  # or it would differ as a sender and as a recipient
     parts = re.findall(r"[^\W_]+", name)
     small = [part for part in parts if part.islower() and fold(part) not in _SMALL_WORDS]
     is_kin = len(parts) > 1 and fold(parts[0]) in _SMALL_WORDS and len(small) <= 1

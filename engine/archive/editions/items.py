@@ -11,7 +11,7 @@ from engine.archive.editions.cues import Cues
 from engine.archive.editions.datelines import LONGEST
 from engine.archive.editions.formulas import is_postscript, own_voice, signature_of
 from engine.archive.editions.headings import is_chapter, is_outer_matter
-from engine.archive.editions.layout import Opening
+from engine.archive.editions.heads import Opening
 from engine.archive.editions.paragraphs import Paragraph
 
 # A stretch is the writer's if it says "I" and "you" at least this share as often as the items do.
@@ -89,14 +89,21 @@ class _Cutter:
         return [self._cues.paragraphs[place] for place in places]
 
     def add_item(self, item: Item, places: list[int]) -> None:
-        opening = item.opening
+        opening, dateline = item.opening, item.opening.dateline
+        if dateline and dateline.is_day and not places and opening.dated_at is not None and not self._has_editor:
+            # In "5 March, Rain", what looked like a place is all that the entry says.
+            said = self._cues.paragraphs[opening.dated_at].text.rstrip(".")
+            if dateline.place and said.endswith(dateline.place):
+                opening.dateline, places = dateline._replace(rest=dateline.place, place=""), [opening.dated_at]
         # Under the title of a month there may be the writer's undated words, or the editor's summary.
         is_summary = opening.role == "title" and self._has_days and self._has_editor and not self._is_writers(places)
         if is_summary or not self._has_text(opening, places):
-            self.waiting += places
+            is_date_alone = dateline and not dateline.is_loose and not opening.heading.written
+            self.waiting += sorted({*opening.head_notes, *places, *(() if is_date_alone else opening.head)})
             return
         item.notes = self._as_notes((self.waiting if self.items else []) + opening.head_notes)
         item.notes += (note for paragraph in self.paragraphs_at(sorted(opening.head)) for note in paragraph.notes)
+        item.notes += opening.heading.remarks
         self.items.append(item)
         self._fill(item, places)
 

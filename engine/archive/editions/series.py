@@ -15,7 +15,8 @@ _HEAD_PARAGRAPHS = 12
 def is_series(path: str, cues: Cues, book: Book) -> bool:
     dated = [item for item in book.items if item.verdict.date or item.verdict.day_and_month]
     datelines = [item.opening.dateline for item in dated if item.opening.dateline]
-    distinct = len({item.verdict.date or item.verdict.day_and_month for item in dated})
+    plain = [item for item in dated if item.opening.dateline and not item.opening.dateline.is_loose]
+    distinct = len({item.verdict.date or item.verdict.day_and_month for item in plain})
     greetings = [place for place in range(len(cues.paragraphs)) if cues.greets(place)]
     if cues.stamped or sum(item.opening.heading.has_parties for item in dated) > 1:
         return bool(dated)

@@ -42,7 +42,7 @@ def notes(archive):
 @pytest.mark.parametrize(
     ("heading", "sender", "recipient"),
     [
-        ("_Ann Roe to the Earl of Ulvay._", "Ann Roe", "the Earl of Ulvay"),
+        ("_Ann Roe to the Earl of Ulvay._", "Ann Roe", "Earl of Ulvay"),
         ("{n}.--_To_ TOM LANE, _Provost of Ulvay_.", "Ann Roe", "Tom Lane"),
         ("{n}\n\nTO TOM LANE, ESQ.", "Ann Roe", "Tom Lane"),
         ("_Memorandum by Jane Moss._", "Jane Moss", ""),
@@ -250,3 +250,26 @@ def test_a_journal_that_several_kept_names_each_beside_the_date(read, shown):
     text = book("[{name}, {date}]\n{text}", name=["Rowe", "Lane"] * 2, author="John Rowe and Thomas Lane")
     archive = read(text.replace("Letters of Ann Roe", "Voyage"), "a.txt")
     assert shown(archive, "author recipient") == [("Rowe", ""), ("Lane", "")] * 2
+
+
+def test_an_entry_of_one_word_after_a_comma_is_kept(read, shown):
+    archive = read("4 March 1850, Rain\n5 March 1850, Hail\n6 March 1850, Fog", "a.txt")
+    assert shown(archive, "date text") == [("1850-03-04", "Rain"), ("1850-03-05", "Hail"), ("1850-03-06", "Fog")]
+
+
+def test_a_long_remark_in_a_heading_is_a_note(read, shown):
+    form = "ANN ROE TO TOM LANE. Saltby, {date}.{remark}\n\n{text}"
+    archive = read(book(form, gap=2, remark=only(1, f" ({EDITORS})")), "a.txt")
+    assert shown(archive, "date text") == list(zip(DAYS, TEXTS, strict=True))
+    assert notes(archive) == only(1, EDITORS)
+
+
+def test_a_date_in_a_sentence_splits_no_telegram(read):
+    assert (
+        len(
+            read(
+                "7 February 1955\nWe advise two things.\nb. That we meet on 8 Feb 1955\nThat is all.", "a.txt"
+            ).messages
+        )
+        == 1
+    )
