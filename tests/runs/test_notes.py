@@ -13,7 +13,7 @@ import engine
 from engine.runs.note_files import load_notes
 from engine.runs.notes import Note, Notes
 from engine.runs.results import Results
-from engine.workbench import Workbench
+from engine.workbench import MendingDesk, Workbench
 from engine.workbench.chronology import matched_chronology
 from engine.workbench.narrowing import Narrowing
 from engine.workbench.storylines import chronology_of, storylines_of
@@ -134,6 +134,27 @@ def test_a_run_saved_in_format_2_opens_whole(store):
     assert (message.id, message.starred, message.note) == ("invented-0001", True, "A note")
     assert message.footnote.endswith("The Selvane Papers.")
     assert all(len(engine.Run(bench.run.path).table(name)) for name in ("events", "hierarchy", "progress", "notes"))
+
+
+def test_a_run_saved_in_format_3_opens_whole(store):
+    with (FIXTURES / "format-3.capsule.zip").open("rb") as packed:
+        run = store.add_packed("format-3", packed)
+    bench = Workbench(Results(run))
+    assert noted(run) == {
+        "invented-0001": "A note",
+        "invented-0006": "A note on an undated message",
+        "invented-0007": "An attached note",
+    }
+    assert (episode_about(bench, "corisande").name, bench.topics[1].name) == ("The wreck", "A named topic")
+    assert (bench.tree.topics[1].name, bench.tree.parents[2].name) == ("A named branch", "A named parent")
+    assert bench.tree.topics[2].parent != bench.tree.fitted_place(2)
+    assert bench.message("invented-0005").metadata["metadata:editor's notes"] == "An editor's note"
+    assert (bench.message("invented-0006").date, bench.message("invented-0003").author) == ("", "A mended sender")
+    # One mend was made after the fit.
+    desk = MendingDesk.of_run(run)
+    assert desk.message("invented-0004").date == "1908-02-02" != bench.message("invented-0004").date
+    assert desk.message("invented-0003").author == "A mended sender"
+    assert all(len(engine.Run(run.path).table(name)) for name in ("events", "hierarchy", "progress", "notes"))
 
 
 @pytest.mark.parametrize("file", ["notebook.json", "notes.json"])
