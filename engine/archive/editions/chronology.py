@@ -24,7 +24,9 @@ _UNORDERED_SHARE = 0.15
 _LONG_SILENCE = 200
 _SAME_DAY = re.compile(r"\W*(?:(?:the |le )?(?:same|m[êe]me) (?:date|day|jour)|eodem|(?:am )?selben tage?)\b", re.I)
 _BRACKETED = re.compile(r"\[[^]]*\d[^]]*\]|\([^)]*\d{4}[^)]*\)|\[[^]]*$")
-_UNCERTAIN = re.compile(r"\?|(?i:\b(?:circa|about|probably|before|after|vers|um|wohl)\b)|\bca?\. ?\d")
+_UNCERTAIN = re.compile(
+    r"\?|\b(?:circa|probably|wohl)\b|\bca?\. ?\d|\b(?:about|before|after|vers|um) (?:\w+\.? )?\d{4}", re.IGNORECASE
+)
 _NOT_WRITTEN_THEN = re.compile(r"post-?mark|poststempel|timbre de la poste|received|\bre[çc]ue?\b|docketed", re.I)
 
 

@@ -105,7 +105,8 @@ def _has_day_below(cues: Cues, place: int) -> bool:
 def _is_summary(cues: Cues, place: int) -> bool:
     text = cues.paragraphs[place].marked
     is_greeting = text.rstrip("_~").endswith((",", "!", ":"))
-    return cues.paragraphs[place].style != "plain" and not is_greeting and not own_voice([cues.paragraphs[place]])
+    is_writers = is_greeting or place in cues.datelines or own_voice([cues.paragraphs[place]])
+    return cues.paragraphs[place].style != "plain" and not is_writers
 
 
 def _may_be_in_head(cues: Cues, place: int, opening: Opening) -> bool:

@@ -257,6 +257,11 @@ def test_an_entry_of_one_word_after_a_comma_is_kept(read, shown):
     assert shown(archive, "date text") == [("1850-03-04", "Rain"), ("1850-03-05", "Hail"), ("1850-03-06", "Fog")]
 
 
+def test_the_hour_below_a_date_is_the_writers(read):
+    archive = read(book("{n}.\n\n{date}.\n(_9 P.M., Tuesday._)\n\n{text}"), "a.txt")
+    assert archive.messages["text"].tolist() == [f"(9 P.M., Tuesday.)\n{text}" for text in TEXTS]
+
+
 def test_a_long_remark_in_a_heading_is_a_note(read, shown):
     form = "ANN ROE TO TOM LANE. Saltby, {date}.{remark}\n\n{text}"
     archive = read(book(form, gap=2, remark=only(1, f" ({EDITORS})")), "a.txt")

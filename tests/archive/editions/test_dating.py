@@ -101,6 +101,10 @@ def test_a_year_on_the_title_page_needs_the_weekdays():
     assert [(verdict.date, verdict.day_and_month) for verdict in unsure[::3]] == [("", "06-26")] * 2
 
 
+def test_only_the_date_can_be_uncertain():
+    assert doubted("CAMP BEFORE ULVAY, 4th May 1850", "[ULVAY?], May 5, 1850", "Ulvay, about May 1850") == [2]
+
+
 def test_what_is_not_written_is_marked():
     found = settled("May 4, 1850", "May 6", "7th", "May 9 [1850]", "May 12?, 1850", "[Post-mark, May 14, 1850]")
     assert [verdict.carried for verdict in found[:4]] == ["", "year", "month and year", ""]
