@@ -278,3 +278,45 @@ def test_a_date_in_a_sentence_splits_no_telegram(read):
         )
         == 1
     )
+
+
+def test_an_address_above_the_date_and_a_counted_heading_belong_to_the_next_letter(read, shown):
+    archive = read(book("Quay House\n{date}.\n\n{text}", gap=1), "a.txt")
+    assert shown(archive, "date text") == list(zip(DAYS, TEXTS, strict=True))
+    archive = read(book("{n} Brief.\n\n{date}.\n\n{text}", n=["Erster", "Zweiter", "Dritter", "Vierter"]), "a.txt")
+    assert archive.metadata["number"][1] == "Zweiter Brief"
+
+
+def test_a_letter_of_the_same_date_and_one_with_a_postmark_below_its_weekday(read, shown):
+    datelines = [WRITTEN[0], "Same date", "Sunday--at the very end of it.\n[Post-mark, April 22, 1850]", WRITTEN[3]]
+    archive = read(book("{n}.\n\n{date}.\n\n{text}", date=datelines), "a.txt")
+    assert [date for (date,) in shown(archive, "date")] == [DAYS[0], DAYS[0], *DAYS[2:]]
+
+
+def test_a_second_letter_under_one_heading_begins_after_the_signature(read, shown):
+    second = f"\n\nSaltby, March 25, 1850.\n\n{TEXTS[0]}"
+    found = shown(read(book(LETTER + "{more}", more=only(1, second)), "a.txt"), "date")
+    assert [date for (date,) in found] == [*DAYS[:2], "1850-03-25", *DAYS[2:]]
+
+
+def test_a_poems_title_opens_no_letter_and_names_no_sender(read, shown):
+    poem = "\n\nTO MISS MOSS.\n\nThe willows bend,\nThe ditches fill."
+    archive = read(book("TO TOM LANE.\n\n{date}.\n\n{text}{poem}", gap=2, poem=only(1, poem)), "a.txt")
+    assert [date for (date,) in shown(archive, "date")] == DAYS
+    headings = ["TO TOM LANE."] * 5 + ["ODE TO SPRING."]
+    letters = (f"{heading}\n\nMay {day}, 1850.\n\n{TEXTS[0]}" for day, heading in enumerate(headings, 1))
+    assert set(read(NOTICE.format("Ann Roe") + "\n\n\n".join(letters), "a.txt").messages["author"]) == {"Ann Roe"}
+
+
+def test_a_starred_note_within_a_sentence_leaves_it_whole(read):
+    cut = TEXTS[1].replace(" and the ditch", "*\n\n* Of oak.\n\nand the ditch")
+    archive = read(book("{date}.\n\n{text}", text=[TEXTS[0], cut, *TEXTS[2:]]), "a.txt")
+    assert (archive.messages["text"][1].replace("*", ""), notes(archive)[1]) == (TEXTS[1], "Of oak.")
+
+
+def test_a_first_entry_may_be_set_otherwise_and_a_later_prefaces_date_opens_none(read, shown):
+    entries = [f"_May {day}._--{TEXTS[0]}" for day in range(2, 22)]
+    text = "\n\n".join([f"_June 3, 1901._--{EDITORS}", f"May 1, 1850.\n\n{TEXTS[0]}", *entries])
+    assert [date for (date,) in shown(read(text, "a.txt"), "date")] == [f"1850-05-{day:02}" for day in range(1, 22)]
+    text = "\n\n".join([f"June 3, 1901.\n\n{EDITORS}", *(f"May {day}, 1850.\n\n{TEXTS[0]}" for day in range(1, 22))])
+    assert shown(read(text, "a.txt"), "date")[0] == ("1850-05-01",)

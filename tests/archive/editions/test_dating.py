@@ -110,3 +110,19 @@ def test_what_is_not_written_is_marked():
     assert [verdict.carried for verdict in found[:4]] == ["", "year", "month and year", ""]
     assert [bool(verdict.reason) for verdict in found] == [False, True, True, True, False, True]
     assert [bool(verdict.doubt) for verdict in found] == [False] * 4 + [True, False]
+
+
+def test_an_item_is_of_its_titles_year_or_of_the_next_that_is_written():
+    assert dates("1870", "June 26", "1871", "December 20", "January 3, 1872")[3] == "1871-12-20"
+    assert dates("May 4, 1850", "May 9", "February 2", "February 3, 1856")[1] == "1850-05-09"
+
+
+def test_a_short_year_in_figures_has_the_books_century():
+    marks = [Mark(read_dateline(line), "item") for line in ("1. September 1914", "6. X. 14", "3. II. 15")]
+    assert [verdict.date for verdict in settle_dates(marks, YearHints(0, []))][1:] == ["1914-10-06", "1915-02-03"]
+
+
+def test_a_year_after_a_long_silence_and_a_day_that_never_was_are_doubts():
+    found = settled("February 4, 1850", "November 20", "November 31")
+    assert "do not settle" in found[1].doubt
+    assert (found[2].date, "no day of the calendar" in found[2].doubt) == ("", True)
