@@ -102,9 +102,9 @@ def runs_backwards(marks: Sequence[Mark]) -> bool:
 
 def _likeliest(marks: Sequence[Mark], first_years: Sequence[int], *, julian: bool) -> Dating:
     paths = [_Path(0, None, Reading(None, False), None)]
-    for mark, next_year in zip(marks, _next_years(marks), strict=True):
+    for mark in marks:
         best: dict[When | None, _Path] = {}
-        longer = (step for path in paths for step in _steps(path, mark, next_year, first_years, julian))
+        longer = (step for path in paths for step in _steps(path, mark, first_years, julian))
         for path in sorted(longer, key=lambda path: path.cost):
             best.setdefault(path.now, path)
         paths = list(best.values())[:_BEAM]
@@ -116,19 +116,11 @@ def _likeliest(marks: Sequence[Mark], first_years: Sequence[int], *, julian: boo
     return Dating(readings[::-1], paths[0].cost, julian)
 
 
-def _next_years(marks: Sequence[Mark]) -> list[int]:
-    years, year = [], 0
-    for mark in reversed(marks):
-        years.append(year)
-        year = mark.dateline.year if mark.dateline.year > 100 else year
-    return years[::-1]
-
-
-def _steps(path: _Path, mark: Mark, next_year: int, first_years: Sequence[int], julian: bool) -> Iterator[_Path]:
+def _steps(path: _Path, mark: Mark, first_years: Sequence[int], julian: bool) -> Iterator[_Path]:
     """Each way to read one more mark: as any date that it can mean, or as out of turn."""
     dateline, now = mark.dateline, path.now
     meanings: list[tuple[float, When]] = []
-    for when, cost in _meanings(dateline, now, next_year, first_years):
+    for when, cost in _meanings(dateline, now, first_years):
         if not when.exists:
             continue
         slip = path.slip
@@ -165,14 +157,12 @@ def _fits_but_for_year(when: When, now: When | None) -> bool:
     return (31 * (when.month - now.month) + when.day - now.day) % 372 <= 31
 
 
-def _meanings(
-    dateline: Dateline, now: When | None, next_year: int, first_years: Sequence[int]
-) -> Iterator[tuple[When, float]]:
+def _meanings(dateline: Dateline, now: When | None, first_years: Sequence[int]) -> Iterator[tuple[When, float]]:
     """The dates that a dateline can stand for, each with what it costs to assume it."""
     year, month, day = dateline.year, dateline.month, dateline.day
     is_checked = dateline.weekday is not None and bool(day)
     if 0 < year <= 100:
-        near = now.year if now else next_year or first_years[0]
+        near = now.year if now else first_years[0]
         year = near + (year - near + 50) % 100 - 50
     if year:
         yield When(year, month, day if month else 0), 0
@@ -182,10 +172,7 @@ def _meanings(
         yield from ((When(first, month, day), 0) for first in first_years)
     elif month and now:
         years = range(now.year - 1, now.year + 1 + (_FURTHEST_YEARS if is_checked else 1))
-        # A year that is written later, or the one before it, may be what a long silence leads to.
-        for year in {*years, *((next_year - 1, next_year) if next_year else ())}:
-            # Under a year's title, an item is of that year.
-            yield When(year, month, day), _STEP_BACK * (not now.month and year != now.year)
+        yield from ((When(year, month, day), 0) for year in years)
     elif day and now and now.month:
         for ahead in range(-1, 1 + (_FURTHEST_MONTHS if is_checked else 1)):
             years_ahead, months = divmod(now.month - 1 + ahead, 12)

@@ -301,7 +301,7 @@ def test_a_second_letter_under_one_heading_begins_after_the_signature(read, show
 
 def test_a_poems_title_opens_no_letter_and_names_no_sender(read, shown):
     poem = "\n\nTO MISS MOSS.\n\nThe willows bend,\nThe ditches fill."
-    archive = read(book("TO TOM LANE.\n\n{date}.\n\n{text}{poem}", gap=2, poem=only(1, poem)), "a.txt")
+    archive = read(book("THE FENCE.\n\nTO TOM LANE.\n\n{date}.\n\n{text}{poem}", gap=2, poem=only(1, poem)), "a.txt")
     assert [date for (date,) in shown(archive, "date")] == DAYS
     headings = ["TO TOM LANE."] * 5 + ["ODE TO SPRING."]
     letters = (f"{heading}\n\nMay {day}, 1850.\n\n{TEXTS[0]}" for day, heading in enumerate(headings, 1))

@@ -112,9 +112,8 @@ def test_what_is_not_written_is_marked():
     assert [bool(verdict.doubt) for verdict in found] == [False] * 4 + [True, False]
 
 
-def test_an_item_is_of_its_titles_year_or_of_the_next_that_is_written():
+def test_an_item_is_of_its_titles_year():
     assert dates("1870", "June 26", "1871", "December 20", "January 3, 1872")[3] == "1871-12-20"
-    assert dates("May 4, 1850", "May 9", "February 2", "February 3, 1856")[1] == "1850-05-09"
 
 
 def test_a_short_year_in_figures_has_the_books_century():
