@@ -43,6 +43,7 @@ def save_archive(folder: Path, archive: Archive) -> None:
     archive.left_out.to_parquet(folder / "left_out.parquet", index=False)
     if archive.counts is not None:
         _save_matrix(folder, "counts", archive.counts)
+    mending = archive.mending
     about = ArchiveSummary(
         name=archive.name,
         messages=len(messages),
@@ -54,11 +55,11 @@ def save_archive(folder: Path, archive: Archive) -> None:
         vocabulary=archive.vocabulary,
         parts=archive.parts,
         day_first=archive.day_first,
+        mends=[mend.as_json() for mend in mending.mends] if mending else [],
+        unapplied_mends=mending.unapplied if mending else {},
+        split_ids=mending.new_ids if mending else [],
     )
-    if mending := archive.mending:
-        about["mends"] = [mend.as_json() for mend in mending.mends]
-        about["unapplied_mends"] = mending.unapplied
-        about["split_ids"] = mending.new_ids
+    if mending:
         as_read = mending.messages.join(mending.metadata.add_prefix(METADATA_PREFIX))
         as_read.to_parquet(folder / "unmended.parquet", index=False)
     write_json(folder / "archive.json", about)
@@ -94,7 +95,7 @@ def load_archive(folder: Path, *, text: bool = True) -> Archive:
         about["vocabulary"],
         about["parts"],
         about.get("day_first", {}),
-        mending=_load_mending(folder, about) if text and "mends" in about else None,
+        mending=_load_mending(folder, about) if text and about.get("mends") else None,
     )
 
 

@@ -219,8 +219,8 @@ class ArchiveSummary(TypedDict):
     checksums: dict[str, str]
     vocabulary: list[str] | None
     parts: list[str]
-    day_first: NotRequired[dict[str, bool]]  # by file; not before format 3
-    mends: NotRequired[list[Any]]  # this and the next two are there only if the archive was mended
+    day_first: NotRequired[dict[str, bool]]  # by file. Runs before format 3 lack this and the rest
+    mends: NotRequired[list[Any]]
     unapplied_mends: NotRequired[dict[str, str]]
     split_ids: NotRequired[list[str]]
 
