@@ -117,7 +117,8 @@ def _end_of_labelled_note(paragraphs: list[Paragraph], start: int) -> int:
     for place in range(start + 1, len(paragraphs)):
         other = paragraphs[place]
         is_set_in = other.indent > note.indent or (other.indent == note.indent and len(other.marked) > 100)
-        goes_on = (note.gap or note.indent) if other.gap == 0 else other.gap == 1 and note.indent and is_set_in
+        # A note with a blank line above it is in a book that parts its paragraphs so.
+        goes_on = (other.gap == 0 and note.gap > 0) or (other.gap <= 1 and note.indent > 0 and is_set_in)
         if not goes_on or _LABELLED_NOTE.match(other.marked):
             return place
     return len(paragraphs)

@@ -54,6 +54,7 @@ def paragraphs_of(document: Document, lines: list[str], within: range) -> list[P
     """Join wrapped lines again. A line that stops short of the width ends its paragraph."""
     width = _wrapped_width([lines[number].rstrip() for number in within])
     is_spaced = sum(not lines[number].strip() for number in within) > len(within) / 50
+    spacing = 2 if width and _is_double_spaced([lines[number] for number in within]) else 1
     paragraphs: list[Paragraph] = []
     pieces: list[list[str]] = []
     gap, above = 0, ""
@@ -62,8 +63,9 @@ def paragraphs_of(document: Document, lines: list[str], within: range) -> list[P
         words = line.strip()
         if not words or _RULE.fullmatch(words):
             gap += bool(words) or not _RULE.fullmatch(above.strip())  # a rule counts as one blank line more
-            above = line
+            above = line if words or spacing == 1 else above
             continue
+        gap //= spacing
         is_marked = number in document.headings or number in document.stamps
         is_next_note = bool(pieces and _LABEL.match(words) and _LABEL.match(pieces[-1][0]))
         if pieces and width and not (gap or is_marked or is_next_note) and _runs_on(above, words, width, is_spaced):
@@ -89,12 +91,19 @@ def _wrapped_width(lines: list[str]) -> int:
     return width if _NARROWEST <= width <= _WIDEST and in_mid_sentence > len(full) / 3 else 0
 
 
+def _is_double_spaced(lines: list[str]) -> bool:
+    """Whether blank lines stand within sentences, where the next line goes on in small letters."""
+    starts = [number for number, line in enumerate(lines) if number and line.lstrip()[:1].islower()]
+    is_common = len(starts) > sum(bool(line.strip()) for line in lines) / 3
+    return is_common and sum(bool(lines[number - 1].strip()) for number in starts) < len(starts) / 20
+
+
 def _runs_on(above: str, words: str, width: int, is_spaced: bool) -> bool:
     is_full = len(above) + 1 + len(words.split()[0]) > _FULL * width
     # A dateline is set to the right, and reaches the margin without filling its line.
     if not is_full or len(above.strip()) < width / 2:
         return False
-    return is_spaced or not above.endswith((".", "!", "?", "”", '"')) or words[0].islower()
+    return is_spaced or not above.endswith(tuple('.!?”"])')) or words[0].islower()
 
 
 def _with_words_mended(texts: list[str]) -> list[str]:

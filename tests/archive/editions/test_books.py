@@ -1,5 +1,6 @@
 """Whole editions, invented, in the layouts that printed ones have."""
 
+import re
 import textwrap
 
 import pytest
@@ -320,3 +321,12 @@ def test_a_first_entry_may_be_set_otherwise_and_a_later_prefaces_date_opens_none
     assert [date for (date,) in shown(read(text, "a.txt"), "date")] == [f"1850-05-{day:02}" for day in range(1, 22)]
     text = "\n\n".join([f"June 3, 1901.\n\n{EDITORS}", *(f"May {day}, 1850.\n\n{TEXTS[0]}" for day in range(1, 22))])
     assert shown(read(text, "a.txt"), "date")[0] == ("1850-05-01",)
+
+
+@pytest.mark.parametrize("spacing", [(r"\n+", "\n"), (r"\n", "\n\n"), (r"\n", "\r\r\n")])
+def test_a_book_without_blank_lines_or_with_one_after_every_line_reads_the_same(read, shown, spacing):
+    texts = [text.replace(" again", "[1] again") for text in TEXTS]
+    text = book("{n}\n\nTO TOM LANE\n\n{date}.\n\n{text}\n\n  [1] A note.", text=texts)
+    archive = read(re.sub(*spacing, text), "a.txt")
+    assert shown(archive, "date recipient text") == [(d, "Tom Lane", t) for d, t in zip(DAYS, TEXTS, strict=True)]
+    assert all(note.endswith("A note.") for note in notes(archive))
