@@ -70,7 +70,7 @@ def _pdf(count: int) -> tuple[str, bytes]:
     objects = ["/Type /Catalog /Pages 2 0 R", f"/Type /Pages /Kids [{kids}] /Count {len(pages)}"]
     objects = [f"<< {one} >>" for one in (*objects, "/Type /Font /Subtype /Type1 /BaseFont /Helvetica")]
     for page in pages:
-        stream = "BT /F 9 Tf " + "".join(f"0 -12 Td ({day}) Tj 0 -12 Td ({_TEXT}) Tj " for day in page) + "ET"
+        stream = "BT /F 9 Tf 72 720 Td " + "".join(f"0 -12 Td ({day}) Tj 0 -12 Td ({_TEXT}) Tj " for day in page) + "ET"
         contents = f"/Contents {len(objects) + 2} 0 R /Resources << /Font << /F 3 0 R >> >>"
         objects.append(f"<< /Type /Page /Parent 2 0 R {contents} >>")
         objects.append(f"<< /Length {len(stream)} >>\nstream\n{stream}\nendstream")

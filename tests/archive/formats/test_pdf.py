@@ -149,3 +149,8 @@ def test_a_footnote_may_run_over_after_a_full_stop(document):
     first = [(f"Then* {FULL}.", 520), ("* In May.", 80, 0, 8)]
     second = [(f"Again* {FULL}.", 520), ("Or June.", 90, 0, 8), ("* In July.", 80, 0, 8)]
     assert document("a.pdf", pdf(first, second)).notes[0] == ["“Then”: In May. Or June."]
+
+
+def test_a_page_that_gives_no_size_is_read(document):
+    sizeless = pdf([("Rain.", 520)]).replace(b"/MediaBox", b"/Unneeded")
+    assert document("a.pdf", sizeless).text == "Rain."

@@ -31,7 +31,8 @@ class Page(NamedTuple):
 
 def read_page(page: Any) -> Page:
     """`page` is one of pypdf's."""
-    bottom = float(page.mediabox.bottom)
+    # Viewers take a page that gives no size for US Letter.
+    bottom, height = (float(page.mediabox.bottom), float(page.mediabox.height)) if "/MediaBox" in page else (0, 792)
     rows: list[list[Line]] = [[]]
 
     def visit(text: str, outer: list[float], inner: list[float], font: object, size: float) -> None:
@@ -46,7 +47,7 @@ def read_page(page: Any) -> Page:
 
     page.extract_text(visitor_text=visit)
     lines = [_line(row) for row in rows if any(piece.text.strip() for piece in row)]
-    return Page(lines, float(page.mediabox.height))
+    return Page(lines, height)
 
 
 def _line(pieces: list[Line]) -> Line:
