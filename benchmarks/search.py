@@ -21,8 +21,8 @@ from engine.runs.folder import RunFolder
 from engine.runs.saved_messages import SavedMessages
 from engine.runs.search_index import SearchIndex
 from engine.settings import Settings
-from engine.workbench.query import Query
-from engine.workbench.search import search
+from engine.workbench.search.answers import search
+from engine.workbench.search.query import Query
 
 _QUERIES = 9
 

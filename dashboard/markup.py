@@ -9,8 +9,8 @@ from importlib.resources import files
 from markupsafe import Markup, escape
 
 from engine.workbench import Piece
-from engine.workbench.headlines import Headline
-from engine.workbench.query import query_for
+from engine.workbench.events.headlines import Headline
+from engine.workbench.search.query import query_for
 
 # The URL's parameters to set, None for those to clear, and "page" to go to another page.
 Target = Mapping[str, object]

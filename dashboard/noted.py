@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from dashboard.markup import Target
 from engine.workbench import Slot, Workbench
-from engine.workbench.placing import Place, family_of
-from engine.workbench.storylines import numbers_of
+from engine.workbench.events.storylines import numbers_of
+from engine.workbench.notebook.placing import Place, family_of
 
 _KINDS = {
     "message": "Message",

@@ -18,8 +18,15 @@ from engine.runs.folder import RunFolder, require_unused
 from engine.runs.results import Results
 from engine.settings import Settings
 from engine.workbench.bench import Workbench
-from engine.workbench.exports import TABLE_NAMES, exported_files, exported_table, found_table, in_full, write_files
-from engine.workbench.rankings import found_by
+from engine.workbench.exports.tables import (
+    TABLE_NAMES,
+    exported_files,
+    exported_table,
+    found_table,
+    in_full,
+    write_files,
+)
+from engine.workbench.messages.rankings import found_by
 
 
 class Run:

@@ -17,7 +17,7 @@ from engine.sprite.documents import Documents
 from engine.sprite.fitting import infer
 from engine.sprite.hierarchy import Hierarchy, fit_hierarchy
 from engine.sprite.scoring import coherence, perplexity, prediction_error
-from engine.workbench.exports import promised_columns
+from engine.workbench.exports.tables import promised_columns
 
 _TABLES = ("hierarchy", "parents", "sides", "effects")
 

@@ -9,7 +9,7 @@ import pytest
 
 import engine
 from engine.archive.reading import read_archive
-from engine.workbench.exports import TABLE_NAMES, as_csv
+from engine.workbench.exports.tables import TABLE_NAMES, as_csv
 
 
 @pytest.fixture(scope="module")

@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 
 import engine
 from dashboard.cli.commands import app
-from engine.workbench.exports import TABLE_NAMES
+from engine.workbench.exports.tables import TABLE_NAMES
 
 ROOT = Path(__file__).resolve().parents[1]
 

@@ -2,7 +2,7 @@ import pyarrow as pa
 
 import engine
 from engine.runs import formats
-from engine.workbench.exports import TABLE_NAMES
+from engine.workbench.exports.tables import TABLE_NAMES
 
 
 def test_a_fit_from_mapped_files_gives_the_same_and_never_writes_to_them(small, monkeypatch):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.runs.schema import Event
-from engine.workbench.timeline import Measure, height
+from engine.workbench.events.timeline import Measure, height
 
 # Up to the first number each interval has a bar. Beyond it they share the second, each wide enough to click.
 MOST_BARS, _POOLED_BARS = 1000, 400

@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 from dashboard.charts.style import BLUE, ORANGE, finish
 from dashboard.markup import chart_text
 from engine.workbench import Workbench
-from engine.workbench.coverage import Coverage
+from engine.workbench.archive.coverage import Coverage
 
 _ROW_PIXELS, _LONGEST_NAME = 19, 40
 _FEWEST = "rgba(100, 165, 228, 0.3)"  # one message must not look like none, on a dark page either

@@ -9,7 +9,7 @@ from dashboard.charts.labels import LETTER_WIDTH, WIDTH
 from dashboard.charts.style import ORANGE, SERIES, STEADY
 from dashboard.markup import chart_text
 from dashboard.wording import title_of
-from engine.workbench.storylines import Storyline
+from engine.workbench.events.storylines import Storyline
 
 _LANE_ROWS, _MOST_LANES, _LONGEST_LANE_LABEL = 3, 12, 30
 

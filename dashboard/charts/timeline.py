@@ -16,10 +16,10 @@ from dashboard.wording import period_title, plural, span, title_of
 from engine.runs.schema import Event
 from engine.settings import Interval
 from engine.workbench import Workbench
-from engine.workbench.chronology import KnownEvent
+from engine.workbench.events.known_events import KnownEvent
+from engine.workbench.events.storylines import Storyline
+from engine.workbench.events.timeline import Measure, height
 from engine.workbench.series import pooled_volume
-from engine.workbench.storylines import Storyline
-from engine.workbench.timeline import Measure, height
 
 _HEADROOM = 1.25
 _LONGEST_LABEL = 40

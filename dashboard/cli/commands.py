@@ -35,8 +35,9 @@ from engine.jobs import (
     suggest_decay,
 )
 from engine.settings import Settings
-from engine.workbench import Workbench, comparing
-from engine.workbench.exports import exported_files, write_files
+from engine.workbench import Workbench
+from engine.workbench.events import comparing
+from engine.workbench.exports.tables import exported_files, write_files
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 _FILES = typer.Argument(metavar="FILE...", help="Tables, documents, mail, TEI, zips or folders.")

@@ -5,7 +5,7 @@ from markupsafe import Markup
 from dashboard.markup import joined, tag
 from engine.archive import DATE_REASON, DATELINE, EDITORS_NOTES, MENDED
 from engine.runs.schema import METADATA_PREFIX, Message
-from engine.workbench.citations import cited_date
+from engine.workbench.exports.citations import cited_date
 
 
 def cell(message: Message, column: str) -> str:

@@ -13,8 +13,8 @@ from dashboard.wording import plural
 from engine.errors import InputError
 from engine.jobs import RunFolder
 from engine.workbench import Slot, Workbench
-from engine.workbench.attaching import Offer, can_be_attached, offers_for
-from engine.workbench.ties import tie
+from engine.workbench.notebook.attaching import Offer, can_be_attached, offers_for
+from engine.workbench.notebook.ties import tie
 
 _PARAMETER = "attach"
 

@@ -13,9 +13,11 @@ from dashboard.markup import Target, badge, joined, link, quoted, tag
 from dashboard.wording import GRADE_LABELS, period_title, plural, span, title_of
 from engine.jobs import TRUST_FITS, RunStore
 from engine.runs.schema import Described, Episode, QuietEpisode
-from engine.workbench import CHANCE, FAIR, FIRM, ORDINARY, Workbench, rankings, timeline
-from engine.workbench.headlines import Headline, headlines_of
-from engine.workbench.storylines import Storyline
+from engine.workbench import CHANCE, FAIR, FIRM, ORDINARY, Workbench
+from engine.workbench.events import timeline
+from engine.workbench.events.headlines import Headline, headlines_of
+from engine.workbench.events.storylines import Storyline
+from engine.workbench.messages import rankings
 
 _MOST_LISTED, _MOST_HEADLINES = 100, 40
 _LISTED_BELOW_CHANCE = 15

@@ -17,9 +17,10 @@ from engine.archive import APPARATUS, DOUBT, ORIGINAL_TEXT, place_of
 from engine.errors import InputError
 from engine.jobs import RunFolder
 from engine.runs.schema import METADATA_PREFIX, Message
-from engine.workbench import KeptMends, MendingDesk, Ranking, Workbench, rankings, unfitted_mends
-from engine.workbench.concordance import opened_hit
-from engine.workbench.reading import Credits, Marks, credits_of, marks_of_words, similar_to
+from engine.workbench import KeptMends, MendingDesk, Ranking, Workbench, unfitted_mends
+from engine.workbench.messages import rankings
+from engine.workbench.messages.reading import Credits, Marks, credits_of, marks_of_words, similar_to
+from engine.workbench.search.concordance import opened_hit
 
 _ORIGINAL = METADATA_PREFIX + ORIGINAL_TEXT
 _SHOWN_ELSEWHERE = {METADATA_PREFIX + name for name in (ORIGINAL_TEXT, *APPARATUS)}

@@ -10,8 +10,9 @@ from dashboard.components.query_hints import hint_at_operators
 from dashboard.markup import joined, link, marked, note, row, table, tag
 from engine.errors import InputError
 from engine.runs.schema import Described, Message
-from engine.workbench import Ranking, Workbench, rankings
-from engine.workbench.reading import Marks, marks_of
+from engine.workbench import Ranking, Workbench
+from engine.workbench.messages import rankings
+from engine.workbench.messages.reading import Marks, marks_of
 
 _PAGE = 10
 _MEASURES = {"relevance": ".1f", "match": ".0%", "hits": ",.0f"}

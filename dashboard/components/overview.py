@@ -11,7 +11,7 @@ from dashboard.markup import Target, link, tag
 from dashboard.wording import headline, period
 from engine.runs.schema import CapsuleTopic
 from engine.workbench import Workbench
-from engine.workbench.overview import ORDERS, Glance, Order
+from engine.workbench.topics.overview import ORDERS, Glance, Order
 
 Topic = TypeVar("Topic", bound=CapsuleTopic)
 _VIEW = "overview"

@@ -7,7 +7,7 @@ from dashboard.components.visit import number_in_url
 from dashboard.markup import Target
 from engine.runs.schema import Story
 from engine.workbench import Workbench
-from engine.workbench.storylines import Storyline
+from engine.workbench.events.storylines import Storyline
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from dashboard.markup import joined, link, quoted, row, table, tag
 from dashboard.wording import period, plural, span, title_of
 from engine.runs.schema import Episode
 from engine.workbench import Ranking, Workbench
-from engine.workbench.storylines import (
+from engine.workbench.events.storylines import (
     Step,
     Storyline,
     changed_episodes,

@@ -17,7 +17,7 @@ from dashboard.wording import plural
 from engine.runs.schema import CapsuleTopic, HierarchyTopic
 from engine.settings import Interval
 from engine.workbench import Workbench
-from engine.workbench.search import uses_of_phrase
+from engine.workbench.search.answers import uses_of_phrase
 
 Key = TypeVar("Key")
 Thing = TypeVar("Thing")

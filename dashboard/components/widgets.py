@@ -15,7 +15,7 @@ from dashboard.markup import Target, asset, joined, link, tag
 from dashboard.wording import plural
 from engine.errors import InputError
 from engine.jobs import JobName, RunFolder, RunStore
-from engine.workbench.exports import as_csv
+from engine.workbench.exports.tables import as_csv
 
 Choice = TypeVar("Choice", bound=str)
 _CHART_CONFIG = {

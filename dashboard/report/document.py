@@ -12,10 +12,11 @@ from dashboard.markup import asset, marked, quoted
 from dashboard.noted import noted_things
 from engine.runs.schema import Episode, Message
 from engine.settings import Settings
-from engine.workbench import SHOWN_TERMS, Workbench, rankings, unfitted_mends
-from engine.workbench.headlines import headlines_of
-from engine.workbench.reading import marks_of
-from engine.workbench.storylines import chronology_of, main_storylines, storylines_of
+from engine.workbench import SHOWN_TERMS, Workbench, unfitted_mends
+from engine.workbench.events.headlines import headlines_of
+from engine.workbench.events.storylines import chronology_of, main_storylines, storylines_of
+from engine.workbench.messages import rankings
+from engine.workbench.messages.reading import marks_of
 
 _EPISODES, _MESSAGES, _STORYLINES = 20, 5, 5
 _TEMPLATES = Environment(

@@ -10,22 +10,18 @@ import streamlit as st
 from dashboard.components import drafts, mend_list, navigation, widgets
 from dashboard.components.visit import Visit, remember_parameters
 from dashboard.markup import tag
-from dashboard.pages import (
-    archive,
-    compare,
-    contrast,
-    coverage,
-    entities,
-    events,
-    fit,
-    glossary,
-    hierarchy,
-    notebook,
-    runs,
-    search,
-    topics,
-    trends,
-)
+from dashboard.pages import glossary
+from dashboard.pages.archive import coverage, runs
+from dashboard.pages.archive import page as archive
+from dashboard.pages.events import page as events
+from dashboard.pages.fit import compare
+from dashboard.pages.fit import page as fit
+from dashboard.pages.notebook import page as notebook
+from dashboard.pages.people import senders as entities
+from dashboard.pages.search import contrast, trends
+from dashboard.pages.search import page as search
+from dashboard.pages.topics import general as topics
+from dashboard.pages.topics import hierarchy
 from engine.errors import InputError
 from engine.jobs import RunFolder, RunStore
 

@@ -13,8 +13,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from engine.analysis.chronology.storylines import profiles, storyline_numbers
 from engine.analysis.events.grades import Levels
-from engine.analysis.events.storylines import profiles, storyline_numbers
 from engine.analysis.messages.places import coordinate_columns, sender_places
 from engine.analysis.topics.topic_tables import with_common
 from engine.capsule.model import CapsuleModel

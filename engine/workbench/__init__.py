@@ -3,10 +3,10 @@
 The names here are those of the lower packages that a front end shows or offers.
 """
 
+from engine.analysis.chronology.matching import FAINT, FOUND
 from engine.analysis.events.comparison import LEADING_EPISODES
 from engine.analysis.events.decays import GRID as SUGGEST_GRID
 from engine.analysis.events.grades import CHANCE, FAIR, FIRM, FRAGILE, ORDINARY
-from engine.analysis.events.matching import FAINT, FOUND
 from engine.analysis.messages.passages import Piece
 from engine.analysis.terms import SHOWN_TERMS
 from engine.capsule.decay import decay_weights
@@ -18,11 +18,11 @@ from engine.runs.kept_mends import KeptMends, fitted_mends, unfitted_mends
 from engine.runs.note_files import runs_with_notes_of
 from engine.runs.notes import Note, Notes
 from engine.sprite.hierarchy import default_sizes
+from engine.workbench.archive.mending import MendingDesk
+from engine.workbench.archive.preview import Preview, saved_table
 from engine.workbench.bench import Workbench
-from engine.workbench.mending import MendingDesk
+from engine.workbench.messages.rankings import Ranking
 from engine.workbench.narrowing import Narrowing
-from engine.workbench.preview import Preview, saved_table
-from engine.workbench.query import Query
-from engine.workbench.rankings import Ranking
-from engine.workbench.slots import Slot
-from engine.workbench.tree import ASIDE, Tree
+from engine.workbench.notebook.slots import Slot
+from engine.workbench.search.query import Query
+from engine.workbench.topics.tree import ASIDE, Tree

@@ -17,9 +17,9 @@ from engine.runs.saved_hierarchy import shown_settings
 from engine.runs.schema import rows_of
 from engine.settings import Settings
 from engine.workbench.keeping import kept, shelf_for
-from engine.workbench.notebook import Notebook
-from engine.workbench.query import Query
-from engine.workbench.tree import Tree
+from engine.workbench.notebook.notebook import Notebook
+from engine.workbench.search.query import Query
+from engine.workbench.topics.tree import Tree
 
 
 def blank_of(column: str) -> str:

@@ -5,7 +5,7 @@ from functools import wraps
 from itertools import product
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from engine.workbench.notebook import Notebook
+from engine.workbench.notebook.notebook import Notebook
 
 if TYPE_CHECKING:
     from engine.workbench.bench import Workbench

@@ -17,9 +17,9 @@ from engine.corpus.matrices import Integers
 from engine.runs.schema import EntityTopic, GeneralTopic, HierarchyTopic
 from engine.settings import Interval
 from engine.workbench.bench import Workbench, blank_of
+from engine.workbench.messages.rankings import Ranking
 from engine.workbench.periods import Periods, periods_between
-from engine.workbench.rankings import Ranking
-from engine.workbench.tree import Tree
+from engine.workbench.topics.tree import Tree
 
 _OTHERS = "(others)"
 _TREND_POINTS = 160

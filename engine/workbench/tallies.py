@@ -9,9 +9,9 @@ from engine.corpus.matrices import Doubles, Integers, largest
 from engine.corpus.search_words import folded
 from engine.runs.schema import EntityTopic, Episode, GeneralTopic
 from engine.workbench.bench import Workbench
-from engine.workbench.query import Query
-from engine.workbench.rankings import Ranking
-from engine.workbench.search import folded_terms
+from engine.workbench.messages.rankings import Ranking
+from engine.workbench.search.answers import folded_terms
+from engine.workbench.search.query import Query
 
 TopicShares = list[tuple[GeneralTopic, float]]
 _LEADING_TOPICS, _LEADING_SENDERS, _NEAREST_SENDERS, _EXPLAINED_WORDS = 3, 4, 5, 2

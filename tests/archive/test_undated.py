@@ -13,9 +13,10 @@ from engine.corpus.perspective import choose_perspective
 from engine.errors import InputError
 from engine.runs.results import Results
 from engine.settings import Settings
-from engine.workbench import Preview, Workbench, rankings
-from engine.workbench.citations import cited_date
-from engine.workbench.exports import starred_as_ris
+from engine.workbench import Preview, Workbench
+from engine.workbench.exports.citations import cited_date
+from engine.workbench.exports.tables import starred_as_ris
+from engine.workbench.messages import rankings
 
 LETTERS = "date,text\n1850-03-04,Ice\nbefore 1849,Thaw\n1850,Rain\n,Hail\n1851-02-01,Snow\n"
 MAIL = "From a\nFrom: Ann\nDate: 4 Mar 2001 10:00 +0000\n\nIce\n\nFrom a\nFrom: Ann\nSubject: Weather\n\nThaw\n"

@@ -1,7 +1,7 @@
 import pytest
 
 from dashboard.markup import quoted
-from engine.workbench.headlines import Headline
+from engine.workbench.events.headlines import Headline
 
 
 @pytest.mark.parametrize(

@@ -19,8 +19,8 @@ from engine.jobs import dispatch
 from engine.jobs.trust import check_trust
 from engine.runs.results import Results
 from engine.workbench.bench import Workbench
-from engine.workbench.exports import TABLE_NAMES, exported_table
-from engine.workbench.notebook import Notebook
+from engine.workbench.exports.tables import TABLE_NAMES, exported_table
+from engine.workbench.notebook.notebook import Notebook
 from tests.waiting import ended, wait_until
 
 ROOT = Path(__file__).parents[2]

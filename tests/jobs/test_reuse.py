@@ -6,7 +6,7 @@ from engine.capsule.needs import Size, estimate_needs
 from engine.jobs import hierarchy_job, pipeline
 from engine.runs.folder import RunFolder
 from engine.runs.saved_hierarchy import shown_hierarchy
-from engine.workbench.exports import TABLE_NAMES
+from engine.workbench.exports.tables import TABLE_NAMES
 from tests.noting import noted, on_message, write
 
 FIRST = ["--max-iter", 5, "--hierarchy-iterations", 20, "--stop-word", "harbour", "--seed", 3]

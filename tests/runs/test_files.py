@@ -16,8 +16,9 @@ from engine import files
 from engine.jobs import replace_run
 from engine.runs import formats
 from engine.runs.results import Results
-from engine.workbench import Workbench, comparing
-from engine.workbench.exports import exported_files, exported_tables
+from engine.workbench import Workbench
+from engine.workbench.events import comparing
+from engine.workbench.exports.tables import exported_files, exported_tables
 from tests.noting import on_message, write
 
 

@@ -14,9 +14,9 @@ from engine.runs.note_files import load_notes
 from engine.runs.notes import Note, Notes
 from engine.runs.results import Results
 from engine.workbench import MendingDesk, Workbench
-from engine.workbench.chronology import matched_chronology
+from engine.workbench.events.known_events import matched_chronology
+from engine.workbench.events.storylines import chronology_of, storylines_of
 from engine.workbench.narrowing import Narrowing
-from engine.workbench.storylines import chronology_of, storylines_of
 from tests.noting import episode_about, noted, on_message, write
 
 FIXTURES = Path(__file__).parent

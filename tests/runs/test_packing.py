@@ -8,7 +8,7 @@ import engine
 from engine.runs.packing import pack_run
 from engine.runs.results import Results
 from engine.workbench.bench import Workbench
-from engine.workbench.exports import exported_table
+from engine.workbench.exports.tables import exported_table
 from tests.noting import on_episode, write
 
 

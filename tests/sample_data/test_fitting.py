@@ -3,7 +3,7 @@ import pandas as pd
 import engine
 from dashboard.server.sample import sample_run as opened_sample
 from engine.jobs.store import RunStore
-from engine.workbench.exports import TABLE_NAMES
+from engine.workbench.exports.tables import TABLE_NAMES
 from sample_data import TIMELINE
 from sample_data.fitting import timeline_of
 from tests.noting import noted, on_message, write

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from engine.workbench.citations import Source, as_ris, footnote, guess_citing
+from engine.workbench.exports.citations import Source, as_ris, footnote, guess_citing
 
 LETTER = {"id": "7", "day": 715_000, "precision": "day", "author": "Ann", "recipient": "Tom", "subject": "Rain"}
 OPENING = "Ann to Tom, “Rain”, 9 August 1958, "

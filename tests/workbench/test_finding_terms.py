@@ -16,10 +16,11 @@ from engine.corpus.tokens import tokenise
 from engine.runs.folder import RunFolder
 from engine.runs.saved_messages import SavedMessages
 from engine.runs.search_index import SearchIndex
-from engine.workbench import Query, Workbench, rankings, tallies
-from engine.workbench.concordance import collocates, concordance, opened_hit
-from engine.workbench.query import query_for
-from engine.workbench.search import search
+from engine.workbench import Query, Workbench, tallies
+from engine.workbench.messages import rankings
+from engine.workbench.search.answers import search
+from engine.workbench.search.concordance import collocates, concordance, opened_hit
+from engine.workbench.search.query import query_for
 
 # What is typed, and a message with what it must find between bars.
 WRITTEN_OTHERWISE = [

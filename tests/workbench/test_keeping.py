@@ -1,5 +1,5 @@
 from engine.workbench import Narrowing, Workbench
-from engine.workbench.storylines import storylines_of
+from engine.workbench.events.storylines import storylines_of
 from tests.noting import episode_about, on_episode, write
 
 

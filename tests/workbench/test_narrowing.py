@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 import engine
 from engine.jobs.pipeline import fit_saved
 from engine.runs.results import Results
-from engine.workbench import Narrowing, Query, Workbench, rankings, series
-from engine.workbench.coverage import coverage_of
-from engine.workbench.storylines import storylines_of
+from engine.workbench import Narrowing, Query, Workbench, series
+from engine.workbench.archive.coverage import coverage_of
+from engine.workbench.events.storylines import storylines_of
+from engine.workbench.messages import rankings
 from tests.noting import episode_about
 
 DATES = st.sampled_from(["", "1908-03", "1908-03-11", "1908-06-17", "1908-09-23", "1908"])

@@ -10,8 +10,8 @@ from dashboard.report.document import report_html
 from engine.archive.reading import read_archive
 from engine.jobs.pipeline import fit_saved
 from engine.workbench import Workbench
-from engine.workbench.chronology import matched_chronology, save_chronology
-from engine.workbench.exports import exported_files, exported_table
+from engine.workbench.events.known_events import matched_chronology, save_chronology
+from engine.workbench.exports.tables import exported_files, exported_table
 from tests.noting import episode_about, noted, on_episode, on_message, write
 
 QUICK = engine.Settings(hierarchy=False, max_iter=3)

@@ -8,10 +8,10 @@ import pytest
 from engine.jobs import fit_run_hierarchy, fit_saved, refit, save_hierarchy_settings
 from engine.runs.results import Results
 from engine.workbench import ASIDE, Workbench
-from engine.workbench.attaching import can_be_attached, offers_for
-from engine.workbench.exports import exported_table
-from engine.workbench.storylines import move_episode, slot_of, storylines_of
-from engine.workbench.ties import tie
+from engine.workbench.events.storylines import move_episode, slot_of, storylines_of
+from engine.workbench.exports.tables import exported_table
+from engine.workbench.notebook.attaching import can_be_attached, offers_for
+from engine.workbench.notebook.ties import tie
 from tests.noting import episode_about, noted, on_episode, write
 
 

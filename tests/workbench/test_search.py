@@ -16,10 +16,11 @@ from engine.errors import InputError
 from engine.runs.folder import RunFolder
 from engine.runs.saved_messages import SavedMessages
 from engine.runs.search_index import SearchIndex
-from engine.workbench import Narrowing, Query, Workbench, rankings, series
-from engine.workbench.concordance import collocates, concordance, episodes_touched
-from engine.workbench.contrast import Contrast, log_odds_z
-from engine.workbench.search import search, uses_of_phrase, variants
+from engine.workbench import Narrowing, Query, Workbench, series
+from engine.workbench.messages import rankings
+from engine.workbench.search.answers import search, uses_of_phrase, variants
+from engine.workbench.search.concordance import collocates, concordance, episodes_touched
+from engine.workbench.search.contrast import Contrast, log_odds_z
 from tests.noting import episode_about
 
 TEXTS = [

@@ -6,13 +6,13 @@ import pytest
 import engine
 from dashboard.noted import noted_things
 from dashboard.report.document import report_html
-from engine.analysis.events.clauses import quotable_spans
-from engine.analysis.events.headlines import choose_headline
+from engine.analysis.chronology.clauses import quotable_spans
+from engine.analysis.chronology.headlines import choose_headline
 from engine.corpus.capitals import written_forms, written_phrases
 from engine.corpus.vocabulary import terms_in
 from engine.workbench import Workbench
-from engine.workbench.headlines import distinct_headlines, headlines_of
-from engine.workbench.storylines import chronology_of, join, move_episode, slot_of, storylines_of, undo_changes
+from engine.workbench.events.headlines import distinct_headlines, headlines_of
+from engine.workbench.events.storylines import chronology_of, join, move_episode, slot_of, storylines_of, undo_changes
 from sample_data import EVENTS
 from tests.noting import episode_about, on_episode, write
 

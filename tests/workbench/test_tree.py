@@ -9,8 +9,9 @@ from dashboard.report.document import report_html
 from engine.analysis.topics.parents import parents_table
 from engine.analysis.topics.profiles import profiles
 from engine.jobs import fit_run_hierarchy, save_hierarchy_settings
-from engine.workbench import ASIDE, Workbench, overview
-from engine.workbench.exports import exported_table
+from engine.workbench import ASIDE, Workbench
+from engine.workbench.exports.tables import exported_table
+from engine.workbench.topics import overview
 
 
 def refit(results, *, stop=False, **changes):

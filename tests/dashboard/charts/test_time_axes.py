@@ -12,7 +12,8 @@ from dashboard.charts.style import DAY_MILLISECONDS
 from dashboard.charts.timeline import share_figure, timeline_figure, volume_figure
 from dashboard.charts.trends import trends_figure
 from engine.runs.schema import Event
-from engine.workbench import Narrowing, Query, Workbench, rankings, series
+from engine.workbench import Narrowing, Query, Workbench, series
+from engine.workbench.messages import rankings
 
 FIRST_DAY = date(1800, 1, 1).toordinal()
 

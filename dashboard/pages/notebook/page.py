@@ -1,0 +1,62 @@
+"""The Notebook page: everything that the reader has named, starred or noted, and the ways to take it away."""
+
+import io
+import zipfile
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from dashboard.components import widgets
+from dashboard.components.attaching import noted_line, show_attached, show_unplaced
+from dashboard.components.messages import show_messages
+from dashboard.components.visit import Visit
+from dashboard.noted import noted_things
+from dashboard.report.document import report_html
+from engine.jobs import RunFolder
+from engine.workbench import Ranking, Workbench
+from engine.workbench.exports.tables import as_csv, as_workbook, exported_tables, starred_as_ris
+from engine.workbench.messages.reading import marks_of_words
+
+
+def show(visit: Visit) -> None:
+    bench = visit.workbench()
+    messages = bench.notebook.messages()
+    widgets.heading("Notebook", bench.run)
+    st.caption("Every run of this archive shares this notebook.")
+    _offer_downloads(bench.run, any_starred=bool(messages["starred"].any()))
+    things = list(noted_things(bench))
+    named, starred = st.columns([3, 7], gap="medium")
+    with named:
+        st.subheader("Events and topics")
+        if lines := [noted_line(noted) for noted in things if noted.target]:
+            widgets.linked("noted", *lines)
+        else:
+            widgets.notice("Nothing yet. Open an event or a topic, and choose Name and note.")
+    with starred:
+        st.subheader("Starred and noted messages")
+        if messages.empty:
+            widgets.notice("Nothing yet. Open a message and tick Star, and it will be here with its footnote.")
+        else:
+            show_messages(bench, Ranking.unscored(messages.index), marks_of_words(bench, {}))
+        show_unplaced(bench, [noted for noted in things if not noted.target])
+        show_attached(bench)
+
+
+def _offer_downloads(run: RunFolder, *, any_starred: bool) -> None:
+    def offer(label: str, file_name: str, make: Callable[[Workbench], bytes], **options: Any) -> None:
+        # The notes are read at the click, since another tab may have written since this page was drawn.
+        st.download_button(label, lambda: make(Workbench.open(run)), file_name, on_click="ignore", **options)
+
+    with st.container(horizontal=True):
+        offer("Download the report", "report.html", report_html, type="primary")
+        offer("Tables for Excel", "tables.xlsx", lambda bench: as_workbook(exported_tables(bench)))
+        offer("Tables as CSV", "tables.zip", _tables_as_zip)
+        offer("Starred messages for Zotero", "starred.ris", starred_as_ris, disabled=not any_starred)
+
+
+def _tables_as_zip(bench: Workbench) -> bytes:
+    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as packed:
+        for name, table in exported_tables(bench).items():
+            packed.writestr(f"{name}.csv", as_csv(table, for_excel=True))
+    return content.getvalue()

@@ -1,0 +1,135 @@
+"""The Search page: a word or a phrase in context, over time, and in the model."""
+
+from collections.abc import Iterator
+
+import streamlit as st
+from markupsafe import Markup
+
+from dashboard.charts.style import BLUE
+from dashboard.charts.timeline import volume_figure
+from dashboard.components import narrowing, widgets
+from dashboard.components.links import episode_links, sender_link, topic_links
+from dashboard.components.messages import show_filterable
+from dashboard.components.query_hints import hint_at_operators
+from dashboard.components.visit import Visit, follow
+from dashboard.markup import fact, joined, link, row, table, tag, term_chips, with_share
+from dashboard.pages.search import views as search_views
+from dashboard.wording import off_the_timeline, plural
+from engine.workbench import Query, Ranking, Workbench, series, tallies
+from engine.workbench.exports.tables import found_table
+from engine.workbench.messages import rankings
+from engine.workbench.messages.reading import Marks
+from engine.workbench.search.answers import variants
+
+_SYNTAX = {
+    "fire city": "Both words",
+    '"great fire"': "The phrase",
+    "burn*, *burg": "Any letters in place of the star",
+    "fire OR smoke": "Either word",
+    "fire -ship": "The first and not the second. NOT does the same",
+    "fire NEAR/5 city": "At most five words between them",
+    "(fire OR smoke) city": "Either of those in brackets, and the other word",
+}
+_VIEWS = {
+    "messages": "Messages",
+    "lines": "In context",
+    "words": "Words near it",
+    "breakdown": "Breakdown",
+    "episodes": "Episodes",
+}
+_OFF_THE_TIMELINE = "They have no date, one too vague for the interval, or no word that the model counts."
+_IDEAS = 8
+
+
+def show(visit: Visit) -> None:
+    bench = visit.workbench()
+    widgets.heading("Search", bench.run)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        written = widgets.url_text("Search", "q", placeholder="A word, or a phrase", label_visibility="collapsed")
+        narrowing.ask(bench)
+    part = narrowing.in_url(bench)
+    narrowing.announce(visit, bench, part)
+    if not written:
+        leading = [episode.terms[0] for episode in list(bench.episodes.values())[:_IDEAS] if len(episode.terms)]
+        invitation = tag("p", "Or start from one of these:", css="faint") if leading else None
+        widgets.linked("ideas", invitation, term_chips(dict.fromkeys(leading)), _syntax())
+        return
+    query, bench = bench.query(written), part.view(bench)
+    hint_at_operators("q", query)
+    with st.spinner("Searching. A run's first search may have to index it."):
+        found = rankings.found_by(bench, query)
+    if not found:
+        widgets.notice("No message has that.")
+        widgets.linked("found", *_spellings(bench, query), _syntax())
+        return
+    off = off_the_timeline(bench, found)
+    counted = [
+        tag("strong", plural(len(found), "message")),
+        off and tag("span", off, title=_OFF_THE_TIMELINE),
+        plural(int(found.scores.sum()), "hit"),
+    ]
+    others = [
+        link({"page": page, "q": written}, label)
+        for page, label in (("trends", "Its trend"), ("contrast", "Contrast two groups"))
+    ]
+    widgets.linked("found", tag("p", joined(", ", counted), " · ", joined(" · ", others)), *_spellings(bench, query))
+    chart = st.container()  # filled last, since the browser takes longest over it
+    with (line := st.container(horizontal=True, vertical_alignment="center")):
+        view = widgets.views("views", "view", _VIEWS)
+    if view == "lines":
+        search_views.show_lines(bench, query, found)
+    elif view == "words":
+        search_views.show_collocates(bench, query, found)
+    elif view == "breakdown":
+        search_views.show_breakdown(bench, found)
+    elif view == "episodes":
+        search_views.show_episodes(bench, query, found)
+    else:
+        show_filterable(bench, found, Marks(query.hits_in, {}), line, searchable=False)
+    with line:
+        widgets.download("Download all", lambda: found_table(bench, found), "found.csv")
+    widgets.linked("in-the-model", *_in_the_model(bench, query))
+    with chart:
+        _show_frequency(bench, found)
+
+
+def _syntax() -> Markup:
+    return table(["Write", "For messages with"], (row(*example) for example in _SYNTAX.items()), "brief")
+
+
+def _spellings(bench: Workbench, query: Query) -> Iterator[Markup | None]:
+    for phrase, others in variants(bench, query).items():
+        links = (
+            joined(
+                " ",
+                [link({"q": query.with_alternatives(phrase, [word])}, word), tag("span", f"{count:,}", css="faint")],
+            )
+            for word, count in others.items()
+        )
+        every = link({"q": query.with_alternatives(phrase, list(others))}, "all of these") if len(others) > 1 else None
+        yield fact(f"Add other spellings of “{phrase.text}”", *links, every)
+
+
+def _show_frequency(bench: Workbench, found: Ranking) -> None:
+    frequency, key = series.hits_over_time(bench, found), f"frequency-{len(bench.shown_events)}-{len(found)}"
+
+    def clicked() -> None:
+        for point in st.session_state[key].selection.points[:1]:
+            first, last = point["customdata"].split()
+            follow({"from": first, "to": last})
+
+    figure, reading = (
+        volume_figure(frequency, bench.interval, BLUE),
+        "How many messages have it. Click a bar for its hits.",
+    )
+    widgets.chart(figure, "frequency", frequency, reading, drawing=key, on_select=clicked, selection_mode="points")
+
+
+def _in_the_model(bench: Workbench, query: Query) -> Iterator[Markup | None]:
+    if not (uses := tallies.uses_of_words(bench, query)):
+        yield tag("p", "The model does not count this: it is too rare or too common.", css="faint")
+    for use in uses:
+        whose = f" of “{use.word}”" if len(set(query.words)) > 1 else ""
+        yield fact(f"Events{whose}", *episode_links(bench, use.episodes))
+        yield fact(f"General topics{whose}", *topic_links(use.topics))
+        yield fact(f"Habitual users{whose}", *(with_share(sender_link(name), share) for name, share in use.senders))
