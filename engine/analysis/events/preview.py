@@ -1,0 +1,23 @@
+"""The timeline under any decay, at once: from the counts alone, or with a fit that is still going on."""
+
+from engine.analysis.events.explained import event_credit
+from engine.analysis.events.strength import bursts, strength
+from engine.analysis.events.witnesses import Witnesses
+from engine.capsule.model import CapsuleModel
+from engine.corpus.corpus import Corpus
+from engine.corpus.matrices import Doubles, with_values
+
+
+class StrengthPreview:
+    """Counts once what no decay changes, so keep it between calls. Threads may share it."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self._witnesses = Witnesses(corpus)
+        self._usage = self._witnesses.count(corpus.intervals)
+
+    def strengths(self, decay: Doubles, model: CapsuleModel | None = None) -> Doubles:
+        """Compute each interval's strength. `decay` is f by lag, and is the model's own if there is one."""
+        evidence = bursts(self._witnesses.corpus, self._usage, decay)
+        if model is not None:
+            evidence = with_values(evidence, evidence.data * event_credit(self._witnesses, model, evidence))
+        return strength(evidence)
