@@ -1,5 +1,7 @@
 """The timeline under any decay, at once: from the counts alone, or with a fit that is still going on."""
 
+from scipy import sparse
+
 from engine.analysis.events.explained import event_credit
 from engine.analysis.events.strength import bursts, strength
 from engine.analysis.events.witnesses import Witnesses
@@ -15,9 +17,13 @@ class StrengthPreview:
         self._witnesses = Witnesses(corpus)
         self._usage = self._witnesses.count(corpus.intervals)
 
-    def strengths(self, decay: Doubles, model: CapsuleModel | None = None) -> Doubles:
-        """Compute each interval's strength. `decay` is f by lag, and is the model's own if there is one."""
+    def evidence(self, decay: Doubles, model: CapsuleModel | None = None) -> sparse.csr_array:
+        """Compute the evidence as interval × term. `decay` is f by lag, and is the model's own if there is one."""
         evidence = bursts(self._witnesses.corpus, self._usage, decay)
-        if model is not None:
-            evidence = with_values(evidence, evidence.data * event_credit(self._witnesses, model, evidence))
-        return strength(evidence)
+        if model is None:
+            return evidence
+        return with_values(evidence, evidence.data * event_credit(self._witnesses, model, evidence))
+
+    def strengths(self, decay: Doubles, model: CapsuleModel | None = None) -> Doubles:
+        """Compute each interval's strength."""
+        return strength(self.evidence(decay, model))
