@@ -8,9 +8,9 @@ from engine.archive.unpacking import File
 _BEFORE_SUFFIX = re.compile(r"(?=\.[^./]+(?:\.gz)?$)|$")
 
 
-def distinctly_named(files: Iterable[File]) -> Iterator[File]:
+def distinctly_named(files: Iterable[File], earlier_names: Iterable[str] = ()) -> Iterator[File]:
     """Number a repeated name as a file manager does: letters.csv, then letters (2).csv."""
-    taken: set[str] = set()
+    taken = set(earlier_names)
     for file in files:
         name, number = file.name, 1
         while name in taken:

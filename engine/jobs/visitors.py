@@ -4,6 +4,7 @@ import hashlib
 import shutil
 import time
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
 from engine.archive.messages import Archive
@@ -30,7 +31,8 @@ class VisitorStore(RunStore):
         visitors = home / "visitors"
         folder = visitors / hashlib.sha256(token.encode()).hexdigest()[:32]
         remove_expired(home)
-        if not folder.exists() and sum(1 for _ in visitors.glob("*/runs/[!.]*")) >= MOST_RUNS_IN_ALL:
+        held = chain(visitors.glob("*/runs/[!.]*"), visitors.glob("*/runs/.upload/upload.json"))
+        if not folder.exists() and len(list(held)) >= MOST_RUNS_IN_ALL:
             raise InputError("The demo is full at the moment. Try again in a few hours.")
         super().__init__(folder)
         folder.touch()

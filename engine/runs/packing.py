@@ -1,5 +1,6 @@
 """A run as one zip file, to open on another computer."""
 
+import io
 import re
 import shutil
 import zipfile
@@ -24,6 +25,14 @@ def pack_run(run: RunFolder, packed: IO[bytes]) -> None:
         for path in sorted(run.path.rglob("*")):
             if _MEMBER.fullmatch(name := path.relative_to(run.path).as_posix()):
                 members.write(path, name)
+
+
+def is_packed_run(content: bytes) -> bool:
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as members:
+            return {MANIFEST, "read/messages.parquet"} <= set(members.namelist())
+    except ZIP_FAULTS:
+        return False
 
 
 def unpack_run(name: str, packed: IO[bytes], path: Path) -> RunFolder:

@@ -24,7 +24,7 @@ from engine.archive.formats.pdf.reader import PdfReader
 from engine.archive.formats.plain_text import PlainTextReader
 from engine.archive.formats.signal_export import SignalExportReader
 from engine.archive.formats.tei.edition import TeiReader
-from engine.archive.formats.unreadable import ClosedFormatReader, OtherXmlReader, PictureReader
+from engine.archive.formats.unreadable import ClosedFormatReader, OtherXmlReader, PictureReader, SavedRunReader
 from engine.archive.formats.web.epub import EpubReader
 from engine.archive.formats.web.pages import WebpageReader
 from engine.archive.formats.word import WordReader
@@ -38,6 +38,7 @@ from engine.settings import Settings
 
 # The first that claims a file reads it, so a special case stands above the general one. The last claims anything.
 READERS: list[type[Reader]] = [
+    SavedRunReader,
     ClosedFormatReader,
     PictureReader,
     EpubReader,

@@ -1,8 +1,9 @@
 """Files that can be recognised but not read. Each is refused with what to do about it."""
 
+from collections.abc import Iterable
 from typing import NoReturn
 
-from engine.archive.formats.contract import OpenedFile, Reader
+from engine.archive.formats.contract import Found, OpenedFile, Reader
 from engine.errors import InputError
 
 
@@ -20,6 +21,26 @@ class PictureReader(Reader):
 
     def read(self, file: OpenedFile) -> NoReturn:
         raise InputError.about(file.name, "is a picture with no text", "Run text recognition (OCR) on it first.")
+
+
+class SavedRunReader(Reader):
+    """A run's own tables would pass for messages, so one among the files stops the whole reading."""
+
+    def __init__(self) -> None:
+        self._run: str | None = None
+
+    def claims(self, file: OpenedFile) -> bool:
+        return file.name.endswith("/run.json") and b'"package_version"' in file.content
+
+    def read(self, file: OpenedFile) -> Iterable[Found]:
+        self._run = file.name.removesuffix("/run.json")
+        return ()
+
+    def finish(self) -> Iterable[Found]:
+        if self._run:
+            advice = "To open a downloaded run, give its .capsule.zip by itself to the dashboard's Archive page."
+            raise InputError.about(self._run, "is a saved run, and not an archive of messages", advice)
+        return ()
 
 
 class OtherXmlReader(Reader):
