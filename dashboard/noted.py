@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 from dashboard.markup import Target
 from engine.workbench import Slot, Workbench
-from engine.workbench.events.storylines import numbers_of
 from engine.workbench.notebook.placing import Place, family_of
 
 _KINDS = {
     "message": "Message",
     "interval": "Spike",
-    "story": "Story",
+    "story": "Part of an episode",
     "episode": "Episode",
     "storyline": "Storyline",
     "quiet": "Quiet episode",
@@ -56,11 +55,8 @@ def _target(bench: Workbench, place: Place) -> Target:
     match place.kind:
         case "episode":
             return {"page": "events", "story": bench.episodes[int(place.key)].story}
-        case "interval" | "story" | "quiet":
+        case "interval" | "story" | "quiet" | "storyline":
             return {"page": "events", place.kind: place.key}
-        case "storyline":
-            joined = (whole for whole, parts in numbers_of(bench)[1].items() if place.key in parts)
-            return {"page": "events", "storyline": next(joined)}
         case "sender":
             return {"page": "entities", "sender": place.key}
         case "general":

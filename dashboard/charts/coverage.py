@@ -7,13 +7,15 @@ from dashboard.markup import chart_text
 from engine.workbench import Workbench
 from engine.workbench.archive.coverage import Coverage
 
-_ROW_PIXELS, _LONGEST_NAME = 19, 40
+_ROW_PIXELS = 19
+_LONGEST_NAME = 40
 _FEWEST = "rgba(100, 165, 228, 0.3)"  # one message must not look like none, on a dark page either
 
 
 def coverage_figure(bench: Workbench, coverage: Coverage) -> go.Figure:
     """Draw a cell for each value and stretch of time. Gaps are outlined, and a dotted line marks a change."""
-    grid, names = coverage.grid, list(coverage.grid.index)
+    grid = coverage.grid
+    names = list(grid.index)
 
     def time(interval: int) -> str | int:
         return bench.events[min(interval, len(bench.events) - 1)].start if bench.interval else interval
@@ -31,11 +33,11 @@ def coverage_figure(bench: Workbench, coverage: Coverage) -> go.Figure:
     )
     figure = go.Figure(cells)
     for gap in coverage.gaps:
-        top, bottom = (names.index(gap.value),) * 2 if gap.value else (0, len(names) - 1)
-        x0, x1 = time(gap.first_interval), time(gap.last_interval + 1)
+        top = names.index(gap.value) if gap.value else 0
+        bottom = top if gap.value else len(names) - 1
         figure.add_shape(
-            x0=x0,
-            x1=x1,
+            x0=time(gap.first_interval),
+            x1=time(gap.last_interval + 1),
             y0=top - 0.45,
             y1=bottom + 0.45,
             line={"color": ORANGE, "width": 1.5},

@@ -2,42 +2,52 @@
 
 from collections.abc import Sequence
 from itertools import product
+from typing import NamedTuple
 
 import plotly.graph_objects as go
 
-from dashboard.charts.labels import LETTER_WIDTH, WIDTH
-from dashboard.charts.style import ORANGE, SERIES, STEADY
+from dashboard.charts.labels import LINE_HEIGHT, Anchor, Box, Room, across, label_box
+from dashboard.charts.style import GREEN, ORANGE, STEADY
 from dashboard.markup import chart_text
 from dashboard.wording import title_of
 from engine.workbench.events.storylines import Storyline
 
-_LANE_ROWS, _MOST_LANES, _LONGEST_LANE_LABEL = 3, 12, 30
+_ROWS = 3
+_MOST_LANES = 12
+_LONGEST_LABEL = 30
+_GAP_PIXELS = 10
+
+
+class _Spot(NamedTuple):
+    row: int
+    anchor: Anchor  # a label with its anchor on the left follows its lane
 
 
 def lane_traces(
     lanes: Sequence[Storyline], times: Sequence[object], first: int, open_lane: int | None
 ) -> list[go.Scatter]:
-    """Draw those that have room, the most important first, with a dot for each step. `first` is the first interval."""
-    rows, traces = _lane_rows(lanes, first, len(times)), []
-    if open_lane not in rows:  # only then, so that a click on a lane moves none
-        rows = _lane_rows(sorted(lanes, key=lambda line: line.storyline != open_lane), first, len(times))
-    for line in (line for line in lanes if line.storyline in rows):
-        row, side = rows[line.storyline]
-        places = [min(max(story.interval - first, 0), len(times) - 1) for story in line.stories]
+    """Draw those that have room, the most important first. `times` are the intervals' x, from interval `first` on."""
+    spots = _spots(lanes, first, len(times))
+    if open_lane not in spots:  # only then, so that a click on a lane moves none
+        spots = _spots(sorted(lanes, key=lambda line: line.storyline != open_lane), first, len(times))
+    traces = []
+    for line in lanes:
+        if (spot := spots.get(line.storyline)) is None:
+            continue
+        places = _places(line, first, len(times))
         texts = [""] * len(places)
-        texts[-1 if side == "right" else 0] = f" {chart_text(_lane_label(line))} "
+        texts[-1 if spot.anchor == "left" else 0] = f" {chart_text(_label(line))} "
         trace = go.Scatter(
             x=[times[place] for place in places],
-            y=[row] * len(places),
+            y=[spot.row] * len(places),
             yaxis="y3",
             customdata=[-line.storyline] * len(places),
             hovertext=f"Storyline: {chart_text(title_of(line, 4))}",
             text=texts,
-            textposition=f"middle {side}",
+            textposition="middle right" if spot.anchor == "left" else "middle left",
             textfont_size=14,
-            name="storyline",
             mode="lines+markers+text",
-            line={"color": ORANGE if line.storyline == open_lane else SERIES[2], "width": 3},
+            line={"color": ORANGE if line.storyline == open_lane else GREEN, "width": 3},
             marker={"size": [11 if story is line.peak else 6 for story in line.stories], "opacity": 1, "line_width": 0},
             **STEADY,
         )
@@ -45,24 +55,26 @@ def lane_traces(
     return traces
 
 
-def _lane_label(line: Storyline) -> str:
-    return title_of(line, 2)[:_LONGEST_LANE_LABEL]
+def _label(line: Storyline) -> str:
+    return title_of(line, 2)[:_LONGEST_LABEL]
 
 
-def _lane_rows(lanes: Sequence[Storyline], first: int, count: int) -> dict[int, tuple[int, str]]:
-    """The row of each lane that has room, and the side that its label is on."""
-    taken: list[tuple[int, float, float]] = []
-    rows: dict[int, tuple[int, str]] = {}
+def _places(line: Storyline, first: int, count: int) -> list[int]:
+    """The places of its dots among the intervals drawn. One that lies outside them is put at the edge."""
+    return [min(max(story.interval - first, 0), count - 1) for story in line.stories]
+
+
+def _spots(lanes: Sequence[Storyline], first: int, count: int) -> dict[int, _Spot]:
+    room = Room()
+    spots: dict[int, _Spot] = {}
     for line in lanes:
-        start, end = ((story.interval - first + 0.5) / count * WIDTH for story in (line.stories[0], line.stories[-1]))
-        width = len(_lane_label(line)) * LETTER_WIDTH + 20
-        spots = {"right": (start - 10, end + width), "left": (start - width, end + 10)}
-        for row, (side, (left, right)) in product(range(_LANE_ROWS), spots.items()):
-            clear = all(
-                row != other or right < other_left or left > other_right for other, other_left, other_right in taken
-            )
-            if clear and (right < WIDTH if side == "right" else left > 0) and len(rows) < _MOST_LANES:
-                taken.append((row, left, right))
-                rows[line.storyline] = row, side
+        places = _places(line, first, count)
+        start, end = across(places[0], count), across(places[-1], count)
+        label_xs: dict[Anchor, float] = {"left": end + _GAP_PIXELS, "right": start - _GAP_PIXELS}
+        for row, (anchor, x) in product(range(_ROWS), label_xs.items()):
+            label = label_box(_label(line), x, row * LINE_HEIGHT, anchor)
+            lane = Box(max(start - _GAP_PIXELS, 0), end, label.bottom, label.top)
+            if len(spots) < _MOST_LANES and room.claim(lane, label):
+                spots[line.storyline] = _Spot(row, anchor)
                 break
-    return rows
+    return spots

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from dashboard.charts.labels import WIDTH, Room, label_box
 from dashboard.charts.style import BLUE, GREY, ORANGE, finish
 from dashboard.markup import asset, chart_text
 
 _LEAST_DEGREES = 2
-_MAP_PIXELS = 1100, 360  # about what the plot has on a laptop
-_LETTER_PIXELS, _LINE_PIXELS = 6, 18
+_MAP_PIXELS = 360  # about the plot's height
 _MOST_LABELS = 30
 
 
@@ -61,21 +61,19 @@ def map_figure(places: pd.DataFrame, chosen: str) -> go.Figure:
 
 
 def _senders_with_room(places: pd.DataFrame, chosen: str, narrowing: float) -> set[str]:
-    """Plotly lets labels overlap, so the chosen sender and then the busiest take what room there is."""
-    width, height = np.ptp(_reach(places["longitude"])) * narrowing, np.ptp(_reach(places["latitude"]))
-    scale = min(_MAP_PIXELS[0] / width, _MAP_PIXELS[1] / height)
+    """The chosen sender and then the busiest are labelled. `narrowing` is a degree's width over its height."""
+    longitudes, latitudes = _reach(places["longitude"]), _reach(places["latitude"])
+    degree_pixels = min(WIDTH / narrowing / np.ptp(longitudes), _MAP_PIXELS / np.ptp(latitudes))
     queue = places.assign(chosen=places["sender"] == chosen).sort_values(["chosen", "messages"], ascending=False)
-    labels: dict[str, tuple[float, float]] = {}
-    for sender, longitude, latitude in queue[["sender", "longitude", "latitude"]].itertuples(index=False):
-        x, y = longitude * narrowing * scale, latitude * scale
-        if all(
-            abs(y - other_y) > _LINE_PIXELS or abs(x - other_x) > (len(sender) + len(other)) * _LETTER_PIXELS / 2
-            for other, (other_x, other_y) in labels.items()
+    room = Room()
+    named: set[str] = set()
+    for place in queue.itertuples():
+        x = WIDTH / 2 + (place.longitude - np.mean(longitudes)) * narrowing * degree_pixels
+        if len(named) < _MOST_LABELS and room.claim(
+            label_box(place.sender, x, place.latitude * degree_pixels, "center")
         ):
-            labels[sender] = x, y
-        if len(labels) == _MOST_LABELS:
-            break
-    return set(labels)
+            named.add(place.sender)
+    return named
 
 
 def _reach(degrees: pd.Series) -> tuple[float, float]:

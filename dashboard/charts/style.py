@@ -1,14 +1,23 @@
 """What the charts share."""
 
+from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 
 import plotly.graph_objects as go
 
-BLUE, ORANGE, GREY, PALE = "#2f74b5", "#d97a1e", "#9aa3ad", "rgba(74, 147, 217, 0.48)"
+from engine.runs.schema import Event
+from engine.settings import Interval
+
+BLUE = "#2f74b5"
+PALE = "rgba(74, 147, 217, 0.48)"
+ORANGE = "#d97a1e"
+GREEN = "#009e73"
+GREY = "#9aa3ad"
 # Okabe and Ito's colours, which readers with colour blindness can tell apart.
-SERIES = (BLUE, ORANGE, "#009e73", "#cc79a7", "#56b4e9", "#8c8c8c")
+SERIES = (BLUE, ORANGE, GREEN, "#cc79a7", "#56b4e9", "#8c8c8c")
 # For marks that can be clicked: the others must not fade when one is.
 STEADY = {"hoverinfo": "text", "unselected_marker_opacity": 1}
+MOST_BARS = 1000
 DAY_MILLISECONDS = 86_400_000
 _DAY = "%-d %b %Y"
 # Plotly would write "Sep 2", or a time of day after a zoom. The range is of the milliseconds between ticks.
@@ -31,6 +40,11 @@ def finish(figure: go.Figure, height: int) -> go.Figure:
 def midway(first_day: float, last_day: float) -> str:
     """Give the place on a date axis between two days, which are numbered from 1."""
     return (datetime.min + timedelta((first_day + last_day) / 2 - 1)).isoformat()
+
+
+def times_of(events: Sequence[Event], interval: Interval | None) -> list[str | int]:
+    """Give each interval's place on the axis: its first day or, in an archive without dates, its number."""
+    return [event.start if interval else event.interval for event in events]
 
 
 def _tick_whole_days(figure: go.Figure) -> None:

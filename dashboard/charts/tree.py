@@ -2,7 +2,6 @@
 
 import textwrap
 from collections.abc import Sequence
-from itertools import count, pairwise
 
 import numpy as np
 import plotly.graph_objects as go
@@ -17,71 +16,90 @@ from engine.workbench import Tree
 _LEAN_SCALE = ["rgb(110, 166, 216)", "rgb(232, 232, 228)", "rgb(235, 164, 94)"]
 _PARENT_COLOURS = ("#b9d3ea", "#f3d0a8", "#b4dfd0", "#e8c8dc", "#e9e3ac", "#cfd3d8")
 _CHOSEN_TILE = "#c8600a"  # it must show against every tile, and against the page in either theme
-_TREE_PIXELS = 1192, 367  # about what the plot has on a laptop
-_FRAME_PIXELS = 13, 33  # what a parent's border and heading take of its width and height
-_LETTER_PIXELS, _LINE_PIXELS, _ROW_PIXELS, _PADDING_PIXELS = 6.3, 17, 20, 8
-_MOST_LINES, _AXIS_LETTERS = 6, 36
+# In pixels: about what the plot has on a laptop, and what a parent's border and heading take of its tile.
+_TREE_WIDTH, _TREE_HEIGHT = 1192, 367
+_FRAME_WIDTH, _FRAME_HEIGHT = 13, 33
+_LETTER_PIXELS = 6.3
+_LINE_PIXELS = 17
+_ROW_PIXELS = 20
+_PADDING_PIXELS = 8
+_MOST_LINES = 6
+_AXIS_LETTERS = 36
 _STRONGEST_EFFECT = 2  # in doublings
 
 
 def tree_figure(tree: Tree, chosen: str) -> go.Figure:
     """Draw a box, with the id "parent-N" or "topic-N", for each subject. Its area is its share of the words."""
     topics, parents = tree.subjects, tree.branches
-    shares = [sum(topic.share for topic in tree.children(parent)) for parent in parents]
-    shares += [topic.share for topic in topics]
+    parent_shares = [sum(topic.share for topic in tree.children(parent)) for parent in parents]
+    topic_shares = [topic.share for topic in topics]
     ids = [f"parent-{parent.parent}" for parent in parents] + [f"topic-{topic.topic}" for topic in topics]
-    both: list[Parent | HierarchyTopic] = [*parents, *topics]
-    colours = [_PARENT_COLOURS[(box.parent - 1) % len(_PARENT_COLOURS)] for box in both]
+    boxes: list[Parent | HierarchyTopic] = [*parents, *topics]
+    colours = [_PARENT_COLOURS[(box.parent - 1) % len(_PARENT_COLOURS)] for box in boxes]
     if tree.summary["poles"]:  # given a colour scale of its own, Plotly paints the tree's root black
-        leans = np.array([box.lean for box in both], float)
+        leans = np.array([box.lean for box in boxes], float)
         reach = max(np.abs(leans[len(parents) :]).max(), 0.3)
         colours = sample_colorscale(_LEAN_SCALE, (0.5 + leans / reach / 2).clip(0, 1).tolist())
-    marker: dict[str, object] = {"colors": colours}
-    marker["line"] = {
-        "width": [4 if box == chosen else 1 for box in ids],
-        "color": [_CHOSEN_TILE if box == chosen else "white" for box in ids],
-    }
-    boxes = go.Treemap(
+    treemap = go.Treemap(
         ids=ids,
         parents=[""] * len(parents) + [f"parent-{topic.parent}" for topic in topics],
-        values=[0] * len(parents) + shares[len(parents) :],
-        labels=_labels(tree, shares[: len(parents)]),
-        hovertext=[_hover(box, share) for box, share in zip(both, shares, strict=True)],
+        values=[0] * len(parents) + topic_shares,
+        labels=_labels(tree, parent_shares),
+        hovertext=list(map(_hover, boxes, parent_shares + topic_shares)),
         hoverinfo="text",
-        marker=marker,
+        marker_colors=colours,
+        marker_line_width=[4 if box == chosen else 1 for box in ids],
+        marker_line_color=[_CHOSEN_TILE if box == chosen else "white" for box in ids],
         textfont={"color": "#222", "size": 13},
         pathbar_visible=False,
         root_color="rgba(0,0,0,0)",
     )
-    return finish(go.Figure(boxes), _TREE_PIXELS[1] + _FRAME_PIXELS[1]).update_layout(
-        margin={"l": 0, "r": 0, "t": 0, "b": 0}
-    )
+    figure = finish(go.Figure(treemap), _TREE_HEIGHT + _FRAME_HEIGHT)
+    return figure.update_layout(margin={"l": 0, "r": 0, "t": 0, "b": 0})
 
 
 def _tile_sizes(shares: Sequence[float], width: float, height: float) -> list[tuple[float, float]]:
-    """Give each tile's width and height as Plotly will: rows of the largest left, each as near to squares as can be."""
+    """Give each tile's width and height as Plotly will, by squarifying (Bruls, Huizing and van Wijk, 2000).
+
+    The largest tiles fill a row along the shorter side, for as long as each one more makes them squarer.
+    """
     areas = np.maximum(shares, 1e-6)
     areas = areas / areas.sum() * width * height
-    left, sizes = np.argsort(-areas, kind="stable").tolist(), dict[int, tuple[float, float]]()
-    while left:
+    waiting = np.argsort(-areas, kind="stable").tolist()
+    sizes = [(0.0, 0.0)] * len(shares)
+    while waiting:
         side = min(width, height)
-        skews = (np.abs(np.log(areas[left[:n]] * (side / areas[left[:n]].sum()) ** 2)).max() for n in count(1))
-        taken = next((n for n, (now, then) in enumerate(pairwise(skews), 1) if n == len(left) or then > now))
-        row, left = left[:taken], left[taken:]
-        depth, upright = areas[row].sum() / side, width >= height
-        sizes |= {at: (depth, areas[at] / depth) if upright else (areas[at] / depth, depth) for at in row}
-        width, height = (width - depth, height) if upright else (width, height - depth)
-    return [sizes[at] for at in range(len(shares))]
+        row = [waiting.pop(0)]
+        while waiting and _skew(areas[[*row, waiting[0]]], side) <= _skew(areas[row], side):
+            row.append(waiting.pop(0))
+        depth = areas[row].sum() / side
+        for tile in row:
+            length = areas[tile] / depth
+            sizes[tile] = (depth, length) if width >= height else (length, depth)
+        if width >= height:
+            width -= depth
+        else:
+            height -= depth
+    return sizes
 
 
-def _labels(tree: Tree, shares: Sequence[float]) -> list[str]:
-    """Plotly shrinks a label until it fits, so each is cut to its tile. `shares` are the parents'."""
-    headings, labels = [], {}
-    for parent, (width, height) in zip(tree.branches, _tile_sizes(shares, *_TREE_PIXELS), strict=True):
-        headings.append(f"<b>{_shortened(title_of(parent, 5), _letters_in(width - _FRAME_PIXELS[0]))}</b>")
+def _skew(areas: np.ndarray, side: float) -> float:
+    """How far from square the worst tile of a row is: the logarithm of its sides' ratio."""
+    depth = areas.sum() / side
+    return np.abs(np.log(areas / depth**2)).max()
+
+
+def _labels(tree: Tree, parent_shares: Sequence[float]) -> list[str]:
+    """Plotly shrinks a label until it fits, so each is cut to its tile."""
+    headings = []
+    labels = {}
+    tiles = _tile_sizes(parent_shares, _TREE_WIDTH, _TREE_HEIGHT)
+    for parent, (width, height) in zip(tree.branches, tiles, strict=True):
+        width, height = max(width - _FRAME_WIDTH, 1), max(height - _FRAME_HEIGHT, 1)
+        headings.append(f"<b>{_shortened(title_of(parent, 5), _letters_in(width))}</b>")
         children = tree.children(parent)
-        inside = max(width - _FRAME_PIXELS[0], 1), max(height - _FRAME_PIXELS[1], 1)
-        for topic, size in zip(children, _tile_sizes([topic.share for topic in children], *inside), strict=True):
+        sizes = _tile_sizes([topic.share for topic in children], width, height)
+        for topic, size in zip(children, sizes, strict=True):
             labels[topic.topic] = _label(topic, *size)
     return headings + [labels[topic.topic] for topic in tree.subjects]
 
@@ -111,7 +129,10 @@ def _hover(box: Parent | HierarchyTopic, share: float) -> str:
 def _cut(text: str, letters: int) -> str:
     if len(text) <= letters:
         return text
-    return (text[: letters + 2].rpartition(", ")[0] or text[: max(letters - 2, 1)] + "…") if letters > 1 else ""
+    if letters <= 1:
+        return ""
+    whole_terms = text[: letters + 2].rpartition(", ")[0]
+    return whole_terms or text[: max(letters - 2, 1)] + "…"
 
 
 def _shortened(text: str, letters: int = _AXIS_LETTERS) -> str:
@@ -131,39 +152,40 @@ def links_figure(tree: Tree, chosen: str) -> go.Figure:
     rows = {topic.topic: row for row, topic in enumerate(topics)}
     groups = sorted({(link.factor, link.parent) for link in tree.links})
     figure = go.Figure()
-    dots = []
+
+    def add_dot(box: str, x: float, y: float, label: str, colour: str) -> None:
+        figure.add_scatter(
+            x=[x],
+            y=[y],
+            mode="markers+text",
+            text=label,
+            textposition="middle left" if x < 0 else "middle right",
+            customdata=[box],
+            marker={"color": colour, "size": 16 if box == chosen else 11},
+            hoverinfo="none",
+            unselected_marker_opacity=1,
+        )
+
     for factor, number in groups:
         peers = [other for own, other in groups if own == factor]
         y = (peers.index(number) + 0.5) * len(rows) / len(peers) - 0.5
-        x, end, position = (-1.0, 0.0, "middle left") if factor == 1 else (1.7, 0.7, "middle right")
+        x, end = (-1, 0) if factor == 1 else (1.7, 0.7)
         colour = SERIES[(number - 1) % len(SERIES)]
-        for link in (link for link in tree.links if link.parent == number and link.topic in rows):
-            lit = chosen in (f"topic-{link.topic}", f"parent-{number}")
-            line = {"width": 0.5 + 4 * link.weight, "color": colour}
-            figure.add_scatter(
-                x=[x, end],
-                y=[y, rows[link.topic]],
-                mode="lines",
-                line=line,
-                opacity=1 if lit else 0.4,
-                hoverinfo="skip",
-            )
+        for link in tree.links:
+            if link.parent == number and link.topic in rows:
+                figure.add_scatter(
+                    x=[x, end],
+                    y=[y, rows[link.topic]],
+                    mode="lines",
+                    line={"width": 0.5 + 4 * link.weight, "color": colour},
+                    opacity=1 if chosen in (f"topic-{link.topic}", f"parent-{number}") else 0.4,
+                    hoverinfo="skip",
+                )
         known = tree.parents.get(number)
         title = title_of(known, 4) if known else headline(tree.linked_terms(number), 4)
-        dots.append((x, y, f"<b>{_shortened(title)}</b>", position, colour, f"parent-{number}"))
-    dots += [(0.0, rows[t.topic], _topic_label(t), "middle right", GREY, f"topic-{t.topic}") for t in topics]
-    xs, ys, labels, positions, colours, ids = zip(*dots, strict=True)
-    figure.add_scatter(
-        x=xs,
-        y=ys,
-        mode="markers+text",
-        text=labels,
-        textposition=positions,
-        customdata=ids,
-        marker={"color": colours, "size": [16 if box == chosen else 11 for box in ids]},
-        hoverinfo="none",
-        unselected={"marker_opacity": 1},
-    )
+        add_dot(f"parent-{number}", x, y, f"<b>{_shortened(title)}</b>", colour)
+    for topic in topics:
+        add_dot(f"topic-{topic.topic}", 0, rows[topic.topic], _topic_label(topic), GREY)
     figure.update_xaxes(visible=False, range=(-1.9, 2.6 if groups[-1][0] > 1 else 1), fixedrange=True)
     figure.update_yaxes(visible=False, range=(len(rows) - 0.5, -0.5), fixedrange=True)
     return finish(figure, 40 + _ROW_PIXELS * max(len(rows), 6))

@@ -7,7 +7,7 @@ from dashboard.components.visit import number_in_url
 from dashboard.markup import Target
 from engine.runs.schema import Story
 from engine.workbench import Workbench
-from engine.workbench.events.storylines import Storyline
+from engine.workbench.events.storylines import Storyline, storyline_at
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ def select(
 
 
 def selection_in_url(bench: Workbench, storylines: Mapping[int, Storyline]) -> Selection | None:
-    if line := storylines.get(number_in_url("storyline", range(1, max(storylines, default=0) + 1)) or 0):
+    if line := storyline_at(bench, number_in_url("storyline", range(10**9)) or 0):
         return Selection([story.interval for story in (line.peak, *line.stories)], storyline=line.storyline)
     if (number := number_in_url("quiet", range(1, len(bench.quiet_episodes) + 1))) is not None:
         quiet, starts = bench.quiet_episodes[number], [event.start for event in bench.events]

@@ -5,15 +5,13 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from dashboard.charts.bars import bars_of, intervals_in_a_bar
-from dashboard.charts.timeline import timeline_figure
+from dashboard.charts.spikes import Spikes, bars_of, intervals_in_a_bar, spikes_figure
 from dashboard.components import event_lists, narrowing, storyline_panel, widgets
 from dashboard.components.selection import Selection, select, selection_in_url, spike_selection, story_selection
 from dashboard.components.visit import Visit, follow
 from dashboard.pages.events import known_events
 from dashboard.pages.events import panel as event_panel
 from dashboard.wording import EARLIER_MEASURE, nothing_stands_out, plural
-from engine.runs.schema import Event
 from engine.workbench import Workbench
 from engine.workbench.events import timeline
 from engine.workbench.events.known_events import KnownEvent, matched_chronology
@@ -156,27 +154,21 @@ def _show_timeline(
     events = bench.shown_events
     bars = bars_of(events, measure)
     labelled = timeline.peaks(events, measure, standing=by_stories and whole)[:_LABELS]
-    if by_stories:  # a spike is labelled with what a click on it opens
-        leading = {story.interval: story for story in bench.stories.values() if story.rank == 1 and story.messages}
-
-        def with_leading_terms(event: Event) -> Event:
-            return replace(event, terms=leading.get(event.interval, event).terms)
-
-        bars = [bar._replace(peak=with_leading_terms(bar.peak)) for bar in bars]
-        labelled = list(map(with_leading_terms, labelled))
-    figure = timeline_figure(
+    leading = {story.interval: story for story in bench.stories.values() if story.rank == 1 and story.messages}
+    spikes = Spikes(
         events,
-        bars,
         measure,
         bench.interval,
         labelled=labelled,
+        leading=leading if by_stories else {},
         lanes=lanes,
         open_lane=selection.storyline,
         chosen=[] if selection.quiet else selection.intervals,
-        shaded=(selection.intervals[0], selection.intervals[-1]) if selection.quiet else None,
-        chance=bench.levels.line if by_stories and whole else None,
+        band=(selection.intervals[0], selection.intervals[-1 if selection.quiet else 0]),
+        line=bench.levels.line if by_stories and whole else 0,
         known=known,
     )
+    figure = spikes_figure(spikes, bars)
     # It keeps the zoom from click to click.
     figure.update_layout(uirevision=f"{bench.run.path.name} {events[0].interval} {events[-1].interval}")
     columns = ["start", "messages", "strength", "eventness", "stands_out", "name", "hidden"]

@@ -1,7 +1,7 @@
 """Storylines as the reader has arranged them, each with its chronology."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -45,59 +45,92 @@ class Step(NamedTuple):
     first_message: Message
 
 
-def numbers_of(bench: Workbench) -> tuple[dict[int, int], dict[int, list[int]]]:
-    """Give each episode's storyline after the reader's changes, and the storylines found that make up each."""
-    results, found = bench.results, bench.results.storyline_numbers.tolist()
-    joined = {number: number for number in found}
+class Numbers(NamedTuple):
+    """The storylines' numbers after the reader's changes."""
+
+    by_episode: dict[int, int]
+    by_found: dict[int, int]  # what each storyline that the fit found has become
+
+
+def numbers_of(bench: Workbench) -> Numbers:
+    """A join keeps the lower number. An episode that is set apart has the count of those found, plus its own."""
+    results = bench.results
+    found = dict(enumerate(results.storyline_numbers.tolist(), 1))
+    by_found = {number: number for number in found.values()}
     for number, others in bench.notebook.values("storyline", "joins").items():
-        for episode in filter(None, (episode_at(results, about) for about in others)):
-            kept, gone = sorted((joined[number], joined[found[episode - 1]]))
-            joined = {part: kept if whole == gone else whole for part, whole in joined.items()}
-    numbers = {episode: joined[number] for episode, number in enumerate(found, 1)}
+        for about in others:
+            if episode := episode_at(results, about):
+                kept, gone = sorted((by_found[number], by_found[found[episode]]))
+                by_found = {part: kept if whole == gone else whole for part, whole in by_found.items()}
+    by_episode = {episode: by_found[number] for episode, number in found.items()}
     for episode, move in bench.notebook.values("episode", "storyline").items():
         if move["apart"]:
-            numbers[episode] = len(joined) + episode
+            by_episode[episode] = len(by_found) + episode
         elif target := episode_at(results, move):
-            numbers[episode] = joined[found[target - 1]]
-    parts = defaultdict(list)
-    for part, whole in joined.items():
-        parts[whole].append(part)
-    return numbers, parts
+            by_episode[episode] = by_found[found[target]]
+    return Numbers(by_episode, by_found)
+
+
+def storyline_at(bench: Workbench, number: int) -> Storyline | None:
+    """Find what the storyline of this number has become, if that has a message in view.
+
+    One that was joined is in the whole. One that lost all its episodes, or was put back, went with its strongest.
+    """
+    by_episode, by_found = numbers_of(bench)
+    now = by_found.get(number)
+    if now is None:
+        now = by_episode.get(number - len(by_found))
+    elif now not in by_episode.values():
+        now = by_episode[bench.results.storyline_numbers.tolist().index(number) + 1]
+    return storylines_of(bench).get(now or 0)
+
+
+def storyline_of(bench: Workbench, episode: int) -> Storyline | None:
+    return storylines_of(bench).get(numbers_of(bench).by_episode[episode])
 
 
 @kept
 def storylines_of(bench: Workbench) -> dict[int, Storyline]:
-    """List those that have a message in view, strongest first. A hidden story is no step."""
-    numbers, parts = numbers_of(bench)
-    names, notes = (bench.notebook.values("storyline", field) for field in ("name", "note"))
-    courses: dict[int, dict[tuple[int, int], Story]] = defaultdict(dict)
-    for story in sorted(bench.stories.values(), key=lambda story: (story.interval, story.rank)):
-        if story.messages and not story.hidden:
-            courses[numbers[story.episode]].setdefault((story.episode, story.interval), story)
-    episodes, storylines = bench.episodes, []
-    for number, course in courses.items():
-        firsts = {story.episode: story for story in reversed(course.values())}
-        steps = [
-            story
-            for story in course.values()
-            if story is firsts[story.episode]
-            or story.strength >= _LEAST_SHARE_OF_PEAK * episodes[story.episode].strength
-        ]
-        peak = max(steps, key=lambda story: story.strength)
-        terms, weights = _terms_of(steps)
+    """List those that have a message in view, strongest first."""
+    by_episode, by_found = numbers_of(bench)
+    found_as = defaultdict(list)
+    for part, whole in by_found.items():
+        found_as[whole].append(part)
+    names = bench.notebook.values("storyline", "name")
+    notes = bench.notebook.values("storyline", "note")
+    steps = defaultdict(list)
+    for story in _steps(bench):
+        steps[by_episode[story.episode]].append(story)
+    storylines = []
+    for number, stories in steps.items():
+        terms, weights = _terms_of(stories)
+        parts = found_as[number]
         storyline = Storyline(
             storyline=number,
-            found_as=parts[number],
-            episodes=[episodes[episode] for episode in dict.fromkeys(story.episode for story in steps)],
-            stories=steps,
-            peak=peak,
+            found_as=parts,
+            episodes=[bench.episodes[episode] for episode in dict.fromkeys(story.episode for story in stories)],
+            stories=stories,
+            peak=max(stories, key=lambda story: story.strength),
             terms=terms,
             weights=weights,
-            name=" / ".join(names[part] for part in parts[number] if part in names),
-            note="\n\n".join(notes[part] for part in parts[number] if part in notes),
+            name=" / ".join(names[part] for part in parts if part in names),
+            note="\n\n".join(notes[part] for part in parts if part in notes),
         )
         storylines.append(storyline)
     return {line.storyline: line for line in sorted(storylines, key=lambda line: -line.strength)}
+
+
+def _steps(bench: Workbench) -> Iterator[Story]:
+    """The stories that are lines of a chronology, in order of time. An episode has one at most in an interval."""
+    episodes = bench.episodes
+    latest: dict[int, int] = {}  # by episode, the interval of its last story so far
+    for story in sorted(bench.stories.values(), key=lambda story: (story.interval, story.rank)):
+        if not story.messages or story.hidden or latest.get(story.episode) == story.interval:
+            continue
+        is_strong = story.strength >= _LEAST_SHARE_OF_PEAK * episodes[story.episode].strength
+        if is_strong or story.episode not in latest:
+            yield story
+        latest[story.episode] = story.interval
 
 
 def _terms_of(steps: list[Story]) -> tuple[Sequence[str], Sequence[float]]:
@@ -121,19 +154,18 @@ def main_storylines(storylines: dict[int, Storyline]) -> list[Storyline]:
 
 
 def chronology_of(bench: Workbench, storyline: Storyline) -> list[Step]:
-    stories, peak = storyline.stories, storyline.stories.index(storyline.peak)
-    firsts = bench.messages([int(by_date(bench, messages_of(bench, story)).positions[0]) for story in stories])
+    stories = storyline.stories
+    peak = stories.index(storyline.peak)
     phases = ["Lead-up"] * peak + ["Peak"] + ["Aftermath"] * (len(stories) - peak - 1)
+    firsts = bench.messages([int(by_date(bench, messages_of(bench, story)).positions[0]) for story in stories])
     return list(map(Step, phases, stories, distinct_headlines(bench, stories), firsts))
 
 
 def slot_of(bench: Workbench, storyline: Storyline) -> Slot:
     """An episode that was taken out of its storyline has only its own."""
-    return (
-        bench.notebook.storyline(storyline.found_as)
-        if storyline.found_as
-        else bench.notebook.episode(storyline.peak.episode)
-    )
+    if storyline.found_as:
+        return bench.notebook.storyline(storyline.found_as)
+    return bench.notebook.episode(storyline.peak.episode)
 
 
 def move_episode(bench: Workbench, episode: int, storyline: Storyline | None) -> None:
@@ -150,7 +182,8 @@ def join(bench: Workbench, storyline: Storyline, other: Storyline) -> None:
 
 def changed_episodes(bench: Workbench, storyline: Storyline) -> list[int]:
     """List those that the reader has moved into it or out of it."""
-    numbers, found = numbers_of(bench)[0], bench.results.storyline_numbers
+    numbers = numbers_of(bench).by_episode
+    found = bench.results.storyline_numbers
     moved = bench.notebook.values("episode", "storyline")
     return [
         episode
@@ -161,10 +194,7 @@ def changed_episodes(bench: Workbench, storyline: Storyline) -> list[int]:
 
 def undo_changes(bench: Workbench, storyline: Storyline) -> None:
     """Part what was joined, and put back the episodes that were moved."""
-    slots = [(bench.notebook.episode(episode), "storyline") for episode in changed_episodes(bench, storyline)]
-    seen = {
-        key: version
-        for slot, field in [*slots, (slot_of(bench, storyline), "joins")]
-        for key, version in slot.seen(field).items()
-    }
+    seen = slot_of(bench, storyline).seen("joins")
+    for episode in changed_episodes(bench, storyline):
+        seen |= bench.notebook.episode(episode).seen("storyline")
     share_notes(bench.run, Notes(replaced=seen))

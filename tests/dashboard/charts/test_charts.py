@@ -10,6 +10,7 @@ from dashboard.charts import labels, tree
 from dashboard.charts.fitting import elbo_figure
 from dashboard.charts.lanes import lane_traces
 from dashboard.charts.senders import map_figure
+from dashboard.charts.spikes import spike_labels
 from dashboard.charts.style import ORANGE
 from engine.progress import Progress
 
@@ -29,7 +30,8 @@ def test_of_two_close_senders_the_map_labels_the_chosen_or_else_the_busier(chose
 @given(st.lists(st.floats(0, 0.8), min_size=2, max_size=150), st.data())
 def test_no_label_crosses_a_bar_a_leader_line_or_another_label(heights, data):
     spikes = data.draw(st.lists(st.integers(0, len(heights) - 1), max_size=10, unique=True))
-    places = labels.place_labels(dict.fromkeys(spikes, "Hungarian, Nagy"), np.array(heights), 120)
+    drawn = spike_labels(dict.fromkeys(spikes, "Hungarian, Nagy"), range(len(heights)), np.array(heights), 1, 120)
+    places = {label["x"]: (label["xanchor"], label["yshift"]) for label in drawn if label["text"]}
     xs, width = (np.arange(len(heights)) + 0.5) / len(heights) * labels.WIDTH, 15 * labels.LETTER_WIDTH
     tops = {at: 120 * height + (places[at][1] if at in places else 0) for at, height in enumerate(heights)}
     lefts = {at: xs[at] - width * {"left": 0, "center": 0.5, "right": 1}[anchor] for at, (anchor, _) in places.items()}

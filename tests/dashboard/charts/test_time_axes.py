@@ -6,10 +6,10 @@ import pandas as pd
 import pytest
 
 import engine
-from dashboard.charts.bars import bars_of
 from dashboard.charts.senders import days_figure
+from dashboard.charts.spikes import Spikes, bars_of, spikes_figure
 from dashboard.charts.style import DAY_MILLISECONDS
-from dashboard.charts.timeline import share_figure, timeline_figure, volume_figure
+from dashboard.charts.timeline import share_figure, volume_figure
 from dashboard.charts.trends import trends_figure
 from engine.runs.schema import Event
 from engine.workbench import Narrowing, Query, Workbench, series
@@ -29,8 +29,8 @@ def event(interval, strength, *, hidden=False):
 def test_a_long_timeline_has_few_bars_and_a_click_finds_its_spike(days):
     events = [event(interval, 0.1) for interval in range(days)]
     events[2001], events[2002] = event(2001, 30), event(2002, 90, hidden=True)
-    options = {"labelled": [events[2001]], "lanes": [], "open_lane": None, "chosen": [2001]}
-    figure = timeline_figure(events, bars_of(events, "strength"), "strength", "day", **options)
+    shown = Spikes(events, "strength", "day", labelled=[events[2001]], chosen=[2001])
+    figure = spikes_figure(shown, bars_of(events, "strength"))
     spikes, volume = figure.data
     assert len(spikes.x) == len(volume.x) <= 400
     assert sum(volume.y) == days
