@@ -2,18 +2,17 @@
 
 import html
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 
 from markupsafe import Markup, escape
 
+from dashboard.state.parameters import Target
+from dashboard.state.views import SearchView
 from engine.workbench import Piece
 from engine.workbench.events.headlines import Headline
 from engine.workbench.search.query import query_for
-
-# The URL's parameters to set, None for those to clear, and "page" to go to another page.
-Target = Mapping[str, object]
 
 
 @cache
@@ -48,7 +47,7 @@ def term_chips(terms: Iterable[str]) -> Markup:
 
 
 def term_target(term: str) -> Target:
-    return {"page": "search", "q": query_for(term)}
+    return SearchView.link(q=query_for(term))
 
 
 def fact(name: str, *values: object) -> Markup | None:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dashboard.markup import Target
+from dashboard.state.parameters import Target
+from dashboard.state.views import EventsView, HierarchyView, PeopleView, TopicsView
 from engine.workbench import Slot, Workbench
 from engine.workbench.notebook.placing import Place, family_of
 
@@ -54,11 +55,11 @@ def kind_of(slot: Slot) -> str:
 def _target(bench: Workbench, place: Place) -> Target:
     match place.kind:
         case "episode":
-            return {"page": "events", "story": bench.episodes[int(place.key)].story}
+            return EventsView.link(story=bench.episodes[int(place.key)].story)
         case "interval" | "story" | "quiet" | "storyline":
-            return {"page": "events", place.kind: place.key}
+            return EventsView.link(**{place.kind: place.key})
         case "sender":
-            return {"page": "entities", "sender": place.key}
+            return PeopleView.link(sender=place.key)
         case "general":
-            return {"page": "topics", "topic": place.key}
-    return {"page": "hierarchy", "parent" if place.kind == "parent" else "topic": place.key}
+            return TopicsView.link(topic=place.key)
+    return HierarchyView.link(parent=place.key) if place.kind == "parent" else HierarchyView.link(topic=place.key)

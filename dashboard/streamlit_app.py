@@ -5,6 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from dashboard.components import downloads
 from dashboard.server.demo import render_demo
 
 
@@ -13,4 +14,8 @@ def _home() -> Path:
     return Path(tempfile.mkdtemp(prefix="capsule-demo-"))
 
 
-render_demo(_home())
+def _page() -> None:
+    render_demo(_home())
+
+
+app = st.App(_page, routes=[downloads.ROUTE])

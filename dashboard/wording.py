@@ -7,6 +7,7 @@ from statistics import median
 from babel import Locale
 
 from engine.archive import MONTHS
+from engine.errors import InputError
 from engine.jobs import Needs, Resources
 from engine.runs.schema import METADATA_PREFIX, Described, Effect, HierarchySummary
 from engine.settings import Interval, Settings
@@ -197,3 +198,9 @@ def describe_agreement(letter: str, correlation: float) -> str:
     else:
         verdict = "differs from"
     return f"{letter}'s timeline {verdict} A's (correlation {correlation:.2f})."
+
+
+def explain(error: InputError | OSError) -> str:
+    if isinstance(error, InputError):
+        return error.remark.plain
+    return f"A file could not be read or saved ({error.strerror}). Check the disk's free space, and try again."

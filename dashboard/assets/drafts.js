@@ -27,21 +27,11 @@ function send(delay = 0) {
   }, delay);
 }
 
-// A download is made at once, outside the page's script, so it could overtake what was typed just before it.
-function holdDownload(event) {
-  const button = event.target.closest("[data-testid=stDownloadButton] button");
-  if (!button || !shared.unsaved.size || shared.problem) return;
-  event.stopPropagation();
-  shared.heldDownload = button;
+// Wait until every draft is saved, or is known not to be.
+shared.settled = async () => {
   send();
-}
-
-function releaseDownload() {
-  if (shared.unsaved.size && !shared.problem) return;
-  const button = shared.heldDownload;
-  shared.heldDownload = undefined;
-  button?.click();
-}
+  while (shared.unsaved.size && !shared.problem) await new Promise((resume) => setTimeout(resume, 100));
+};
 
 function courier({ data, setTriggerValue }) {
   if (!shared.deliver) {
@@ -51,7 +41,6 @@ function courier({ data, setTriggerValue }) {
         shared.stale = true;
       }
     });
-    document.addEventListener("click", holdDownload, true);
     send();
   }
   shared.deliver = (parcel) => setTriggerValue("parcel", parcel);
@@ -65,7 +54,6 @@ function courier({ data, setTriggerValue }) {
     send(PAUSE_MS);
   }
   for (const showState of shared.boxes) showState();
-  releaseDownload();
 }
 
 function newId() {

@@ -1,11 +1,27 @@
-// Shows markup that dashboard/markup.py has escaped, and acts on a click: follow a link, copy, or save a chart.
+// Shows markup that dashboard/markup.py has escaped, and acts on a click: follow a link, copy, or save a file.
 
 function save(name, address) {
   Object.assign(document.createElement("a"), { href: address, download: name }).click();
 }
 
-async function saveChart({ chart, format }, table) {
-  if (format === "csv") return save(`${chart}.csv`, URL.createObjectURL(new Blob([table], { type: "text/csv" })));
+// The server makes the file when it is asked, so what was typed just before must reach it first.
+async function download(button) {
+  if (button.ariaBusy) return;
+  button.ariaBusy = "true";
+  try {
+    await window.capsuleDrafts?.settled();
+    const response = await fetch(button.dataset.download);
+    if (!response.ok) throw new Error(await response.text());
+    const address = URL.createObjectURL(await response.blob());
+    save(button.dataset.name, address);
+    setTimeout(() => URL.revokeObjectURL(address), 60_000);
+  } catch (error) {
+    alert(`Nothing was downloaded. ${error.message}`);
+  }
+  button.ariaBusy = null;
+}
+
+async function saveChart({ chart, format }) {
   const plot = document.querySelector(`.st-key-${chart} .js-plotly-plot`);
   const paper = getComputedStyle(document.querySelector(".stApp")).backgroundColor;
   const figure = { data: plot.data, layout: { ...plot.layout, paper_bgcolor: paper } };
@@ -31,10 +47,10 @@ function closeUnfocusedDialog(event) {
 export default function ({ data, parentElement, setTriggerValue }) {
   document.body.onkeydown = closeUnfocusedDialog;
   const root = parentElement.querySelector(".capsule");
-  if (root.shown !== data.markup) {
+  if (root.shown !== data) {
     const scrolled = root.querySelector(".choices")?.scrollTop;
     const focused = root.contains(document.activeElement) && document.activeElement.dataset.target;
-    root.innerHTML = root.shown = data.markup;
+    root.innerHTML = root.shown = data;
     [...root.querySelectorAll("button")].find((button) => button.dataset.target === focused)?.focus();
     // The reader opens on what was looked for, but does not go back there when the same text is drawn again.
     const text = root.querySelector(".letter")?.textContent;
@@ -49,9 +65,10 @@ export default function ({ data, parentElement, setTriggerValue }) {
     }
   }
   root.onclick = (event) => {
-    const clicked = event.target.closest("[data-target], [data-chart], [data-copy]");
+    const clicked = event.target.closest("[data-target], [data-chart], [data-copy], [data-download]");
     if (!clicked || (clicked.tagName === "TR" && !window.getSelection().isCollapsed)) return;
-    if (clicked.dataset.chart) saveChart(clicked.dataset, data.table);
+    if (clicked.dataset.chart) saveChart(clicked.dataset);
+    else if (clicked.dataset.download) download(clicked);
     else if (clicked.dataset.copy) copy(clicked);
     else setTriggerValue("target", clicked.dataset.target);
   };

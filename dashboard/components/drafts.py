@@ -6,9 +6,9 @@ from typing import Any
 
 import streamlit as st
 
-from dashboard.components import widgets
-from dashboard.components.visit import redraw
+from dashboard.components.address import redraw
 from dashboard.markup import asset
+from dashboard.wording import explain
 from engine.jobs import RunStore
 from engine.workbench import Note, Notes, Slot, Workbench
 
@@ -59,5 +59,5 @@ def _saved(store: RunStore, drafts: list[dict[str, Any]]) -> dict[str, Any]:
             else:
                 foreign.append(draft["id"])
         except OSError as error:
-            problem = f"Not saved yet, but kept in this browser. {widgets.explain(error)}"
+            problem = f"Not saved yet, but kept in this browser. {explain(error)}"
     return {"saved": saved, "foreign": foreign, "problem": problem, "at": time.time()}

@@ -9,7 +9,8 @@ from markupsafe import Markup
 from dashboard.components import widgets
 from dashboard.components.selection import Selection, select
 from dashboard.components.storyline_panel import dates_of
-from dashboard.markup import Target, badge, joined, link, quoted, tag
+from dashboard.markup import badge, joined, link, quoted, tag
+from dashboard.state.parameters import Target
 from dashboard.wording import GRADE_LABELS, period_title, plural, span, title_of
 from engine.jobs import TRUST_FITS, RunStore
 from engine.runs.schema import Described, Episode, QuietEpisode

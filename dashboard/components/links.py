@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from markupsafe import Markup
 
 from dashboard.markup import fact, link, with_share
+from dashboard.state.views import EventsView, Part, PeopleView, TopicsView
 from dashboard.wording import period, title_of
 from engine.runs.schema import Attributed, Episode, GeneralTopic
 from engine.workbench import Workbench
@@ -14,7 +15,7 @@ _SHOWN_SENDERS, _SHOWN_EPISODES = 6, 5
 
 
 def sender_link(sender: str) -> Markup:
-    return link({"page": "entities", "sender": sender}, sender)
+    return link(PeopleView.link(sender=sender), sender)
 
 
 def sender_links(thing: Attributed) -> Markup | None:
@@ -23,7 +24,7 @@ def sender_links(thing: Attributed) -> Markup | None:
 
 
 def topic_link(topic: GeneralTopic) -> Markup:
-    return link({"page": "topics", "topic": topic.topic}, f"{topic.topic}. {title_of(topic, 3)}")
+    return link(TopicsView.link(topic=topic.topic), f"{topic.topic}. {title_of(topic, 3)}")
 
 
 def topic_links(shares: TopicShares) -> list[Markup]:
@@ -31,8 +32,9 @@ def topic_links(shares: TopicShares) -> list[Markup]:
 
 
 def episode_links(bench: Workbench, episodes: Iterable[Episode]) -> list[Markup]:
-    shown = [episode for episode in episodes if not episode.hidden][:_SHOWN_EPISODES]
-    return [
-        link({"page": "events", "story": e.story}, f"{period(e.peak, bench.interval)} ({title_of(e, 2)})")
-        for e in shown
-    ]
+    """They are episodes of the whole archive, so the links drop any narrowing."""
+    links = []
+    for episode in [episode for episode in episodes if not episode.hidden][:_SHOWN_EPISODES]:
+        label = f"{period(episode.peak, bench.interval)} ({title_of(episode, 2)})"
+        links.append(link(EventsView.link(story=episode.story) | Part.cleared(), label))
+    return links

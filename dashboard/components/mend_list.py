@@ -5,8 +5,9 @@ from collections.abc import Callable
 import streamlit as st
 from markupsafe import Markup
 
-from dashboard.components import apparatus, mend_panel, navigation, widgets
-from dashboard.components.visit import Visit, follow, redraw
+from dashboard.components import apparatus, mend_panel, widgets
+from dashboard.components.address import follow, is_leaving, redraw
+from dashboard.components.visit import Visit
 from dashboard.markup import joined, link, row, table, tag
 from dashboard.wording import plural
 from engine.archive import DATELINE, Doubted, place_of
@@ -42,7 +43,7 @@ def show(open_desk: Callable[[], MendingDesk]) -> None:
 @st.dialog("Mend a message", width="large", on_dismiss=lambda: follow(mend_panel.target(None)))
 def _dialog(open_desk: Callable[[], MendingDesk]) -> None:
     # A click in here runs this function alone, so it reads the URL and the mends afresh.
-    if navigation.is_leaving() or not st.query_params.get("mend"):
+    if is_leaving() or not st.query_params.get("mend"):
         redraw()
     mend_panel.show(open_desk())
 

@@ -7,7 +7,8 @@ import streamlit as st
 from markupsafe import Markup
 
 from dashboard.components import apparatus, widgets
-from dashboard.markup import Target, joined, link, tag
+from dashboard.markup import joined, link, tag
+from dashboard.state.parameters import Target
 from dashboard.wording import plural
 from engine.archive import Mend, place_of
 from engine.runs.schema import Message

@@ -7,10 +7,10 @@ from contextlib import suppress
 import streamlit as st
 from markupsafe import Markup
 
-from dashboard.components import apparatus, mend_panel, navigation, noting, widgets
+from dashboard.components import apparatus, mend_panel, noting, widgets
+from dashboard.components.address import follow, is_leaving, redraw
 from dashboard.components.drafts import text_box
 from dashboard.components.links import sender_link, topic_link
-from dashboard.components.visit import follow, redraw
 from dashboard.markup import joined, link, tag, with_share
 from dashboard.wording import column_label, period_title, title_of
 from engine.archive import APPARATUS, DOUBT, ORIGINAL_TEXT, place_of
@@ -42,7 +42,7 @@ def show(run: RunFolder, listed: Ranking) -> None:
 @st.dialog("Message", width="large", on_dismiss=lambda: follow({"message": None, "mend": None}))
 def _dialog(run: RunFolder, listed: Ranking) -> None:
     # A click in here runs this function alone, so it reads the URL and the notes afresh.
-    if navigation.is_leaving() or not st.query_params.get("message"):
+    if is_leaving() or not st.query_params.get("message"):
         redraw()
     if st.query_params.get("mend"):
         widgets.linked("mended", link(mend_panel.target(None), "‹ Back to reading"))

@@ -5,9 +5,11 @@ from typing import Any
 import streamlit as st
 from markupsafe import Markup
 
-from dashboard.components import message_dialog, widgets
+from dashboard.components import controls, message_dialog, widgets
 from dashboard.components.query_hints import hint_at_operators
 from dashboard.markup import joined, link, marked, note, row, table, tag
+from dashboard.state.parameters import State
+from dashboard.state.views import Listing, Reader
 from engine.errors import InputError
 from engine.runs.schema import Described, Message
 from engine.workbench import Ranking, Workbench
@@ -20,16 +22,18 @@ _LONGEST_SUBJECT = 160
 
 
 def show_filterable(
-    bench: Workbench, ranking: Ranking, marks: Marks, line: Any = None, *, searchable: bool = True
+    bench: Workbench, ranking: Ranking, marks: Marks, listing: Listing, line: Any = None, *, searchable: bool = True
 ) -> None:
     """`line` is a horizontal container with room for the controls."""
     with line or st.container(horizontal=True):
-        hidden = {"label_visibility": "collapsed"}
-        order = widgets.url_choice(
-            st.segmented_control, "Order", "order", ["Best first", "By date"], required=True, **hidden
-        )
-        words = searchable and widgets.url_text(
-            "Filter", "within", placeholder="Only those with these words", width=220, **hidden
+        order = controls.segments("Order", listing, "order", {order: order for order in ("Best first", "By date")})
+        words = searchable and controls.text(
+            "Filter",
+            listing,
+            "within",
+            placeholder="Only those with these words",
+            width=220,
+            label_visibility="collapsed",
         )
     if words and ranking:
         try:
@@ -42,24 +46,24 @@ def show_filterable(
                 rankings.filtered(bench, ranking, query),
                 Marks(query.hits_in, {}) if query.words else marks,
             )
-    show_messages(bench, rankings.by_date(bench, ranking) if order == "By date" else ranking, marks)
+    show_messages(bench, rankings.by_date(bench, ranking) if order == "By date" else ranking, marks, listing)
 
 
-def show_messages_of(bench: Workbench, thing: Described) -> None:
-    show_messages(bench, rankings.messages_of(bench, thing), marks_of(bench, thing))
+def show_messages_of(bench: Workbench, thing: Described, listing: Listing) -> None:
+    show_messages(bench, rankings.messages_of(bench, thing), marks_of(bench, thing), listing)
 
 
-def show_messages(bench: Workbench, ranking: Ranking, marks: Marks) -> None:
+def show_messages(bench: Workbench, ranking: Ranking, marks: Marks, listing: Listing) -> None:
     message_dialog.show(bench.run, ranking)
-    list_messages(bench, ranking, marks)
+    list_messages(bench, ranking, marks, listing)
 
 
-def list_messages(bench: Workbench, ranking: Ranking, marks: Marks, side: str = "") -> None:
+def list_messages(bench: Workbench, ranking: Ranking, marks: Marks, state: State, side: str = "") -> None:
     """Show one page of a list. `side` tells apart two that stand beside each other."""
     if not ranking:
         widgets.notice("No message is left to show. Widen the choice, or clear the filter.")
         return
-    places, paging = widgets.page_of(len(ranking), _PAGE, "message", f"p{side}")
+    places, paging = controls.paged(len(ranking), _PAGE, "message", state, f"p{side}")
     shown = ranking[places]
     measures = [ranking.measure] if ranking.measure in _MEASURES else []
     parties = bool({"author", "recipient"} & {*bench.archive["categories"]})  # not a diary's writer on every line
@@ -72,7 +76,7 @@ def list_messages(bench: Workbench, ranking: Ranking, marks: Marks, side: str = 
 
 
 def _message_row(bench: Workbench, message: Message, scores: list[str], marks: Marks, *, parties: bool) -> Markup:
-    target, noted = {"message": message.id}, bench.notebook.written_on(message)
+    target, noted = Reader.change(message=message.id), bench.notebook.written_on(message)
     subject = message.subject or f"Message {message.id}"
     title: object = subject if len(subject) <= _LONGEST_SUBJECT else subject[:_LONGEST_SUBJECT] + "…"
     passage: Markup | None = marked(marks.passage(message.text))

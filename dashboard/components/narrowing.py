@@ -1,51 +1,54 @@
 """Narrow a page to a period, or to some senders, recipients or values of any other column."""
 
 from datetime import date
+from typing import Any
 
 import streamlit as st
 
-from dashboard.components import widgets
+from dashboard.components import controls, widgets
+from dashboard.components.address import go
 from dashboard.components.visit import Visit
-from dashboard.markup import Target, joined, link, tag
+from dashboard.markup import joined, link, tag
+from dashboard.state.parameters import State, Target
+from dashboard.state.views import FitView, Part
 from dashboard.wording import column_label, plural
 from engine.errors import InputError
 from engine.runs.schema import Event
 from engine.workbench import Narrowing, Workbench
 
-_CLEARED = dict.fromkeys(("by", "is", "from", "to"))
-
 
 def to_period(bench: Workbench, first: Event, last: Event) -> Target:
-    return {"from": first.start, "to": date.fromordinal(last.last_day).isoformat() if bench.interval else last.start}
+    end = date.fromordinal(last.last_day).isoformat() if bench.interval else last.start
+    return Part.change(from_=first.start, to=end)
 
 
-def ask(bench: Workbench) -> None:
-    with (popover := st.popover("Narrow", key="narrow", on_change="rerun")):
-        if popover.open:  # there may be thousands of senders to list
-            with st.container(width=420):
-                ask_period()
-                ask_values(bench)
+def ask(bench: Workbench, part: Part) -> None:
+    popover = st.popover("Narrow", key="narrow", on_change="rerun")
+    if popover.open:  # there may be thousands of senders to list
+        with popover, st.container(width=420):
+            ask_period(part)
+            if column := ask_column("Column", bench, part, "by"):
+                controls.select_many("Only these", part, "is_", bench.values_of(column))
 
 
-def ask_period(prefix: str = "") -> None:
-    """A `prefix` on the parameters' names lets a page have several narrowings."""
+def ask_period(part: Part) -> None:
     with st.container(horizontal=True):
-        widgets.url_text("From", f"{prefix}from", placeholder="YYYY, or YYYY-MM-DD")
-        widgets.url_text("To", f"{prefix}to", placeholder="YYYY, or YYYY-MM-DD")
+        controls.text("From", part, "from_", placeholder="YYYY, or YYYY-MM-DD")
+        controls.text("To", part, "to", placeholder="YYYY, or YYYY-MM-DD")
 
 
-def ask_values(bench: Workbench) -> None:
-    if columns := bench.archive["categories"]:
-        column = widgets.url_choice(st.selectbox, "Column", "by", columns, format_func=column_label)
-        widgets.url_choices("Only these", "is", bench.values_of(column))
+def ask_column(label: str, bench: Workbench, state: State, field: str, **options: Any) -> str | None:
+    """Offer the columns that messages can be grouped by, if there are any."""
+    labels = {column: column_label(column) for column in bench.archive["categories"]}
+    return controls.select(label, state, field, labels, **options) if labels else None
 
 
-def in_url(bench: Workbench, prefix: str = "") -> Narrowing:
+def of(bench: Workbench, part: Part) -> Narrowing:
     """A date that cannot be read is explained, and then ignored."""
-    columns, given = bench.archive["categories"], st.query_params
-    column = given[f"{prefix}by"] if given.get(f"{prefix}by") in columns else next(iter(columns), None)
-    values = tuple(value for value in given.get_all(f"{prefix}is") if column and value in bench.values_of(column))
-    narrowing = Narrowing(column, values, *(given.get(prefix + end, "").strip() for end in ("from", "to")))
+    columns = bench.archive["categories"]
+    column = part.by if part.by in columns else next(iter(columns), None)
+    values = tuple(value for value in part.is_ if column and value in bench.values_of(column))
+    narrowing = Narrowing(column, values, part.from_.strip(), part.to.strip())
     try:
         narrowing.days(bench)
     except InputError as error:
@@ -54,25 +57,23 @@ def in_url(bench: Workbench, prefix: str = "") -> Narrowing:
     return narrowing
 
 
-def parameters() -> Target:
-    """Give the narrowing in the URL, for a link to carry to another page."""
-    return {name: st.query_params.get_all(name) for name in _CLEARED}
-
-
 def describe(narrowing: Narrowing) -> str:
-    values = narrowing.values and f"{column_label(narrowing.column or '')} {' or '.join(narrowing.values)}"
-    ends = [("from", narrowing.first), ("to", narrowing.last)]
-    return ", ".join(filter(None, [values or "", " ".join(f"{name} {day}" for name, day in ends if day)]))
+    values = f"{column_label(narrowing.column or '')} {' or '.join(narrowing.values)}" if narrowing.values else ""
+    ends = {"from": narrowing.first, "to": narrowing.last}
+    period = " ".join(f"{name} {day}" for name, day in ends.items() if day)
+    return ", ".join(filter(None, [values, period]))
 
 
 def announce(visit: Visit, bench: Workbench, narrowing: Narrowing) -> None:
     if not narrowing:
         return
-    chosen, description = narrowing.chosen(bench), describe(narrowing)
+    chosen = narrowing.chosen(bench)
+    description = describe(narrowing)
+    said = f"Only {description}: {plural(int(chosen.sum()), 'message')}."
+    if unsure := int(narrowing.unsure(bench).sum()):
+        said += f" Not included: {unsure:,} without a date exact enough to place."
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        said = f"Only {description}: {plural(int(chosen.sum()), 'message')}."
-        if unsure := int(narrowing.unsure(bench).sum()):
-            said += f" Not included: {unsure:,} without a date exact enough to place."
-        widgets.linked("narrowed", tag("div", joined(" ", [said, link(_CLEARED, "Show everything")]), css="notice"))
+        everything = link(Part.cleared(), "Show everything")
+        widgets.linked("narrowed", tag("div", joined(" ", [said, everything]), css="notice"))
         if st.button("Fit this part alone", disabled=not chosen.any(), help="Finds its own events, in a new run."):
-            visit.go("fit", run=visit.store.add_part(bench.run, chosen, description).path.name)
+            go(FitView.link(run=visit.store.add_part(bench.run, chosen, description).path.name))

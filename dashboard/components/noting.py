@@ -6,9 +6,10 @@ from typing import Any
 import streamlit as st
 
 from dashboard.components import widgets
+from dashboard.components.address import follow
 from dashboard.components.drafts import text_box
-from dashboard.components.visit import follow
-from dashboard.markup import Target, note, tag
+from dashboard.markup import note, tag
+from dashboard.state.parameters import Target
 from engine.jobs import RunFolder
 from engine.workbench import Slot, Workbench
 

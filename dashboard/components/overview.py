@@ -6,15 +6,16 @@ from typing import TypeVar
 import streamlit as st
 from markupsafe import Markup
 
-from dashboard.components import widgets
-from dashboard.markup import Target, link, tag
+from dashboard.components import controls
+from dashboard.markup import link, tag
+from dashboard.state.parameters import Target
+from dashboard.state.views import Listing, PeopleView, TopicsView
 from dashboard.wording import headline, period
 from engine.runs.schema import CapsuleTopic
 from engine.workbench import Workbench
 from engine.workbench.topics.overview import ORDERS, Glance, Order
 
 Topic = TypeVar("Topic", bound=CapsuleTopic)
-_VIEW = "overview"
 _MEANINGS = {
     "size": "The largest first.",
     "peak date": "The earliest peak first.",
@@ -23,28 +24,14 @@ _MEANINGS = {
 _SHOWN_TERMS, _CHART_HEIGHT = 7, 30
 
 
-def is_open(caption: str) -> bool:
+def is_open(state: TopicsView | PeopleView, caption: str) -> bool:
     """Offer the two views, and say whether the address asks for the overview."""
-    asked = st.query_params.get("view") == _VIEW
-    views = (
-        link({"view": None}, "One by one", css="", current=not asked),
-        link({"view": _VIEW}, "All at a glance", css="", current=asked),
-    )
-    widgets.linked("views", tag("div", *views, tag("span", caption, css="faint"), css="views"))
-    return asked
+    return controls.tabs(state, "view", {"": "One by one", "overview": "All at a glance"}, aside=caption) == "overview"
 
 
-def ask_order(charted: str) -> Order:
+def ask_order(listing: Listing, charted: str) -> Order:
     with st.container(horizontal=True, vertical_alignment="center"):
-        order = widgets.url_choice(
-            st.segmented_control,
-            "Order",
-            "order",
-            ORDERS,
-            required=True,
-            label_visibility="collapsed",
-            format_func=lambda order: f"By {order}",
-        )
+        order = controls.segments("Order", listing, "order", {order: f"By {order}" for order in ORDERS})
         st.caption(f"{_MEANINGS[order]} Each chart shows a share of all the {charted} over time, to its own scale.")
     return order
 

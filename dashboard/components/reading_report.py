@@ -8,7 +8,8 @@ from markupsafe import Markup
 
 from dashboard.charts.timeline import volume_figure
 from dashboard.components import mend_list, widgets
-from dashboard.components.visit import Visit, follow
+from dashboard.components.address import follow
+from dashboard.components.visit import Visit
 from dashboard.markup import joined, row, table, tag
 from dashboard.wording import plural
 from engine.jobs import RunFolder

@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from dashboard.components.visit import number_in_url
-from dashboard.markup import Target
+from dashboard.state.parameters import Target
 from engine.runs.schema import Story
 from engine.workbench import Workbench
 from engine.workbench.events.storylines import Storyline, storyline_at

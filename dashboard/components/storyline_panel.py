@@ -6,9 +6,9 @@ import streamlit as st
 from markupsafe import Markup
 
 from dashboard.components import message_dialog, widgets
+from dashboard.components.address import follow
 from dashboard.components.noting import titled
 from dashboard.components.selection import select
-from dashboard.components.visit import follow
 from dashboard.markup import joined, link, quoted, row, table, tag
 from dashboard.wording import period, plural, span, title_of
 from engine.runs.schema import Episode

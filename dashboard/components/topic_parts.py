@@ -9,10 +9,11 @@ import streamlit as st
 from markupsafe import Markup
 
 from dashboard.charts.timeline import share_figure
-from dashboard.components import widgets
+from dashboard.components import controls, widgets
 from dashboard.components.visit import Visit
 from dashboard.components.words import offer_to_ignore
 from dashboard.markup import bar, tag, term_target
+from dashboard.state.views import PeopleView, TopicsView
 from dashboard.wording import plural
 from engine.runs.schema import CapsuleTopic, HierarchyTopic
 from engine.settings import Interval
@@ -31,9 +32,8 @@ _MEANINGS = {
 }
 
 
-def in_address(name: str, things: Mapping[Key, Thing]) -> Thing | None:
-    """Find the thing that the address names under this parameter, and say so if the run has no such thing."""
-    asked = st.query_params.get(name, "")
+def in_address(name: str, asked: str, things: Mapping[Key, Thing]) -> Thing | None:
+    """Find the thing that the address asks for, and say so if the run has no such thing."""
     found = next((thing for key, thing in things.items() if str(key) == asked), None)
     if asked and found is None:
         widgets.notice(f"The address names a {name} that is not here, “{asked[:80]}”. The first is shown.", "warning")
@@ -50,14 +50,12 @@ def folded(common: Sequence[CapsuleTopic | HierarchyTopic], *parts: object, unfo
     return tag("details", summary, why, *parts, css="folded", open="" if unfolded else None)
 
 
-def show_terms(visit: Visit, bench: Workbench, topic: CapsuleTopic) -> None:
+def show_terms(visit: Visit, bench: Workbench, topic: CapsuleTopic, state: TopicsView | PeopleView) -> None:
     if sum(topic.weights) < 1:
         widgets.notice("The other topics explain these messages, so this one was given no words of its own.")
         return
     with (line := st.container(horizontal=True, vertical_alignment="center")):
-        kind = widgets.url_choice(
-            st.segmented_control, "Terms", "terms", _KINDS, required=True, label_visibility="collapsed"
-        )
+        kind = controls.segments("Terms", state, "terms", {kind: kind for kind in _KINDS})
         st.caption(_MEANINGS[kind])
     frequent = kind == _KINDS[0]
     terms = (topic.terms if frequent else topic.distinctive_terms)[:_SHOWN_TERMS]

@@ -1,23 +1,25 @@
 """The few elements that every page is built from."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
-import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 from markupsafe import Markup
 
-from dashboard.components.visit import follow, number_in_url, redraw
-from dashboard.markup import Target, asset, joined, link, tag
-from dashboard.wording import plural
+from dashboard.components.address import follow, redraw
+from dashboard.components.downloads import Content, offer
+from dashboard.markup import asset, joined, link, tag
+from dashboard.state.parameters import Target
+from dashboard.state.views import ENTRIES, View, entry_of
+from dashboard.wording import explain
 from engine.errors import InputError
 from engine.jobs import JobName, RunFolder, RunStore
-from engine.workbench.exports.tables import as_csv
 
-Choice = TypeVar("Choice", bound=str)
+# What Plotly reports of a clicked point.
+Point = Mapping[str, Any]
 _CHART_CONFIG = {
     "displaylogo": False,
     "showSendToCloud": False,
@@ -40,37 +42,14 @@ def text(*parts: object) -> None:
     st.html(tag("div", *parts, css="capsule"))
 
 
-def linked(key: str, *parts: object, table: pd.DataFrame | None = None) -> None:
+def linked(key: str, *parts: object) -> None:
     """Text whose links can be followed."""
 
     def clicked() -> None:
         if target := st.session_state[key].get("target"):
             follow(json.loads(target))
 
-    data = {"markup": str(tag("div", *parts)), "table": "" if table is None else as_csv(table, for_excel=True).decode()}
-    _links_component()(key=key, data=data, on_target_change=clicked)
-
-
-def url_text(label: str, name: str, **options: Any) -> str:
-    """A box whose text lives in the URL, so that a reload or the Back button finds it."""
-    value = st.query_params.get(name, "")
-    st.text_input(label, **_in_url(name, value), **options)
-    return value.strip()
-
-
-def url_choice(widget: Callable[..., object], label: str, name: str, among: Sequence[Choice], **options: Any) -> Choice:
-    """The first of `among` is the default."""
-    value = next((choice for choice in among if choice == st.query_params.get(name)), among[0])
-    widget(label, among, **_in_url(name, value), **options)
-    return value
-
-
-def url_choices(label: str, name: str, among: Sequence[str], **options: Any) -> None:
-    st.multiselect(label, among, **_in_url(name, [v for v in st.query_params.get_all(name) if v in among]), **options)
-
-
-def _in_url(name: str, value: object) -> dict[str, Any]:
-    return showing(f"url-{name}", value, lambda chosen: follow({name: chosen}))
+    _links_component()(key=key, data=str(tag("div", *parts)), on_target_change=clicked)
 
 
 def showing(key: str, value: object, act: Callable[[Any], object]) -> dict[str, Any]:
@@ -107,18 +86,17 @@ def show_refusal() -> None:
         notice(refusal, "error")
 
 
-def explain(error: InputError | OSError) -> str:
-    if isinstance(error, InputError):
-        return error.remark.plain
-    return f"A file could not be read or saved ({error.strerror}). Check the disk's free space, and try again."
-
-
 def notice(message: str, kind: Literal["info", "warning", "error"] = "info") -> None:
     text(tag("div", message, css=f"notice {kind}", role="alert" if kind == "error" else "status"))
 
 
-def heading(title: str, run: RunFolder | None = None) -> None:
-    text(tag("h1", joined(" ", [title, run and tag("bdi", run.name, css="faint")])))
+def heading(view: View, run: RunFolder | None = None) -> None:
+    """Show a view's title among those of its entry's other views."""
+    titles = (
+        tag("h1", view.title) if other is type(view) else link(other.link(), other.title, css="sibling")
+        for other in ENTRIES[entry_of(view)]
+    )
+    linked("heading", tag("div", *titles, run and tag("bdi", run.name, css="faint"), css="heading"))
 
 
 def choice(target: Target, number: object, title: object, detail: object, *, current: bool = False) -> Markup:
@@ -131,41 +109,39 @@ def choices(key: str, lines: Iterable[Markup]) -> None:
     linked(key, tag("div", *lines, css="choices"))
 
 
-def page_of(count: int, size: int, noun: str, parameter: str = "p") -> tuple[slice, Markup]:
-    """Give the places on the page of a list that the URL names, and the line that turns the pages."""
-    pages = range(1, max(-(-count // size), 1) + 1)
-    page = number_in_url(parameter, pages) or 1
-    turns = [
-        link({parameter: to}, label) for label, to in (("‹ Previous", page - 1), ("Next ›", page + 1)) if to in pages
-    ]
-    said = tag("span", f"Page {page:,} of {len(pages):,}, " if turns else None, plural(count, noun), css="faint")
-    return slice((page - 1) * size, page * size), tag("p", joined(" · ", [said, *turns]))
+def chart(
+    figure: go.Figure,
+    key: str,
+    table: Content | None = None,
+    reading: str = "",
+    on_click: Callable[[Point], Target | None] | None = None,
+    **options: Any,
+) -> None:
+    """`table` is the data behind it, `reading` says how to read it, and `on_click` says where a point leads."""
+    # A chart reports no second click on the same point, so each click gives it a new key.
+    drawing = f"{key}-{st.session_state.setdefault(f'{key}-clicks', 0)}"
 
+    def clicked() -> None:
+        st.session_state[f"{key}-clicks"] += 1
+        points = st.session_state[drawing].selection.points
+        if on_click and points and (target := on_click(points[0])):
+            follow(target)
 
-def views(key: str, name: str, labels: Mapping[str, str], default: str | None = None) -> str:
-    """Show tabs whose choice lives in the URL, and give the open one."""
-    chosen = st.query_params[name] if st.query_params.get(name) in labels else default or next(iter(labels))
-    tabs = (link({name: view}, label, css="", current=view == chosen) for view, label in labels.items())
-    linked(key, tag("div", *tabs, css="views"))
-    return chosen
-
-
-def chart(figure: go.Figure, key: str, table: pd.DataFrame | None = None, reading: str = "", **options: Any) -> None:
-    """`table` is the data behind it, and `reading` a sentence on how to read it. `key` names it when it is saved."""
+    if on_click:
+        options |= {"on_select": clicked, "selection_mode": "points"}
     with st.container(key=key):
-        st.plotly_chart(figure, key=options.pop("drawing", f"{key}-figure"), config=_CHART_CONFIG, **options)
+        st.plotly_chart(figure, key=drawing, config=_CHART_CONFIG, **options)
     if table is not None:
-        kinds = (("Data", "csv"), ("SVG", "svg"), ("PNG", "png"))
-        saves = (tag("button", label, css="link", data_chart=key, data_format=kind) for label, kind in kinds)
-        line = tag("div", tag("span", reading, css="faint"), tag("span", joined(" · ", saves)), css="under-chart")
-        linked(f"{key}-saving", line, table=table)
+        pictures = (
+            tag("button", kind.upper(), css="link", data_chart=key, data_format=kind) for kind in ("svg", "png")
+        )
+        saves = joined(" · ", [offer("Data", table, f"{key}.csv"), *pictures])
+        linked(f"{key}-saving", tag("div", tag("span", reading, css="faint"), tag("span", saves), css="under-chart"))
 
 
-def download(label: str, table: pd.DataFrame | Callable[[], pd.DataFrame], file_name: str) -> None:
-    def content() -> bytes:
-        return as_csv(table() if callable(table) else table, for_excel=True)
-
-    st.download_button(label, content, file_name, "text/csv", on_click="ignore")
+def download(label: str, content: Content, file_name: str, *, primary: bool = False) -> None:
+    with st.container(width="content"):
+        linked(f"download-{label}", offer(label, content, file_name, "download primary" if primary else "download"))
 
 
 def job_button(store: RunStore, run: RunFolder, name: JobName, label: str, explanation: str) -> None:

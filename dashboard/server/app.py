@@ -4,37 +4,46 @@ import logging
 import os
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
-from dashboard.components import drafts, mend_list, navigation, widgets
-from dashboard.components.visit import Visit, remember_parameters
+from dashboard.components import address, drafts, mend_list, widgets
+from dashboard.components.visit import Visit
 from dashboard.markup import tag
-from dashboard.pages import glossary
 from dashboard.pages.archive import coverage, runs
 from dashboard.pages.archive import page as archive
 from dashboard.pages.events import page as events
 from dashboard.pages.fit import compare
 from dashboard.pages.fit import page as fit
+from dashboard.pages.notebook import glossary
 from dashboard.pages.notebook import page as notebook
-from dashboard.pages.people import senders as entities
+from dashboard.pages.people import senders
 from dashboard.pages.search import contrast, trends
 from dashboard.pages.search import page as search
-from dashboard.pages.topics import general as topics
-from dashboard.pages.topics import hierarchy
+from dashboard.pages.topics import general, hierarchy
+from dashboard.state import views
+from dashboard.wording import explain
 from engine.errors import InputError
 from engine.jobs import RunFolder, RunStore
 
-View = Callable[[Visit], None]
-# By what the reader is doing.
-_GROUPS: dict[str, dict[str, View]] = {
-    "Prepare": {"archive": archive.show, "fit": fit.show, "coverage": coverage.show},
-    "Read": {"events": events.show, "search": search.show, "trends": trends.show, "contrast": contrast.show},
-    "Browse": {"topics": topics.show, "entities": entities.show, "hierarchy": hierarchy.show},
-    "Keep": {"notebook": notebook.show, "runs": runs.show},
-    "Check": {"compare": compare.show, "glossary": glossary.show},
+_DRAWN_BY: dict[type[views.View], Callable[[Visit, Any], None]] = {
+    views.ArchiveView: archive.show,
+    views.CoverageView: coverage.show,
+    views.RunsView: runs.show,
+    views.FitView: fit.show,
+    views.CompareView: compare.show,
+    views.EventsView: events.show,
+    views.TopicsView: general.show,
+    views.HierarchyView: hierarchy.show,
+    views.PeopleView: senders.show,
+    views.SearchView: search.show,
+    views.TrendsView: trends.show,
+    views.ContrastView: contrast.show,
+    views.NotebookView: notebook.show,
+    views.GlossaryView: glossary.show,
 }
-_WITHOUT_A_FIT = (archive.show, runs.show, glossary.show)
+_WITHOUT_A_FIT = (views.ArchiveView, views.RunsView, views.GlossaryView)
 _FAULT = (
     "This page could not be drawn: the run may be damaged, or the fault may be Capsule Explorer's own. Your messages "
     "and notes are untouched. Try another page or another run; the terminal has the details."
@@ -43,45 +52,40 @@ _FAULT = (
 
 def render(store: RunStore, sample: Callable[[], RunFolder]) -> None:
     st.set_page_config(page_title="Capsule Explorer", layout="wide")
-    remember_parameters()
+    address.read()
     widgets.load_styles()
     visit = Visit(store, sample)
     pages = {
-        name: st.Page(
-            partial(_show, view, visit), title=name.title(), url_path=name, default=name == navigation.FIRST_PAGE
+        view: st.Page(
+            partial(show, view, visit), title=view.title, url_path=view.path or "archive", default=not view.path
         )
-        for group in _GROUPS.values()
-        for name, view in group.items()
+        for view in views.VIEWS.values()
     }
     page = st.navigation(list(pages.values()), position="hidden")
     drafts.receive(store)
-    _show_navigation(pages, page.title)
-    if not navigation.lead_browser():
+    _show_navigation(pages, views.VIEWS[page.url_path])
+    if not address.lead_browser():
         page.run()
 
 
-def _show_navigation(pages: dict[str, st.Page], current: str) -> None:
-    """Streamlit's own puts groups in menus, which would hide every page behind a second click."""
+def _show_navigation(pages: dict[type[views.View], st.Page], current: type[views.View]) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="navigation"):
         st.html(tag("span", "Capsule Explorer", css="brand"), width="content")
-        for group, names in _GROUPS.items():
-            with st.container(horizontal=True, gap=None, width="content", key=f"group-{group}"):
-                st.html(tag("span", group, css="group"), width="content")
-                for name in names:
-                    with st.container(key="current-page" if name.title() == current else None, width="content"):
-                        st.page_link(pages[name])
+        for entry, own in views.ENTRIES.items():
+            with st.container(key="current-page" if current in own else None, width="content"):
+                st.page_link(pages[own[0]], label=entry)
 
 
-def _show(view: View, visit: Visit) -> None:
+def show(view: type[views.View], visit: Visit) -> None:
     try:
         widgets.show_refusal()
         above = st.container()  # filled last, since a page may choose the run
-        view(visit)
+        _DRAWN_BY[view](visit, address.current(view))
         if view not in _WITHOUT_A_FIT:
             with above:
                 mend_list.say_if_unfitted(visit)
     except (InputError, OSError) as error:
-        widgets.notice(widgets.explain(error).replace(f"{visit.store.folder}{os.sep}", ""), "error")
+        widgets.notice(explain(error).replace(f"{visit.store.folder}{os.sep}", ""), "error")
     except Exception:
         logging.getLogger(__name__).exception("A page failed")
         widgets.text(tag("div", _FAULT, css="notice error fault", role="alert"))

@@ -15,6 +15,7 @@ from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 from dashboard.charts.style import BLUE
+from dashboard.components import downloads
 from dashboard.server.app import render
 from dashboard.server.demo import prepare_demo, render_demo
 from dashboard.server.origin import OwnOriginOnly
@@ -92,7 +93,7 @@ def serve(home: Path, host: str, port: int | None, *, open_browser: bool, demo: 
         else:
             render(store, lambda: sample_run(store))
 
-    st.App(page, lifespan=announce, middleware=guards).run(config=config)
+    st.App(page, lifespan=announce, routes=[downloads.ROUTE], middleware=guards).run(config=config)
 
 
 def _is_loopback(host: str) -> bool:

@@ -6,8 +6,9 @@ import streamlit as st
 import sample_data
 from dashboard.charts.timeline import sample_figure
 from dashboard.components import widgets
+from dashboard.components.address import follow
 from dashboard.components.reading_report import show_saved_reading
-from dashboard.components.visit import Visit, follow
+from dashboard.components.visit import Visit
 from dashboard.markup import tag
 from dashboard.pages.archive import frus, held_files, upload
 from dashboard.pages.archive.run_list import list_runs

@@ -7,7 +7,8 @@ import secrets
 import streamlit as st
 
 from dashboard.components import widgets
-from dashboard.components.visit import Visit, follow
+from dashboard.components.address import follow
+from dashboard.components.visit import Visit
 from dashboard.markup import tag
 from dashboard.pages.archive.run_list import first_page, run_line
 from engine.jobs import RunFolder

@@ -9,8 +9,9 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from dashboard.components import mend_list, widgets
+from dashboard.components.address import follow
 from dashboard.components.reading_report import show_reading
-from dashboard.components.visit import Visit, follow
+from dashboard.components.visit import Visit
 from dashboard.markup import tag
 from dashboard.pages.archive.amendments import ask_amendments, find_doubts
 from dashboard.wording import language_name

@@ -7,10 +7,10 @@ import streamlit as st
 from markupsafe import Markup
 
 from dashboard.components import widgets
+from dashboard.components.address import redraw
 from dashboard.components.event_lists import episode_line
 from dashboard.components.reading_report import show_left_out
 from dashboard.components.selection import select
-from dashboard.components.visit import redraw
 from dashboard.markup import badge, joined, tag
 from dashboard.wording import plural, title_of
 from engine.archive import File, read_chronology

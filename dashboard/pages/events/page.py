@@ -7,8 +7,9 @@ import streamlit as st
 
 from dashboard.charts.spikes import Spikes, bars_of, intervals_in_a_bar, spikes_figure
 from dashboard.components import event_lists, narrowing, storyline_panel, widgets
+from dashboard.components.address import follow
 from dashboard.components.selection import Selection, select, selection_in_url, spike_selection, story_selection
-from dashboard.components.visit import Visit, follow
+from dashboard.components.visit import Visit
 from dashboard.pages.events import known_events
 from dashboard.pages.events import panel as event_panel
 from dashboard.wording import EARLIER_MEASURE, nothing_stands_out, plural

@@ -13,8 +13,9 @@ from dashboard.components.narrowing import to_period
 from dashboard.components.noting import titled
 from dashboard.components.selection import Selection, select
 from dashboard.components.storyline_panel import dates_of
-from dashboard.markup import Target, badge, fact, joined, link, quoted, tag, term_chips, with_share
+from dashboard.markup import badge, fact, joined, link, quoted, tag, term_chips, with_share
 from dashboard.pages.events import sources as event_sources
+from dashboard.state.parameters import Target
 from dashboard.wording import period, period_title, plural, span, title_of
 from engine.runs.schema import Described, Story
 from engine.workbench import SHOWN_TERMS, Narrowing, Workbench, tallies

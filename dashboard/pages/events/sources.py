@@ -6,7 +6,8 @@ import streamlit as st
 
 from dashboard.charts.senders import days_figure
 from dashboard.components import widgets
-from dashboard.markup import Target, bar, link, row, table, tag
+from dashboard.markup import bar, link, row, table, tag
+from dashboard.state.parameters import Target
 from dashboard.wording import column_label
 from engine.runs.schema import Described
 from engine.workbench import Narrowing, Ranking, Workbench, series

@@ -7,9 +7,10 @@ import streamlit as st
 
 from dashboard.charts.fitting import decay_figure, elbo_figure
 from dashboard.components import widgets
+from dashboard.components.address import follow, redraw
 from dashboard.components.reading_report import show_left_out
 from dashboard.components.time_scale import ask_time_scale
-from dashboard.components.visit import Visit, follow, redraw
+from dashboard.components.visit import Visit
 from dashboard.components.words import ask_words
 from dashboard.wording import ENDINGS, describe_needs, describe_settings, plural, time_left
 from engine.jobs import Resources, RunFolder, needs_of, shown_settings

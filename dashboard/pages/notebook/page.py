@@ -3,26 +3,26 @@
 import io
 import zipfile
 from collections.abc import Callable
-from typing import Any
 
 import streamlit as st
 
 from dashboard.components import widgets
-from dashboard.components.attaching import noted_line, show_attached, show_unplaced
 from dashboard.components.messages import show_messages
 from dashboard.components.visit import Visit
 from dashboard.noted import noted_things
+from dashboard.pages.notebook.attaching import noted_line, show_attached, show_unplaced
 from dashboard.report.document import report_html
+from dashboard.state.views import NotebookView
 from engine.jobs import RunFolder
 from engine.workbench import Ranking, Workbench
 from engine.workbench.exports.tables import as_csv, as_workbook, exported_tables, starred_as_ris
 from engine.workbench.messages.reading import marks_of_words
 
 
-def show(visit: Visit) -> None:
+def show(visit: Visit, state: NotebookView) -> None:
     bench = visit.workbench()
     messages = bench.notebook.messages()
-    widgets.heading("Notebook", bench.run)
+    widgets.heading(state, bench.run)
     st.caption("Every run of this archive shares this notebook.")
     _offer_downloads(bench.run, any_starred=bool(messages["starred"].any()))
     things = list(noted_things(bench))
@@ -38,25 +38,27 @@ def show(visit: Visit) -> None:
         if messages.empty:
             widgets.notice("Nothing yet. Open a message and tick Star, and it will be here with its footnote.")
         else:
-            show_messages(bench, Ranking.unscored(messages.index), marks_of_words(bench, {}))
-        show_unplaced(bench, [noted for noted in things if not noted.target])
+            show_messages(bench, Ranking.unscored(messages.index), marks_of_words(bench, {}), state.listing)
+        show_unplaced(bench, [noted for noted in things if not noted.target], state)
         show_attached(bench)
 
 
 def _offer_downloads(run: RunFolder, *, any_starred: bool) -> None:
-    def offer(label: str, file_name: str, make: Callable[[Workbench], bytes], **options: Any) -> None:
+    def offer(label: str, file_name: str, make: Callable[[Workbench], bytes], *, primary: bool = False) -> None:
         # The notes are read at the click, since another tab may have written since this page was drawn.
-        st.download_button(label, lambda: make(Workbench.open(run)), file_name, on_click="ignore", **options)
+        widgets.download(label, lambda: make(Workbench.open(run)), file_name, primary=primary)
 
     with st.container(horizontal=True):
-        offer("Download the report", "report.html", report_html, type="primary")
+        offer("Download the report", "report.html", report_html, primary=True)
         offer("Tables for Excel", "tables.xlsx", lambda bench: as_workbook(exported_tables(bench)))
         offer("Tables as CSV", "tables.zip", _tables_as_zip)
-        offer("Starred messages for Zotero", "starred.ris", starred_as_ris, disabled=not any_starred)
+        if any_starred:
+            offer("Starred messages for Zotero", "starred.ris", starred_as_ris)
 
 
 def _tables_as_zip(bench: Workbench) -> bytes:
-    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as packed:
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as packed:
         for name, table in exported_tables(bench).items():
             packed.writestr(f"{name}.csv", as_csv(table, for_excel=True))
     return content.getvalue()

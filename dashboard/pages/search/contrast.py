@@ -2,21 +2,21 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 
 from dashboard.charts.trends import trends_figure
-from dashboard.components import message_dialog, narrowing, widgets
+from dashboard.components import controls, message_dialog, narrowing, widgets
 from dashboard.components.links import topic_link
 from dashboard.components.messages import list_messages
 from dashboard.components.query_hints import hint_at_operators
 from dashboard.components.storyline_panel import dates_of
 from dashboard.components.visit import Visit
 from dashboard.markup import bar, row, table, tag
-from dashboard.pages.search.trend_chart import show_trends
+from dashboard.state.parameters import Target
+from dashboard.state.views import ContrastView, GroupA, Part
 from dashboard.wording import column_label, period_length, plural, title_of
 from engine.workbench import Ranking, Workbench, series
 from engine.workbench.events.storylines import main_storylines, storylines_of
@@ -28,28 +28,31 @@ _SHOWN_WORDS, _SHOWN_TOPICS, _FEWEST_FOR_CONFIDENCE = 16, 5, 10
 _SURE_Z = 2
 
 
-def show(visit: Visit) -> None:
+def show(visit: Visit, state: ContrastView) -> None:
     whole = visit.workbench()
-    widgets.heading("Contrast", whole.run)
-    with st.container(horizontal=True):
-        written = widgets.url_text("Among the messages that match", "q", placeholder="Any search, or none", width=520)
-        narrowing.ask_period()
-    bench = replace(narrowing.in_url(whole), values=()).view(whole)
+    widgets.heading(state, whole.run)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        written = controls.text("Among the messages that match", state, "q", placeholder="Any search, or none")
+        narrowing.ask(whole, state.part)
+    part = narrowing.of(whole, state.part)
+    narrowing.announce(visit, whole, part)
+    bench = part.view(whole)
     scope = np.ones(whole.archive["messages"], bool) if bench.chosen is None else bench.chosen
     if written:
         hint_at_operators("q", bench.query(written))
         scope = group_of(bench, rankings.found_by(bench, bench.query(written)))
-    columns, groups = st.columns(2, gap="large"), []
-    for side, column in zip("ab", columns, strict=True):
-        with column:
-            groups.append(_ask_group(whole, side))
-    (name_a, first), (name_b, second) = groups
+    left, right = st.columns(2, gap="large")
+    with left:
+        name_a, first = _ask_group(whole, state.a, "A")
+    with right:
+        name_b, second = _ask_group(whole, state.b, "B")
     if first is None:
         ways = "sender, any column, period" if whole.archive["categories"] else "period"
         widgets.notice(f"Choose group A by {ways} or storyline. Group B is the rest, unless you choose it too.")
         return
     contrast = Contrast.of(bench, first & scope, (~first if second is None else second) & scope)
-    names, sides = [f"A: {name_a}", f"B: {name_b or 'all the others'}"], contrast.messages()
+    names = [f"A: {name_a}", f"B: {name_b or 'all the others'}"]
+    sides = contrast.messages()
     if empty := [name for name, side in zip(names, sides, strict=True) if not side]:
         widgets.notice(
             f"{empty[0]} has no message of its own here. Widen the search, the period or the group.", "warning"
@@ -62,35 +65,30 @@ def show(visit: Visit) -> None:
     if min(map(len, sides)) < _FEWEST_FOR_CONFIDENCE:
         widgets.notice("One group has very few messages, so take its words as leads and read the passages.", "warning")
     words = contrast.words()
-    _show_words(words, names, sides)
-    if word := st.query_params.get("word"):
-        _show_passages(contrast, word, names)
+    _show_words(words, names, sides, state.word)
+    if state.word:
+        _show_passages(contrast, state, names)
     _show_topics_and_time(contrast, dict(zip(names, sides, strict=True)), words)
 
 
-def _ask_group(bench: Workbench, side: str) -> tuple[str, Group | None]:
-    prefix, storylines = f"{side}_", storylines_of(bench)
-    part = narrowing.in_url(bench, prefix)
+def _ask_group(bench: Workbench, group: GroupA, side: str) -> tuple[str, Group | None]:
+    """Give the group's name and its messages, or None if nothing is chosen."""
+    storylines = storylines_of(bench)
+    part = narrowing.of(bench, group)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if part.column:
             # A label is Markdown and a placeholder is not, so the column's heading goes there.
-            ask = "Choose" if side == "a" else "All the others, or choose"
+            ask = "Choose" if side == "A" else "All the others, or choose"
             placeholder = f"{ask} by {column_label(part.column)}"
-            values = bench.values_of(part.column)
-            widgets.url_choices(f"Group {side.upper()}", f"{prefix}is", values, placeholder=placeholder)
-        ways = f"Other ways to choose {side.upper()}" if part.column else f"Choose group {side.upper()}"
-        with st.popover(ways, key=f"group-{side}"), st.container(width=420):
-            if columns := bench.archive["categories"]:
-                widgets.url_choice(st.selectbox, "Column", f"{prefix}by", columns, format_func=column_label)
-            narrowing.ask_period(prefix)
-            labels = {
-                str(line.storyline): f"{title_of(line, 3)}, {dates_of(bench, line)}"
-                for line in main_storylines(storylines)
-            }
-            labels = {"": "Any or none", **labels}
-            number = widgets.url_choice(
-                st.selectbox, "Storyline", f"{prefix}storyline", list(labels), format_func=labels.get
-            )
+            controls.select_many(f"Group {side}", group, "is_", bench.values_of(part.column), placeholder=placeholder)
+        ways = f"Other ways to choose {side}" if part.column else f"Choose group {side}"
+        with st.popover(ways, key=f"group-{side.lower()}"), st.container(width=420):
+            narrowing.ask_column("Column", bench, group, "by")
+            narrowing.ask_period(group)
+            labels = {"": "Any or none"}
+            for line in main_storylines(storylines):
+                labels[str(line.storyline)] = f"{title_of(line, 3)}, {dates_of(bench, line)}"
+            number = controls.select("Storyline", group, "storyline", labels)
     if not number:
         return narrowing.describe(part), part.chosen(bench) if part else None
     line = storylines[int(number)]
@@ -98,7 +96,7 @@ def _ask_group(bench: Workbench, side: str) -> tuple[str, Group | None]:
     return name, part.chosen(bench) & group_of_storyline(bench, line)
 
 
-def _show_words(words: pd.DataFrame, names: list[str], sides: list[Ranking]) -> None:
+def _show_words(words: pd.DataFrame, names: list[str], sides: list[Ranking], chosen: str) -> None:
     listed = words[words["z"] > 0].head(_SHOWN_WORDS), words[words["z"] < 0][::-1].head(_SHOWN_WORDS)
     for side, column, name, messages, shown in zip("ab", st.columns(2, gap="large"), names, sides, listed, strict=True):
         buttons = (
@@ -106,8 +104,8 @@ def _show_words(words: pd.DataFrame, names: list[str], sides: list[Ranking]) -> 
                 "button",
                 tag("bdi", word.word, css="" if abs(word.z) >= _SURE_Z else "faint"),
                 tag("span", f"{word.a:,} : {word.b:,}", css="faint"),
-                data_target=json.dumps({"word": word.word, "pa": None, "pb": None}),
-                aria_current="true" if word.word == st.query_params.get("word") else None,
+                data_target=json.dumps(ContrastView.change(word=word.word, pa=None, pb=None)),
+                aria_current="true" if word.word == chosen else None,
                 **bar(abs(word.z) / words["z"].abs().max()),
             )
             for word in shown.itertuples()
@@ -121,20 +119,23 @@ def _show_words(words: pd.DataFrame, names: list[str], sides: list[Ranking]) -> 
     )
 
 
-def _show_passages(contrast: Contrast, word: str, names: list[str]) -> None:
-    bench, sides = contrast.bench, contrast.messages_with(word)
+def _show_passages(contrast: Contrast, state: ContrastView, names: list[str]) -> None:
+    bench = contrast.bench
+    word = state.word
+    sides = contrast.messages_with(word)
     message_dialog.show(bench.run, Ranking.unscored([position for side in sides for position in side.positions]))
     for side, column, name, ranking in zip("ab", st.columns(2, gap="large"), names, sides, strict=True):
         with column, st.container(height=420 if len(ranking) > 2 else "content", border=False):
             widgets.text(tag("h3", f"“{word}” in {name}", dir="auto"))
             if ranking:
-                list_messages(bench, ranking, marks_of_words(bench, {word.lower(): 1}), side)
+                list_messages(bench, ranking, marks_of_words(bench, {word.lower(): 1}), state, side)
             else:
                 st.caption("None of these messages has it.")
 
 
 def _show_topics_and_time(contrast: Contrast, sides: Mapping[str, Ranking], words: pd.DataFrame) -> None:
-    bench, topics = contrast.bench, contrast.topics()
+    bench = contrast.bench
+    topics = contrast.topics()
     left, right = st.columns(2, gap="large")
     with left:
         rows = (
@@ -149,4 +150,9 @@ def _show_topics_and_time(contrast: Contrast, sides: Mapping[str, Ranking], word
     with right:
         trends = series.trends(bench, sides, shares=False)
         reading = f"Each point is {period_length(trends.periods)}. Click one to contrast the groups in it alone."
-        show_trends(trends_figure(bench, trends, "Messages", [], 280), "both", trends, reading, lambda _, days: days)
+
+        def to_period(point: widgets.Point) -> Target:
+            place = point["point_index"]
+            return Part.change(from_=trends.periods.starts[place], to=trends.periods.ends[place])
+
+        widgets.chart(trends_figure(bench, trends, "Messages", [], 280), "both", trends.table(), reading, to_period)

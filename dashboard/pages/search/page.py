@@ -7,13 +7,15 @@ from markupsafe import Markup
 
 from dashboard.charts.style import BLUE
 from dashboard.charts.timeline import volume_figure
-from dashboard.components import narrowing, widgets
+from dashboard.components import controls, narrowing, widgets
 from dashboard.components.links import episode_links, sender_link, topic_links
 from dashboard.components.messages import show_filterable
 from dashboard.components.query_hints import hint_at_operators
-from dashboard.components.visit import Visit, follow
+from dashboard.components.visit import Visit
 from dashboard.markup import fact, joined, link, row, table, tag, term_chips, with_share
 from dashboard.pages.search import views as search_views
+from dashboard.state.parameters import Target
+from dashboard.state.views import ContrastView, Part, SearchView, TrendsView
 from dashboard.wording import off_the_timeline, plural
 from engine.workbench import Query, Ranking, Workbench, series, tallies
 from engine.workbench.exports.tables import found_table
@@ -41,20 +43,21 @@ _OFF_THE_TIMELINE = "They have no date, one too vague for the interval, or no wo
 _IDEAS = 8
 
 
-def show(visit: Visit) -> None:
+def show(visit: Visit, state: SearchView) -> None:
     bench = visit.workbench()
-    widgets.heading("Search", bench.run)
+    widgets.heading(state, bench.run)
     with st.container(horizontal=True, vertical_alignment="center"):
-        written = widgets.url_text("Search", "q", placeholder="A word, or a phrase", label_visibility="collapsed")
-        narrowing.ask(bench)
-    part = narrowing.in_url(bench)
+        written = controls.text("Search", state, "q", placeholder="A word, or a phrase", label_visibility="collapsed")
+        narrowing.ask(bench, state.part)
+    part = narrowing.of(bench, state.part)
     narrowing.announce(visit, bench, part)
     if not written:
         leading = [episode.terms[0] for episode in list(bench.episodes.values())[:_IDEAS] if len(episode.terms)]
         invitation = tag("p", "Or start from one of these:", css="faint") if leading else None
         widgets.linked("ideas", invitation, term_chips(dict.fromkeys(leading)), _syntax())
         return
-    query, bench = bench.query(written), part.view(bench)
+    query = bench.query(written)
+    bench = part.view(bench)
     hint_at_operators("q", query)
     with st.spinner("Searching. A run's first search may have to index it."):
         found = rankings.found_by(bench, query)
@@ -68,24 +71,21 @@ def show(visit: Visit) -> None:
         off and tag("span", off, title=_OFF_THE_TIMELINE),
         plural(int(found.scores.sum()), "hit"),
     ]
-    others = [
-        link({"page": page, "q": written}, label)
-        for page, label in (("trends", "Its trend"), ("contrast", "Contrast two groups"))
-    ]
+    others = [link(TrendsView.link(), "Its trend"), link(ContrastView.link(), "Contrast two groups")]
     widgets.linked("found", tag("p", joined(", ", counted), " · ", joined(" · ", others)), *_spellings(bench, query))
     chart = st.container()  # filled last, since the browser takes longest over it
     with (line := st.container(horizontal=True, vertical_alignment="center")):
-        view = widgets.views("views", "view", _VIEWS)
+        view = controls.tabs(state, "view", _VIEWS)
     if view == "lines":
-        search_views.show_lines(bench, query, found)
+        search_views.show_lines(bench, query, found, state)
     elif view == "words":
-        search_views.show_collocates(bench, query, found)
+        search_views.show_collocates(bench, query, found, state)
     elif view == "breakdown":
-        search_views.show_breakdown(bench, found)
+        search_views.show_breakdown(bench, found, state)
     elif view == "episodes":
-        search_views.show_episodes(bench, query, found)
+        search_views.show_episodes(bench, query, found, state)
     else:
-        show_filterable(bench, found, Marks(query.hits_in, {}), line, searchable=False)
+        show_filterable(bench, found, Marks(query.hits_in, {}), state.listing, line, searchable=False)
     with line:
         widgets.download("Download all", lambda: found_table(bench, found), "found.csv")
     widgets.linked("in-the-model", *_in_the_model(bench, query))
@@ -99,30 +99,23 @@ def _syntax() -> Markup:
 
 def _spellings(bench: Workbench, query: Query) -> Iterator[Markup | None]:
     for phrase, others in variants(bench, query).items():
-        links = (
-            joined(
-                " ",
-                [link({"q": query.with_alternatives(phrase, [word])}, word), tag("span", f"{count:,}", css="faint")],
-            )
-            for word, count in others.items()
-        )
-        every = link({"q": query.with_alternatives(phrase, list(others))}, "all of these") if len(others) > 1 else None
-        yield fact(f"Add other spellings of “{phrase.text}”", *links, every)
+        links = []
+        for word, count in others.items():
+            widened = SearchView.change(q=query.with_alternatives(phrase, [word]))
+            links.append(joined(" ", [link(widened, word), tag("span", f"{count:,}", css="faint")]))
+        if len(others) > 1:
+            links.append(link(SearchView.change(q=query.with_alternatives(phrase, list(others))), "all of these"))
+        yield fact(f"Add other spellings of “{phrase.text}”", *links)
 
 
 def _show_frequency(bench: Workbench, found: Ranking) -> None:
-    frequency, key = series.hits_over_time(bench, found), f"frequency-{len(bench.shown_events)}-{len(found)}"
+    def to_period(point: widgets.Point) -> Target:
+        first, last = point["customdata"].split()
+        return Part.change(from_=first, to=last)
 
-    def clicked() -> None:
-        for point in st.session_state[key].selection.points[:1]:
-            first, last = point["customdata"].split()
-            follow({"from": first, "to": last})
-
-    figure, reading = (
-        volume_figure(frequency, bench.interval, BLUE),
-        "How many messages have it. Click a bar for its hits.",
-    )
-    widgets.chart(figure, "frequency", frequency, reading, drawing=key, on_select=clicked, selection_mode="points")
+    frequency = series.hits_over_time(bench, found)
+    reading = "How many messages have it. Click a bar for its hits."
+    widgets.chart(volume_figure(frequency, bench.interval, BLUE), "frequency", frequency, reading, to_period)
 
 
 def _in_the_model(bench: Workbench, query: Query) -> Iterator[Markup | None]:

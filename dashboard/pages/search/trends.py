@@ -4,11 +4,12 @@ import streamlit as st
 
 from dashboard.charts.style import SERIES
 from dashboard.charts.trends import trends_figure
-from dashboard.components import narrowing, widgets
+from dashboard.components import controls, narrowing, widgets
 from dashboard.components.query_hints import hint_at_operators
 from dashboard.components.visit import Visit
 from dashboard.markup import fact, joined, link, tag, term_target
-from dashboard.pages.search.trend_chart import show_trends
+from dashboard.state.parameters import Target
+from dashboard.state.views import Part, SearchView, TrendsView
 from dashboard.wording import off_the_timeline, period_length, plural
 from engine.errors import InputError
 from engine.workbench import Ranking, Workbench, series
@@ -17,21 +18,22 @@ from engine.workbench.messages import rankings
 _SCALES = {"share": "Share of the messages", "count": "Number of messages"}
 
 
-def show(visit: Visit) -> None:
+def show(visit: Visit, state: TrendsView) -> None:
     whole = visit.workbench()
-    widgets.heading("Trends", whole.run)
+    widgets.heading(state, whole.run)
     with st.container(horizontal=True, vertical_alignment="center"):
-        hidden = {"label_visibility": "collapsed"}
-        written = widgets.url_text("Searches", "q", placeholder="Searches, with semicolons between them", **hidden)
-        options = {"required": True, "format_func": _SCALES.__getitem__, **hidden}
-        scale = widgets.url_choice(st.segmented_control, "Scale", "as", list(_SCALES), **options)
-        narrowing.ask(whole)
-    narrowing.announce(visit, whole, part := narrowing.in_url(whole))
+        hint = "Searches, with semicolons between them"
+        written = controls.text("Searches", state, "q", placeholder=hint, label_visibility="collapsed")
+        scale = controls.segments("Scale", state, "as_", _SCALES)
+        narrowing.ask(whole, state.part)
+    part = narrowing.of(whole, state.part)
+    narrowing.announce(visit, whole, part)
     bench = part.view(whole)
     episodes = [episode for episode in bench.standing_episodes if not episode.hidden and episode.terms]
-    if not (queries := list(dict.fromkeys(filter(None, map(str.strip, written.split(";")))))):
+    queries = list(dict.fromkeys(query.strip() for query in written.split(";") if query.strip()))
+    if not queries:
         idea = "; ".join(dict.fromkeys(str(term_target(episode.terms[0])["q"]) for episode in episodes[:3]))
-        invitation = joined(" ", ["Try", link({"q": idea}, idea)]) if idea else None
+        invitation = joined(" ", ["Try", link(state.change(q=idea), idea)]) if idea else None
         widgets.linked("ideas", tag("p", "Each search is written as on the Search page. ", invitation))
         return
     if len(queries) > len(SERIES):
@@ -46,10 +48,15 @@ def show(visit: Visit) -> None:
         f"Each point is the messages of {period_length(trends.periods)} that match{divided}. Click one to read them. "
         "Dotted lines mark leading episodes."
     )
-    there = {"page": "search", **narrowing.parameters()}
+
+    def to_search(point: widgets.Point) -> Target:
+        place = point["point_index"]
+        period = Part.change(from_=trends.periods.starts[place], to=trends.periods.ends[place])
+        return SearchView.link(q=queries[point["curve_number"]]) | period
+
     figure = trends_figure(bench, trends, _SCALES[scale], episodes, 420)
-    show_trends(figure, "trends", trends, reading, lambda query, period: {**there, **period, "q": query})
-    links = (link({**there, "q": query}, f"{query} ({_counted(bench, found[query])})") for query in queries)
+    widgets.chart(figure, "trends", trends.table(), reading, to_search)
+    links = (link(SearchView.link(q=query), f"{query} ({_counted(bench, found[query])})") for query in queries)
     widgets.linked("searches", fact("Read them", *links))
 
 

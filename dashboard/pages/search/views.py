@@ -3,9 +3,10 @@
 import pandas as pd
 import streamlit as st
 
-from dashboard.components import message_dialog, narrowing, widgets
+from dashboard.components import controls, message_dialog, widgets
 from dashboard.components.storyline_panel import dates_of
 from dashboard.markup import badge, bar, joined, link, row, table, tag
+from dashboard.state.views import EventsView, Listing, Part, Reader, SearchView
 from dashboard.wording import column_label, period, title_of
 from engine.workbench import Query, Ranking, Workbench, series
 from engine.workbench.events.storylines import storylines_of
@@ -24,17 +25,14 @@ _ORDERS: dict[Order, str] = {"date": "By date", "left": "By the word to the left
 _LINES, _ROWS = 40, 20
 
 
-def show_lines(bench: Workbench, query: Query, found: Ranking) -> None:
-    options = {"required": True, "format_func": _ORDERS.__getitem__, "label_visibility": "collapsed"}
-    lines = concordance(
-        bench, query, found, widgets.url_choice(st.segmented_control, "Sort", "sort", list(_ORDERS), **options)
-    )
+def show_lines(bench: Workbench, query: Query, found: Ranking, state: SearchView) -> None:
+    lines = concordance(bench, query, found, controls.segments("Sort", state, "sort", _ORDERS))
     _say_if_sampled(found)
     message_dialog.show(bench.run, Ranking.unscored(list(dict.fromkeys(line.message.position for line in lines))))
-    places, paging = widgets.page_of(len(lines), _LINES, "line")
+    places, paging = controls.paged(len(lines), _LINES, "line", state.listing)
     rows = []
     for message, left, hit, right, offset, _ in lines[places]:
-        target = {"message": message.id, "hit": "subject" if offset is None else offset}
+        target = Reader.change(message=message.id, hit="subject" if offset is None else offset)
         after = joined("", [link(target, tag("mark", hit)), right])
         rows.append(
             row(message.listed_date, message.author, tag("span", tag("span", left), css="before"), after, target=target)
@@ -48,35 +46,41 @@ def show_lines(bench: Workbench, query: Query, found: Ranking) -> None:
     )
 
 
-def show_collocates(bench: Workbench, query: Query, found: Ranking) -> None:
+def show_collocates(bench: Workbench, query: Query, found: Ranking, state: SearchView) -> None:
     words = collocates(bench, query, concordance(bench, query, found))
     st.caption(f"Words within {COLLOCATE_REACH} of a hit more often than their use elsewhere explains, surest first.")
     _say_if_sampled(found)
     hits = " OR ".join(dict.fromkeys(f'"{phrase.text}"' for phrase in query.phrases))
-    places, paging = widgets.page_of(len(words), _ROWS, "word")
+    places, paging = controls.paged(len(words), _ROWS, "word", state.listing)
     rows = []
     for word, lines, times_usual in words[places]:
-        target = {"q": f'({query.written}) (({hits}) NEAR/{COLLOCATE_REACH - 1} "{word}")', "view": None}
-        if query.can_be_near:
-            whole = query.written if isinstance(query.tree, Phrase) else f"({query.written})"
-            target["q"] = f'{whole} NEAR/{COLLOCATE_REACH - 1} "{word}"'
+        near = f'NEAR/{COLLOCATE_REACH - 1} "{word}"'
+        if not query.can_be_near:
+            narrower = f"({query.written}) (({hits}) {near})"
+        elif isinstance(query.tree, Phrase):
+            narrower = f"{query.written} {near}"
+        else:
+            narrower = f"({query.written}) {near}"
+        target = state.change(q=narrower, view=None)
         rows.append(row(link(target, word), f"{lines:,}", f"{times_usual:,.1f}", target=target))
     widgets.linked("collocates", table(["Word", "Hits that it is near", "Times its usual rate"], rows, "brief"), paging)
     widgets.download("Download the words", pd.DataFrame(words), "words.csv")
 
 
-def show_breakdown(bench: Workbench, found: Ranking) -> None:
+def show_breakdown(bench: Workbench, found: Ranking, state: SearchView) -> None:
     if not (columns := bench.archive["categories"]):
         widgets.notice("This archive has no column to group messages by.")
         return
-    column = widgets.url_choice(st.selectbox, "By", "split", columns, format_func=column_label, width=300)
+    column = controls.select("By", state, "split", {name: column_label(name) for name in columns}, width=300)
     shares = series.shares_by(bench, column, Ranking.unscored(found.positions.tolist()))
-    places, paging = widgets.page_of(len(shares), _ROWS, "value")
+    places, paging = controls.paged(len(shares), _ROWS, "value", state.listing)
     # Narrowing to a value would give up one on another column, and show more messages than are counted here.
-    linked = not st.query_params.get("is") or st.query_params.get("by", columns[0]) == column
+    linked = not state.part.is_ or (state.part.by or columns[0]) == column
     rows = (
         row(
-            link({"by": column, "is": part.value, "view": None}, part.value) if linked else part.value,
+            link(Part.change(by=column, is_=part.value) | state.change(view=None), part.value)
+            if linked
+            else part.value,
             f"{part.messages:,}",
             tag("div", f"{part.share:.0%}", **bar(part.share)),
             f"{part.usual:.0%}",
@@ -88,15 +92,14 @@ def show_breakdown(bench: Workbench, found: Ranking) -> None:
     widgets.download("Download the breakdown", shares, "breakdown.csv")
 
 
-def show_episodes(bench: Workbench, query: Query, found: Ranking) -> None:
+def show_episodes(bench: Workbench, query: Query, found: Ranking, state: SearchView) -> None:
     touched = episodes_touched(bench, found)
-    there = {"page": "events", **narrowing.parameters()}
     left, right = st.columns([3, 2], gap="large")
     with left:
-        places, paging = widgets.page_of(len(touched), _ROWS, "episode")
+        places, paging = controls.paged(len(touched), _ROWS, "episode", state.listing)
         rows = []
         for episode, story, messages in touched[places]:
-            target = {**there, "story": story.story, "within": query.written}
+            target = EventsView.link(story=story.story) | Listing.change(within=query.written)
             title = joined(" ", [link(target, title_of(story, 4)), None if episode.stands_out else badge("weak")])
             when = tag("span", period(story.start, bench.interval), css="whole")
             rows.append(row(when, title, f"{messages:,} of {story.messages:,}", target=target))
@@ -111,7 +114,7 @@ def show_episodes(bench: Workbench, query: Query, found: Ranking) -> None:
         widgets.text(tag("h3", "Storylines"))
         lines = storylines_touched(bench, storylines_of(bench), touched)
         choices = (
-            widgets.choice({**there, "storyline": line.storyline}, "", title_of(line, 4), dates_of(bench, line))
+            widgets.choice(EventsView.link(storyline=line.storyline), "", title_of(line, 4), dates_of(bench, line))
             for line in lines
         )
         widgets.choices("touched-storylines", choices)

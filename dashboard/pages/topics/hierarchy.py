@@ -1,28 +1,30 @@
 """The Hierarchy page: SPRITE's tree, and the parent or topic chosen from it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 from markupsafe import Markup
 
 from dashboard.charts.tree import effects_figure, lean_figure, links_figure, tree_figure
-from dashboard.components import widgets
+from dashboard.components import controls, widgets
 from dashboard.components.links import episode_links, sender_links, topic_link
 from dashboard.components.messages import show_messages_of
 from dashboard.components.noting import titled
 from dashboard.components.topic_parts import COMMON, folded, in_address, show_share
-from dashboard.components.visit import Visit, follow
-from dashboard.markup import Target, fact, joined, link, tag, term_chips, with_share
+from dashboard.components.visit import Visit
+from dashboard.markup import fact, joined, link, tag, term_chips, with_share
 from dashboard.pages.topics import hierarchy_fit
+from dashboard.state.parameters import Target
+from dashboard.state.views import HierarchyView
 from dashboard.wording import describe_hierarchy, feature_label, headline, title_of
 from engine.runs.schema import HierarchyTopic, Parent
 from engine.workbench import ASIDE, Tree, Workbench, series
 from engine.workbench.exports.tables import exported_table
 
 _WHY_BOTH = (
-    "The Topics page shows what is left once events and senders' habits are set aside. This is a second model, SPRITE, "
+    "General topics are what is left once events and senders' habits are set aside. This is a second model, SPRITE, "
     "which reads every word, crises included, and learns which themes are kin and which side favours each."
 )
 _EFFECTS = (
@@ -33,9 +35,9 @@ _SHOWN_TERMS, _SHOWN_EFFECTS = 15, 4
 _NOTABLE_RATIO = 1.2
 
 
-def show(visit: Visit) -> None:
+def show(visit: Visit, state: HierarchyView) -> None:
     bench = visit.workbench()
-    widgets.heading("Hierarchy", bench.run)
+    widgets.heading(state, bench.run)
     st.caption(_WHY_BOTH)
     if bench.run.job("hierarchy").status().active:
         hierarchy_fit.watch(bench.run)
@@ -43,12 +45,12 @@ def show(visit: Visit) -> None:
     hierarchy_fit.ask(visit, bench)
     if (tree := bench.tree) is None:
         return
-    topic = in_address("topic", tree.topics)
+    topic = in_address("topic", state.topic, tree.topics)
     numbers = {number: number for number in [*tree.parents, *(own.parent for own in tree.links)]}
-    parent = topic.parent if topic else in_address("parent", numbers) or tree.branches[0].parent
+    parent = topic.parent if topic else in_address("parent", state.parent, numbers) or tree.branches[0].parent
     box = f"topic-{topic.topic}" if topic else f"parent-{parent}"
 
-    _show_chart(bench, tree, box)
+    _show_chart(bench, tree, box, state)
     poles = tree.summary["poles"]
     side, panel = st.columns([3, 7] if not poles else [4, 7], gap="medium")
     with side:
@@ -58,56 +60,47 @@ def show(visit: Visit) -> None:
             words = (tag("strong", "Words of the side “", s.side, "”") + term_chips(s.terms[:12]) for s in tree.sides)
             widgets.linked("sides", *words)
             reading = "The longer a bar, the more one side favours the topic."
-            _clickable(lean_figure(tree, poles), "lean", exported_table(bench, "hierarchy"), reading)
+            widgets.chart(lean_figure(tree, poles), "lean", exported_table(bench, "hierarchy"), reading, _clicked)
             widgets.linked("common", aside)
         else:
             widgets.choices("branches", [*_branch_lines(tree, box), aside])
     with panel:
         if topic:
             _show_topic(bench, tree, topic)
+            show_messages_of(bench, topic, state.listing)
         elif parent in tree.parents:
             _show_parent(bench, tree, tree.parents[parent])
         else:
             _show_second_parent(bench, tree, parent)
 
 
-def _show_chart(bench: Workbench, tree: Tree, box: str) -> None:
-    offered = {"links": ("Each topic's parents", tree.links), "tiles": ("Tiles", True)}
-    offered["effects"] = "What each column does", tree.effects
-    views = {name: label for name, (label, possible) in offered.items() if possible}
-    view = st.query_params["view"] if st.query_params.get("view") in views else next(iter(views))
-    if len(views) > 1:
-        tabs = (link({"view": name}, label, css="", current=name == view) for name, label in views.items())
-        widgets.linked("views", tag("div", *tabs, css="views"))
+def _show_chart(bench: Workbench, tree: Tree, box: str, state: HierarchyView) -> None:
+    views = {"links": "Each topic's parents"} if tree.links else {}
+    views["tiles"] = "Tiles"
+    if tree.effects:
+        views["effects"] = "What each column does"
+    view = controls.tabs(state, "view", views) if len(views) > 1 else "tiles"
     about = describe_hierarchy(tree.summary, bench.summary["messages"])
     if view == "effects":
         widgets.chart(effects_figure(tree), "effects", exported_table(bench, "effects"), _EFFECTS)
     elif view == "links":
         reading = f"Click a dot. A line leads to each parent that the model gave a topic, as thick as its part. {about}"
-        _clickable(links_figure(tree, box), "links", pd.DataFrame(tree.links), reading)
+        widgets.chart(links_figure(tree, box), "links", pd.DataFrame(tree.links), reading, _clicked)
     else:
         poles = tree.summary["poles"]
         colour = f"its lean, from {poles[0]} (blue) to {poles[1]} (orange)" if poles else "its parent"
         reading = f"Click a topic or a parent. Area is its share of the words, and colour is {colour}. {about}"
-        _clickable(tree_figure(tree, box), "tree", exported_table(bench, "hierarchy"), reading)
+        widgets.chart(tree_figure(tree, box), "tree", exported_table(bench, "hierarchy"), reading, _clicked)
 
 
-def _box(kind: str, number: object) -> Target:
-    return {"topic": None, "parent": None, kind: int(str(number))}
+def _box(kind: str, number: int) -> Target:
+    return HierarchyView.change(topic=None, parent=None) | {kind: number}
 
 
-def _clickable(figure: go.Figure, name: str, table: pd.DataFrame, reading: str) -> None:
-    state = st.session_state
-    key = f"{name}-{state.setdefault('tree-clicks', 0)}"  # each click draws the chart afresh, which undoes a zoom
-
-    def clicked() -> None:
-        state["tree-clicks"] += 1
-        for point in state[key].selection.points[:1]:
-            kind, _, number = str(point.get("id") or point.get("customdata")).partition("-")
-            if kind in ("topic", "parent") and number.isdecimal():
-                follow(_box(kind, number))
-
-    widgets.chart(figure, name, table, reading, drawing=key, on_select=clicked, selection_mode="points")
+def _clicked(point: widgets.Point) -> Target | None:
+    """A tile reports its id, and a dot or a bar its custom data."""
+    kind, _, number = str(point.get("id") or point.get("customdata")).partition("-")
+    return _box(kind, int(number)) if kind in ("topic", "parent") and number.isdecimal() else None
 
 
 def _branch_lines(tree: Tree, box: str) -> Iterator[Markup]:
@@ -129,22 +122,20 @@ def _show_parent(bench: Workbench, tree: Tree, parent: Parent) -> None:
     if not children:
         widgets.notice("No subject is under this parent now. You can move one here.")
         return
-    widgets.linked(
-        "branch",
-        tag("p", "These terms set its topics apart from the others:", css="faint"),
-        term_chips(parent.terms[:_SHOWN_TERMS]),
-        *map(_topic_line, children),
-    )
-    show_share(series.branch_over_time(tree, children), bench.interval)
+    _show_branch(bench, tree, parent.terms, children)
 
 
 def _show_second_parent(bench: Workbench, tree: Tree, number: int) -> None:
     """It is no topic's first parent, so the tables have no row for it."""
     terms = bench.spelled(tree.linked_terms(number))
     children = [tree.topics[own.topic] for own in tree.links if own.parent == number]
+    widgets.text(tag("h2", f"Second parent: {headline(terms, 4)}", dir="auto"))
+    _show_branch(bench, tree, terms, children)
+
+
+def _show_branch(bench: Workbench, tree: Tree, terms: Sequence[str], children: list[HierarchyTopic]) -> None:
     widgets.linked(
         "branch",
-        tag("h2", f"Second parent: {headline(terms, 4)}", dir="auto"),
         tag("p", "These terms set its topics apart from the others:", css="faint"),
         term_chips(terms[:_SHOWN_TERMS]),
         *map(_topic_line, children),
@@ -168,23 +159,15 @@ def _show_topic(bench: Workbench, tree: Tree, topic: HierarchyTopic) -> None:
     )
     _offer_move(tree, topic)
     show_share(series.branch_over_time(tree, [topic]), bench.interval)
-    show_messages_of(bench, topic)
 
 
 def _offer_move(tree: Tree, topic: HierarchyTopic) -> None:
     places = {number: f"{number}. {title_of(parent, 4)}" for number, parent in tree.parents.items()}
     places[ASIDE] = "Common language"
     places[tree.fitted_place(topic.topic)] += " (the model's choice)"
-    state, key = st.session_state, f"move-{tree.saved.number}-{topic.topic}"
-    state[key] = ASIDE if topic.common else topic.parent
-    st.selectbox(
-        "Move it to another parent",
-        list(places),
-        format_func=places.__getitem__,
-        key=key,
-        on_change=widgets.guarded(lambda: tree.move(topic.topic, state[key])),
-        width=480,
-    )
+    place = ASIDE if topic.common else topic.parent
+    moving = widgets.showing(f"move-{tree.saved.number}-{topic.topic}", place, partial(tree.move, topic.topic))
+    st.selectbox("Move it to another parent", list(places), format_func=places.__getitem__, width=480, **moving)
 
 
 def _parent_link(tree: Tree, number: int) -> Markup:

@@ -7,7 +7,8 @@ import streamlit as st
 
 from dashboard.charts.fitting import likelihood_figure
 from dashboard.components import widgets
-from dashboard.components.visit import Visit, follow, redraw
+from dashboard.components.address import follow, redraw
+from dashboard.components.visit import Visit
 from dashboard.wording import plural, time_left
 from engine.errors import InputError
 from engine.jobs import RunFolder

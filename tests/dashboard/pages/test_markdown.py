@@ -4,7 +4,7 @@ import pytest
 
 import engine
 from engine.jobs import RunStore
-from tests.dashboard.rendering import rendered
+from tests.dashboard.rendering import Page
 
 MARK = "![x](y)"
 PARSED = ("label", "help", "body", "content", "text", "captions")
@@ -41,6 +41,6 @@ def markdown_in(message):
 
 @pytest.mark.parametrize("name", PAGES)
 def test_none_of_an_archives_text_reaches_a_page_as_markdown(home, name):
-    elements = rendered(home, name, run="marked", **PAGES[name])
+    elements = Page(home, name, run="marked", **PAGES[name]).elements
     assert any(MARK in str(element) for element in elements)
     assert [text for element in elements for text in markdown_in(element) if MARK in str(text)] == []

@@ -5,18 +5,18 @@ from functools import partial
 import streamlit as st
 from markupsafe import Markup
 
-from dashboard.components import navigation, widgets
-from dashboard.components.visit import follow, redraw
+from dashboard.components import widgets
+from dashboard.components.address import current, follow, is_leaving, redraw
 from dashboard.markup import badge, joined, link, note, tag
 from dashboard.noted import Noted, described, kind_of
-from dashboard.wording import plural
+from dashboard.state.views import NotebookView
 from engine.errors import InputError
 from engine.jobs import RunFolder
 from engine.workbench import Slot, Workbench
 from engine.workbench.notebook.attaching import Offer, can_be_attached, offers_for
 from engine.workbench.notebook.ties import tie
 
-_PARAMETER = "attach"
+_CLOSED = NotebookView.change(attach=None)
 
 
 def noted_line(noted: Noted, *actions: Markup) -> Markup:
@@ -25,24 +25,17 @@ def noted_line(noted: Noted, *actions: Markup) -> Markup:
     return tag("div", heading, tag("div", noted.about, css="faint", dir="auto"), note(noted.note))
 
 
-def show_unplaced(bench: Workbench, unplaced: list[Noted]) -> None:
+def show_unplaced(bench: Workbench, unplaced: list[Noted], state: NotebookView) -> None:
     if not unplaced:
         return
     st.subheader("Written on something that this fit does not have")
     lines = []
     for noted in unplaced:
-        attach = link({_PARAMETER: noted.slot.key(_PARAMETER)}, "Attach…")
+        attach = link(state.change(attach=noted.slot.key("attach")), "Attach…")
         lines.append(noted_line(noted, attach) if can_be_attached(noted.slot) else noted_line(noted))
     widgets.linked("unplaced", *lines)
-    if _chosen(bench) and not st.query_params.get("message"):  # a page can have one dialog
+    if _chosen(bench, state) and not state.listing.reader.message:  # a page can have one dialog
         _dialog(bench.run)
-
-
-def point_to_unplaced_topics(bench: Workbench) -> None:
-    unplaced = (slot for place, slot in bench.notebook.everything() if place is None)
-    if count := sum(slot.about.get("family") == "general" for slot in unplaced):
-        said = f"Your notes on {plural(count, 'topic')} that this fit lacks can be attached in the Notebook"
-        widgets.linked("apart", link({"page": "notebook"}, said))
 
 
 def show_attached(bench: Workbench) -> None:
@@ -58,16 +51,17 @@ def show_attached(bench: Workbench) -> None:
             st.button("Detach", key=f"detach-{name}", on_click=widgets.guarded(partial(ties.untie, bench.run, name)))
 
 
-def _chosen(bench: Workbench) -> Slot | None:
+def _chosen(bench: Workbench, state: NotebookView) -> Slot | None:
     unplaced = (slot for place, slot in bench.notebook.everything() if place is None)
-    return next((slot for slot in unplaced if slot.key(_PARAMETER) == st.query_params.get(_PARAMETER)), None)
+    return next((slot for slot in unplaced if slot.key("attach") == state.attach), None)
 
 
-@st.dialog("Attach a note", width="medium", on_dismiss=lambda: follow({_PARAMETER: None}))
+@st.dialog("Attach a note", width="medium", on_dismiss=lambda: follow(_CLOSED))
 def _dialog(run: RunFolder) -> None:
     # A click in here runs this function alone, so it reads the URL and the notes afresh.
     bench = Workbench.open(run)
-    if navigation.is_leaving() or (slot := _chosen(bench)) is None:
+    slot = _chosen(bench, current(NotebookView))
+    if is_leaving() or slot is None:
         redraw()
     widgets.show_refusal()
     widgets.text(noted_line(described(bench, slot, None)._replace(remarks=[])))
@@ -83,10 +77,10 @@ def _dialog(run: RunFolder) -> None:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             widgets.text(tag("div", offer.title, dir="auto"), tag("div", offer.detail, css="faint", dir="auto"))
             # The key is the offer's own, so that a click that crosses a new search cannot take another.
-            key = f"{slot.key(_PARAMETER)}-{hash((offer.title, offer.detail))}"
+            key = f"{slot.key('attach')}-{hash((offer.title, offer.detail))}"
             st.button("Attach here", key=key, on_click=widgets.guarded(partial(_attach, run, slot, offer)))
 
 
 def _attach(run: RunFolder, slot: Slot, offer: Offer) -> None:
     tie(run, slot, offer.slot())
-    follow({_PARAMETER: None})
+    follow(_CLOSED)

@@ -1,0 +1,209 @@
+"""Every view, with its address and its state. They stand together so that any page can link to any other."""
+
+from dataclasses import dataclass
+from typing import ClassVar, Literal
+
+from dashboard.state.parameters import State, Target
+
+
+@dataclass(frozen=True)
+class View(State):
+    path: ClassVar[str]
+    title: ClassVar[str]
+    run: str = ""
+
+    @classmethod
+    def link(cls, **values: object) -> Target:
+        """Make a link to this view from another. The run goes with it, and so do the narrowing and the search."""
+        return {"page": cls.path} | cls.change(**values)
+
+
+@dataclass(frozen=True)
+class Part(State):
+    """The narrowing: some values of a column, a period, or both."""
+
+    by: str = ""
+    is_: tuple[str, ...] = ()
+    from_: str = ""
+    to: str = ""
+
+
+@dataclass(frozen=True)
+class Reader(State):
+    """The open message. `hit` is the offset that it opens on, or "subject"."""
+
+    message: str = ""
+    mend: str = ""
+    hit: str = ""
+
+
+@dataclass(frozen=True)
+class Listing(State):
+    """A list of messages or of anything else that has pages."""
+
+    p: int = 1
+    order: str = ""
+    within: str = ""
+    reader: Reader = Reader()
+
+
+@dataclass(frozen=True)
+class ArchiveView(View):
+    path = ""
+    title = "Archive"
+    correct: str = ""
+    mending: str = ""
+    find: str = ""
+    listing: Listing = Listing()
+
+
+@dataclass(frozen=True)
+class CoverageView(View):
+    path = "coverage"
+    title = "Coverage"
+    rows: str = ""
+
+
+@dataclass(frozen=True)
+class RunsView(View):
+    path = "runs"
+    title = "Runs"
+
+
+@dataclass(frozen=True)
+class FitView(View):
+    path = "fit"
+    title = "Fit"
+    ignore: str = ""
+
+
+@dataclass(frozen=True)
+class CompareView(View):
+    path = "compare"
+    title = "Compare"
+
+
+@dataclass(frozen=True)
+class EventsView(View):
+    path = "events"
+    title = "Events"
+    interval: int | None = None
+    story: int | None = None
+    quiet: int | None = None
+    storyline: int | None = None
+    list: str = ""
+    measure: Literal["strength", "eventness"] = "strength"
+    view: str = ""
+    split: str = ""
+    part: Part = Part()
+    listing: Listing = Listing()
+
+
+@dataclass(frozen=True)
+class TopicsView(View):
+    path = "topics"
+    title = "General topics"
+    topic: str = ""
+    terms: str = ""
+    view: Literal["", "overview"] = ""
+    listing: Listing = Listing()
+
+
+@dataclass(frozen=True)
+class HierarchyView(View):
+    path = "hierarchy"
+    title = "Hierarchy"
+    topic: str = ""
+    parent: str = ""
+    view: str = ""
+    listing: Listing = Listing()
+
+
+@dataclass(frozen=True)
+class PeopleView(View):
+    path = "entities"
+    title = "People"
+    sender: str = ""
+    terms: str = ""
+    view: Literal["", "overview"] = ""
+    senders: int = 1  # the page of their list
+    listing: Listing = Listing()
+
+
+@dataclass(frozen=True)
+class SearchView(View):
+    path = "search"
+    title = "Search"
+    q: str = ""
+    view: str = ""
+    sort: Literal["date", "left", "right"] = "date"
+    split: str = ""
+    part: Part = Part()
+    listing: Listing = Listing()
+
+
+@dataclass(frozen=True)
+class TrendsView(View):
+    path = "trends"
+    title = "Trends"
+    q: str = ""  # with semicolons between searches
+    as_: Literal["share", "count"] = "share"
+    part: Part = Part()
+
+
+@dataclass(frozen=True)
+class GroupA(Part):
+    prefix = "a_"
+    storyline: str = ""
+
+
+@dataclass(frozen=True)
+class GroupB(GroupA):
+    prefix = "b_"
+
+
+@dataclass(frozen=True)
+class ContrastView(View):
+    path = "contrast"
+    title = "Contrast"
+    q: str = ""
+    a: GroupA = GroupA()
+    b: GroupB = GroupB()
+    word: str = ""
+    pa: int = 1  # the pages of each group's passages
+    pb: int = 1
+    part: Part = Part()
+    reader: Reader = Reader()
+
+
+@dataclass(frozen=True)
+class NotebookView(View):
+    path = "notebook"
+    title = "Notebook"
+    attach: str = ""
+    listing: Listing = Listing()
+
+
+@dataclass(frozen=True)
+class GlossaryView(View):
+    path = "glossary"
+    title = "Glossary"
+
+
+# The navigation. An entry leads to its first view, whose heading offers the others.
+ENTRIES: dict[str, list[type[View]]] = {
+    "Archive": [ArchiveView, CoverageView, RunsView],
+    "Fit": [FitView, CompareView],
+    "Events": [EventsView],
+    "Topics": [TopicsView, HierarchyView],
+    "People": [PeopleView],
+    "Search": [SearchView, TrendsView, ContrastView],
+    "Notebook": [NotebookView, GlossaryView],
+}
+VIEWS = {view.path: view for views in ENTRIES.values() for view in views}
+# What a link takes to another view, if that view has it and the link does not say otherwise.
+CARRIED = ["run", "q", *Part.parameters()]
+
+
+def entry_of(view: View) -> str:
+    return next(entry for entry, views in ENTRIES.items() if type(view) in views)
