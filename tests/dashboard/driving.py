@@ -6,14 +6,30 @@ from contextlib import contextmanager, suppress
 import psutil
 from playwright.sync_api import expect
 
+from dashboard.state.views import ENTRIES
+from tests.waiting import wait_until
+
 
 def press(page, name):
     page.get_by_role("button", name=name).first.click()
 
 
-def go(page, name):
-    page.get_by_role("link", name=name, exact=True).click()
-    expect(page.get_by_role("heading", level=1)).to_contain_text(name)
+def go(page, title):
+    """Open a view by its entry in the navigation and then, unless it is the entry's first, by its heading."""
+    entry, views = next((entry, own) for entry, own in ENTRIES.items() if title in [view.title for view in own])
+    heading = page.get_by_role("heading", level=1)
+    page.get_by_role("link", name=entry, exact=True).click()
+    expect(heading).to_have_text(views[0].title)
+    if title != views[0].title:
+        page.locator(".heading").get_by_role("button", name=title, exact=True).click()
+        expect(heading).to_have_text(title)
+
+
+def await_drawing(page):
+    """Wait until the server has finished drawing the page, and the browser has shown it."""
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    expect(page.locator("[data-stale=true]")).to_have_count(0)
+    page.evaluate("new Promise((shown) => requestAnimationFrame(() => requestAnimationFrame(shown)))")
 
 
 def upload(page, content, name="letters.csv"):
@@ -28,12 +44,23 @@ def choose(page, label, option):
     page.get_by_role("combobox", name=label).blur()  # closes the list
 
 
+def click_point(page, point):
+    """A chart that has just been drawn ignores the mouse, so point at it until it answers."""
+
+    def answers():
+        page.mouse.move(0, 0)
+        await_drawing(page)
+        point.hover(force=True)
+        with suppress(AssertionError):
+            expect(page.locator(".hovertext").first).to_be_visible(timeout=500)
+            return True
+
+    wait_until(answers)
+    point.click(force=True)
+
+
 def click_spike(page, interval):
-    bar = page.locator(".st-key-timeline .barlayer .trace").first.locator(".point path").nth(interval)
-    page.wait_for_timeout(1000)  # a chart that has just been drawn afresh ignores the mouse for a moment
-    bar.hover(force=True)
-    expect(page.locator(".hovertext").first).to_be_visible()
-    bar.click(force=True)
+    click_point(page, page.locator(".st-key-timeline .barlayer .trace").first.locator(".point path").nth(interval))
 
 
 def await_events(page):

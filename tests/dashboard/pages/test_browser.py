@@ -10,8 +10,10 @@ from playwright.sync_api import expect
 from engine.jobs import RunStore
 from sample_data import ARCHIVE, EVENTS
 from tests.dashboard.driving import (
+    await_drawing,
     await_events,
     choose,
+    click_point,
     click_spike,
     expect_fitted_with,
     fit_in_steps,
@@ -37,7 +39,7 @@ def test_the_sample_opens_on_its_top_event_and_every_page_leads_to_a_message(pag
     page.keyboard.press("Enter")
     expect(page.locator("button.choice[aria-current]")).to_contain_text("The barrow")
     page.keyboard.press("Escape")
-    for name, choice, title in [("Topics", "pupils", "Topic"), ("Entities", "Ulvay", "Ulvay")]:
+    for name, choice, title in [("General topics", "pupils", "Topic"), ("People", "Ulvay", "Ulvay")]:
         go(page, name)
         page.locator("button.choice", has_text=choice).first.click()
         expect(page.locator("button.choice[aria-current]").first).to_contain_text(choice)
@@ -173,14 +175,12 @@ def test_click_through_the_tree_and_refit_it(page):
     go(page, "Hierarchy")
     expect(page.get_by_text("Words of the side “Reform”")).to_be_visible()
     for topic in (15, 3):
-        page.wait_for_timeout(1000)
-        page.locator(f'.st-key-tree .slicetext[data-unformatted^="<b>{topic}</b>"]').first.click(force=True)
+        click_point(page, page.locator(f'.st-key-tree .slicetext[data-unformatted^="<b>{topic}</b>"]').first)
         expect(page.get_by_role("heading", name=f"Hierarchy topic {topic}:")).to_be_visible()
     expect(page.locator("table.messages")).to_be_visible()
     page.locator("p", has_text="Parent:").get_by_role("button").click()
     expect(page.get_by_role("heading", name="Parent:")).to_be_visible()
-    page.wait_for_timeout(1000)
-    page.locator(".st-key-lean .point path").first.click(force=True)
+    click_point(page, page.locator(".st-key-lean .point path").first)
     expect(page.get_by_role("heading", name="Hierarchy topic")).to_be_visible()
 
     page.get_by_text("Other sizes, or a perspective").click()
@@ -194,7 +194,7 @@ def test_click_through_the_tree_and_refit_it(page):
     expect(page.get_by_text("Words of the side “late”")).to_be_visible()
     page.locator("button.choice").first.click()
     page.locator("p", has_text="Nearest general topic:").get_by_role("button").click()
-    expect(page.get_by_role("heading", level=1)).to_contain_text("Topics")
+    expect(page.get_by_role("heading", level=1)).to_contain_text("General topics")
 
 
 def test_bad_input_gets_a_question_or_a_plain_message(page):
@@ -220,7 +220,7 @@ def test_bad_input_gets_a_question_or_a_plain_message(page):
     press(page, "Start the fit")
     await_events(page)
     expect(page.get_by_text("Nothing stands out")).to_be_visible()
-    for name in ("Topics", "Entities", "Hierarchy", "Compare"):
+    for name in ("General topics", "People", "Hierarchy", "Compare"):
         go(page, name)
         assert page.locator(".fault").count() == 0
 
@@ -275,7 +275,7 @@ def test_mend_a_date_merge_senders_then_ignore_a_word_and_refit(page, small):
     expect(merge).to_be_enabled()
     place = merge.bounding_box()
     page.get_by_role("combobox", name="Names of one sender").focus()
-    page.wait_for_timeout(300)
+    await_drawing(page)
     assert merge.bounding_box() == place  # or a click would miss, since it takes the focus from the box
     merge.click()
     expect(page.get_by_text("15 senders, 1908-01-05 to")).to_be_visible()
@@ -283,7 +283,7 @@ def test_mend_a_date_merge_senders_then_ignore_a_word_and_refit(page, small):
     press(page, "Continue to the fit")
     press(page, "Start the fit")
     await_events(page)
-    go(page, "Topics")
+    go(page, "General topics")
     expect(page.locator(".bars bdi").nth(3)).to_be_visible()
     words = page.locator(".bars bdi").all_inner_texts()[:4]
     press(page, "Ignore words")

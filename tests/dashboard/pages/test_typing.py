@@ -14,7 +14,7 @@ from benchmarks.browser import dashboard, free_port
 from engine import Settings
 from engine.archive.reading import read_archive
 from engine.jobs.pipeline import Watcher, fit_saved
-from tests.dashboard.driving import (
+from tests.dashboard.driving import await_drawing, (
     await_events,
     choose,
     click_spike,
@@ -60,7 +60,7 @@ def test_a_note_is_kept_whatever_comes_straight_after_the_last_key(page, visitor
     def expect_saved(text):
         for _ in range(30):
             expect(notebook.get_by_text("Starred and noted messages")).to_be_visible()
-            notebook.wait_for_timeout(700)
+            await_drawing(notebook)
             if notebook.locator(".note", has_text=text).count():
                 break
             notebook.reload()
@@ -129,7 +129,7 @@ def test_hide_stays_on_its_event_and_a_name_shows_wherever_the_event_is_opened(p
 
 
 def test_a_sender_can_be_found_twice_and_a_phrase_shows_its_own_count(page, sample):
-    go(page, "Entities")
+    go(page, "People")
     for _ in range(2):
         choose(page, "Find a sender", "Ulvay District Office")
         expect(page.get_by_role("heading", level=2).first).to_have_text("Ulvay District Office")
