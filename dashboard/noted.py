@@ -6,7 +6,7 @@ from typing import NamedTuple
 from dashboard.state.parameters import Target
 from dashboard.state.views import EventsView, HierarchyView, PeopleView, TopicsView
 from engine.workbench import Slot, Workbench
-from engine.workbench.notebook.placing import Place, family_of
+from engine.workbench.notebook.placing import Place
 
 _KINDS = {
     "message": "Message",
@@ -49,7 +49,7 @@ def described(bench: Workbench, slot: Slot, target: Target | None) -> Noted:
 
 
 def kind_of(slot: Slot) -> str:
-    return _KINDS[family_of(slot.about) if slot.kind == "topic" else slot.kind]
+    return _KINDS[slot.about["family"] if slot.kind == "topic" else slot.kind]
 
 
 def _target(bench: Workbench, place: Place) -> Target:

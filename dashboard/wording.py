@@ -35,10 +35,7 @@ GRADE_LABELS = {
     ORDINARY: "no more than usual",
     CHANCE: "could be chance",
 }
-EARLIER_MEASURE = (
-    "This run was ranked by an earlier measure of strength, which ignored the decay and missed the events of diaries "
-    "and letters."
-)
+ANOTHER_VERSION = "This run was ranked by another version of the program, which may have measured strength otherwise."
 
 
 def plural(count: int, noun: str) -> str:
@@ -175,7 +172,7 @@ def nothing_stands_out(bench: Workbench) -> str:
     has_leads = any(quiet.messages and not quiet.hidden for quiet in bench.quiet_episodes.values())
     leads = " The quiet episodes may give leads." if has_leads else ""
     advice = f"A longer interval may gather more evidence.{leads}"
-    if longer := bench.summary.get("longer_interval"):
+    if longer := bench.summary["longer_interval"]:
         advice = f"By {longer}, something does: fit again with that interval."
     elif median(sizes) < 2:
         advice = (
@@ -184,7 +181,7 @@ def nothing_stands_out(bench: Workbench) -> str:
         )
     elif settings.preset == "paper":
         advice = "The paper's priors leave a small archive's events no words: fit again with those for real archives."
-    elif "longer_interval" in bench.summary:
+    elif not bench.run.is_of_another_version:
         advice = f"Longer intervals show nothing either.{leads}"
     return f"Nothing stands out: no spike beats the same messages with their dates shuffled. {advice}"
 

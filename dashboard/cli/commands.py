@@ -14,7 +14,6 @@ from platformdirs import user_data_path
 from dashboard.cli import terminal
 from dashboard.cli.options import CAPSULE, COUNTING, HIERARCHY, READING, Changes, given_changes, taking
 from dashboard.report.document import report_html
-from dashboard.wording import EARLIER_MEASURE
 from engine.archive import download_volumes, read_archive, volume_ids
 from engine.errors import InputError
 from engine.jobs import (
@@ -163,8 +162,6 @@ def export(run: RunPath, to: Annotated[Path, typer.Option(metavar="DIR", help="T
     files = exported_files(bench) | {"report.html": report_html(bench)}
     write_files(files, to)
     terminal.say(f"Wrote {len(files)} files to {to}. Open report.html in a browser.")
-    if bench.ranked_by_earlier_measure:
-        terminal.say(f"{EARLIER_MEASURE} To rank it afresh, fit its files again.")
 
 
 @app.command()

@@ -38,7 +38,7 @@ def replace_run(out: Path, fit: Callable[[Path], object], *, resume: bool = Fals
     The old run goes only once the new one is whole.
     """
     old = _replaceable(out.resolve())
-    share_notes(old)  # notes of format 1 can be read only beside the messages that they were written on
+    load_notes(old)  # damaged notes are refused before the fit, and not after it
     staging, draft = old.path / _STAGING, old.path / _STAGING / "run"
     try:
         lock = FileLock(old.path / _LOCK).acquire(timeout=0)

@@ -4,7 +4,6 @@ import shutil
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import fields, replace
-from importlib.metadata import version
 
 from engine.capsule.presets import default_topics
 from engine.corpus.building import default_interval
@@ -69,8 +68,7 @@ def _made_as_now(run: RunFolder) -> Results | None:
         _ = results.corpus, results.messages.left_out()
     except InputError:
         return None
-    current = run.package_version == version("capsule-explorer") and not results.ranked_by_earlier_measure
-    return results if current else None
+    return None if run.is_of_another_version else results
 
 
 def _changed(before: Settings, after: Settings, names: Iterable[str]) -> list[str]:

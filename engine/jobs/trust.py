@@ -24,7 +24,7 @@ def check_trust(run: RunFolder, announce: Callable[[str], object] = lambda _: No
         if not run.has("trust"):
             settings, witnesses = run.settings, Witnesses(load_corpus(run.stage("corpus")))
             episodes = results.table("episodes").query("stands_out")
-            if results.ranked_by_earlier_measure:  # its strengths are on another scale than the refits'
+            if run.is_of_another_version:  # its strengths may be on another scale than the refits'
                 episodes = episodes.assign(strength=0.0)
             trust = pd.DataFrame({"episode": episodes["episode"], "holds": 1, "fits": TRUST_FITS})
             shuffled = chance_level(witnesses, results.model.decay, settings.threads)

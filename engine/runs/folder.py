@@ -30,32 +30,40 @@ MANIFEST = "run.json"
 NOTEBOOK = Path("reader", "notebook.json")
 # It marks a dashboard's folder of runs, in which the runs of one archive share their notes.
 STORE_MARKER = ".capsule-runs"
-# Format 2 marked the folder above that one.
-_HOME_MARKER = ".capsule-home"
 _FAULTS_OF_THE_COMPUTER = (errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EACCES)
 Stage = Literal["read", "corpus", "capsule", "tables", "hierarchy", "trust", "suggest"]
 
 
 class RunFolder:
-    """A stage's folder appears whole, once the stage has ended, and never changes."""
+    """A stage's folder appears whole, once the stage has ended, and never changes.
+
+    `files` is where it is read from. That is `path`, unless it had to be migrated and cannot be written to.
+    """
 
     def __init__(self, path: Path) -> None:
-        self.path = path
+        self.path = self.files = path
+        if self._open() < FORMAT:
+            from engine.runs.migrations import migrate  # it reads the run through this class
+
+            self.files = migrate(self)
+            self._open()
+
+    def _open(self) -> int:
+        """Read the manifest, and give the number of its format."""
         try:
             manifest = self._manifest()
-            self.format: int = manifest["format"]
-            newer = self.format > FORMAT
-            if not newer:
+            if manifest["format"] <= FORMAT:
                 self.name: str = manifest["name"]
                 self.package_version: str = manifest["package_version"]
                 self.created = datetime.fromisoformat(manifest["created"])
-                self._notebook: str | None = manifest.get("notebook")
+                self.notebook: str = manifest.get("notebook", "")  # the id that the runs of one archive share
+                return manifest["format"]
         except (FileNotFoundError, NotADirectoryError):
-            raise InputError(f"{path} is not a saved run. Give the folder that a fit was saved in.") from None
+            raise InputError(f"{self.path} is not a saved run. Give the folder that a fit was saved in.") from None
         except (OSError, ValueError, KeyError, TypeError):
-            raise DamagedRunError(f"{path} is a damaged run: its {MANIFEST} cannot be read. Fit it again.") from None
-        if newer:
-            raise InputError(f"{path} was saved by a newer Capsule Explorer. Upgrade to open it.")
+            cause = f"{self.path} is a damaged run: its {MANIFEST} cannot be read. Fit it again."
+            raise DamagedRunError(cause) from None
+        raise InputError(f"{self.path} was saved by a newer Capsule Explorer. Upgrade to open it.")
 
     @classmethod
     def create(
@@ -105,22 +113,20 @@ class RunFolder:
         with self.reading():
             return _source(load_archive_summary(self.stage("read")), self.settings)
 
-    @property
-    def notebook(self) -> str:
-        """The id that the runs of one archive have in common."""
-        return self._notebook or self.source
+    @cached_property
+    def is_of_another_version(self) -> bool:
+        """Another version may have counted words and measured strength otherwise."""
+        return self.package_version != version("capsule-explorer")
 
     def join_notebook(self, notebook: str) -> None:
-        """Record the notebook's id, and that it is in today's format. The run's other files stay as they are."""
-        if (self.format, self._notebook) != (FORMAT, notebook):
-            self._amend(format=FORMAT, notebook=notebook)
-            self.format, self._notebook = FORMAT, notebook
+        self._amend(notebook=notebook)
+        self.notebook = notebook
 
     @cached_property
     def store(self) -> Path | None:
         """The dashboard's folder that holds this run or a link to it, if one does."""
         for folder in (self.path.absolute().parent, self.path.resolve().parent):
-            if (folder / STORE_MARKER).exists() or (folder.name == "runs" and (folder.parent / _HOME_MARKER).exists()):
+            if (folder / STORE_MARKER).exists():
                 return folder.resolve()
         return None
 
@@ -161,13 +167,14 @@ class RunFolder:
         return Job(self.path, name)
 
     def stage(self, stage: Stage) -> Path:
-        return self.path / stage
+        return self.files / stage
 
     def has(self, stage: Stage) -> bool:
         return self.stage(stage).is_dir()
 
     @contextmanager
     def writing(self, stage: Stage) -> Iterator[Path]:
+        self.require_writable()
         with atomic(self.stage(stage)) as draft:
             draft.mkdir()
             yield draft
@@ -187,12 +194,21 @@ class RunFolder:
                 "or fit the archive again. Its notes are in the folder “reader”."
             ) from None
 
+    def require_writable(self) -> None:
+        """Refuse to write beside a temporary copy, where the change would not be seen."""
+        if self.files != self.path:
+            raise OSError(errno.EROFS, "The run is read-only", str(self.path))
+
+    def manifest_lock(self) -> FileLock:
+        return FileLock(self.path / ".manifest.lock")
+
     def _amend(self, **changes: object) -> None:
-        with FileLock(self.path / ".manifest.lock"):  # a page may rename the run while its worker saves the settings
+        self.require_writable()
+        with self.manifest_lock():  # a page may rename the run while its worker saves the settings
             write_json(self.path / MANIFEST, self._manifest() | changes)
 
     def _manifest(self) -> dict[str, Any]:
-        return read_json(self.path / MANIFEST)
+        return read_json(self.files / MANIFEST)
 
 
 def _source(about: ArchiveSummary, settings: Settings) -> str:

@@ -1,6 +1,5 @@
 """How an archive, a corpus and a model are laid out in a stage's folder (docs/saved-runs.md)."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -94,8 +93,8 @@ def load_archive(folder: Path, *, text: bool = True) -> Archive:
         None if about["vocabulary"] is None else _load_matrix(folder, "counts", len(about["vocabulary"])),
         about["vocabulary"],
         about["parts"],
-        about.get("day_first", {}),
-        mending=_load_mending(folder, about) if text and about.get("mends") else None,
+        about["day_first"],
+        mending=_load_mending(folder, about) if text and about["mends"] else None,
     )
 
 
@@ -110,12 +109,8 @@ def _load_mending(folder: Path, about: ArchiveSummary) -> Mending:
 
 
 def load_remarks(about: ArchiveSummary) -> list[Remark]:
-    """Format 1 kept each as one text, with its command-line options in brackets."""
     return [
-        Remark(re.sub(r" \(--[^()]*\)", "", saved))
-        if isinstance(saved, str)
-        else Remark(saved["cause"], *map(Remedy._make, saved["remedies"]), kind=saved["kind"])
-        for saved in about["remarks"]
+        Remark(saved["cause"], *map(Remedy._make, saved["remedies"]), kind=saved["kind"]) for saved in about["remarks"]
     ]
 
 

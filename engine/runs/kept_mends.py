@@ -80,7 +80,7 @@ class KeptMends:
 def fitted_mends(run: RunFolder) -> list[Mend]:
     """List the mends that a run's messages were made with."""
     with run.reading():
-        return list(map(Mend.from_json, load_archive_summary(run.stage("read")).get("mends", [])))
+        return list(map(Mend.from_json, load_archive_summary(run.stage("read"))["mends"]))
 
 
 def unfitted_mends(run: RunFolder) -> list[Mend]:

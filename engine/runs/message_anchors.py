@@ -13,7 +13,6 @@ from itertools import pairwise
 import numpy as np
 
 from engine.archive.messages import MADE_FROM
-from engine.runs.folder import RunFolder
 from engine.runs.notes import About
 from engine.runs.saved_messages import SavedMessages
 from engine.runs.schema import METADATA_PREFIX, Message
@@ -48,25 +47,9 @@ def about_message(saved: SavedMessages, message: Message) -> About:
     return about | {"beside": list(map(_digest, beside)), "closest": _closest_rival(saved, message, about, beside)}
 
 
-def about_absent_message(run: RunFolder, message_id: str) -> About:
-    """Describe a message of the run's files of which only the id is known, since the run is of a part of them."""
-    unknown = dict.fromkeys(("date", "author", "recipient", "opening", "digest"), "")
-    return {"id": message_id, "source": run.source, "day": 0, "pairs": [], **unknown}
-
-
-def described_afresh(saved: SavedMessages, about: About) -> About:
-    """Add what format 2 did not record, if the run has the very message that was described."""
-    if "closest" in about or about["source"] != saved.run.source:
-        return about
-    message = _with_id(saved, about["id"])
-    if message is None or (_digest(message), message.day) != (about["digest"], about["day"]):
-        return about
-    return about_message(saved, message)
-
-
 def find_message(saved: SavedMessages, about: About) -> int | None:
     """Find the position of a message: by its id in the same files, or else by its text and two other marks."""
-    with_id = _with_id(saved, about["id"])
+    with_id = message_with_id(saved, about["id"])
     if not about["digest"]:
         return with_id.position if with_id and about["source"] == saved.run.source else None
     # A DataFrame has no checksum, so two that differ can have the same source.
@@ -160,7 +143,7 @@ def _rows_beside(saved: SavedMessages, position: int) -> list[Message]:
     return saved.rows_at([other for other in (position - 1, position + 1) if 0 <= other < len(saved.days)])
 
 
-def _with_id(saved: SavedMessages, message_id: str) -> Message | None:
+def message_with_id(saved: SavedMessages, message_id: str) -> Message | None:
     (position,) = saved.ids.get_indexer([message_id]).tolist()
     return saved.rows_at([position])[0] if position >= 0 else None
 

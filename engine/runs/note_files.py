@@ -2,19 +2,16 @@
 
 import errno
 import json
-from contextlib import AbstractContextManager, nullcontext, suppress
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import lru_cache, reduce
-from pathlib import Path
 
 from filelock import FileLock
 
 from engine.errors import InputError
 from engine.files import is_writable, read_bytes, write_json
-from engine.runs.folder import FORMAT, NOTEBOOK, RunFolder
-from engine.runs.format_1_notes import has_format_1_notes, read_format_1_notes, retire_format_1_notes
-from engine.runs.message_anchors import described_afresh
+from engine.runs.folder import NOTEBOOK, RunFolder
 from engine.runs.notes import Notes
-from engine.runs.saved_messages import SavedMessages
 
 _READ_ONLY = (errno.EACCES, errno.EPERM, errno.EROFS)
 
@@ -23,7 +20,7 @@ def load_notes(run: RunFolder) -> Notes:
     """Read the notes of all the archive's runs. In a store, any copy that lags is brought up to date."""
     copies = _copies(run)
     notes = reduce(Notes.merged, copies.values(), Notes())
-    if run.store and any(_lags(other, copy, notes) for other, copy in copies.items()):
+    if run.store and any(copy != notes for copy in copies.values()):
         with suppress(OSError):  # a full disk must not keep anyone from reading
             share_notes(run)
     return notes
@@ -41,8 +38,8 @@ def share_notes(run: RunFolder, change: Notes | None = None) -> list[RunFolder]:
         read_only: list[RunFolder] = []
         for other, copy in copies.items():
             try:
-                if _lags(other, copy, notes):
-                    _write(other, run.notebook, notes)
+                if copy != notes:
+                    _write(other, notes)
             except OSError as error:
                 read_only.append(other)
                 if error.errno not in _READ_ONLY or len(read_only) == len(copies):
@@ -60,16 +57,10 @@ def notes_lock(run: RunFolder) -> AbstractContextManager[object]:
     return FileLock(run.store / ".notes.lock", is_singleton=True) if run.store else nullcontext()
 
 
-def _write(run: RunFolder, notebook: str, notes: Notes) -> None:
+def _write(run: RunFolder, notes: Notes) -> None:
+    run.require_writable()
     run.reader_files.mkdir(exist_ok=True)
     write_json(run.path / NOTEBOOK, notes.as_json())
-    run.join_notebook(notebook)
-    retire_format_1_notes(run)
-
-
-def _lags(run: RunFolder, copy: Notes, notes: Notes) -> bool:
-    is_of_earlier_format = run.format < FORMAT and bool(copy.current)
-    return copy != notes or is_of_earlier_format or has_format_1_notes(run)
 
 
 def _copies(run: RunFolder, *, strict: bool = True) -> dict[RunFolder, Notes]:
@@ -77,21 +68,25 @@ def _copies(run: RunFolder, *, strict: bool = True) -> dict[RunFolder, Notes]:
     copies = {}
     with nullcontext() if strict else suppress(InputError):
         if run.path.exists():
-            copies[run] = _read(run)
+            copies[run] = own_notes(run)
     for other in run.neighbours():
         with suppress(InputError):
             if other.notebook == run.notebook:
-                copies[other] = _read(other)
+                copies[other] = own_notes(other)
     return copies
 
 
-def _read(run: RunFolder) -> Notes:
+def own_notes(run: RunFolder) -> Notes:
+    """Read this run's copy alone."""
+    with reading_notes(run), suppress(FileNotFoundError):
+        return _parse(read_bytes(run.files / NOTEBOOK))
+    return Notes()
+
+
+@contextmanager
+def reading_notes(run: RunFolder) -> Iterator[None]:
     try:
-        earlier = read_format_1_notes(run)
-        with suppress(FileNotFoundError):
-            content = read_bytes(run.path / NOTEBOOK)
-            notes = _parse(content) if run.format == FORMAT else _parse_format_2(content, run.path)
-            return notes.merged(earlier)
+        yield
     except InputError:
         raise
     except (ValueError, TypeError, LookupError, AttributeError):
@@ -99,20 +94,6 @@ def _read(run: RunFolder) -> Notes:
             f"The notes in {run.reader_files} are damaged. Mend the file there, or move it away: "
             "the archive's other runs, if it has any, hold copies."
         ) from None
-    return earlier
-
-
-@lru_cache(maxsize=4)  # a run outside a dashboard stays in its format
-def _parse_format_2(content: bytes, run: Path) -> Notes:
-    """Describe the noted messages more fully, while the run that has them is here. A merge keeps the fuller note."""
-    notes = _parse(content)
-    current = dict(notes.current)
-    with suppress(InputError):  # the notes of a damaged run still open
-        saved = SavedMessages(RunFolder(run))
-        for note_id, note in notes.current.items():
-            if note.kind == "message":
-                current[note_id] = note._replace(about=described_afresh(saved, note.about))
-    return Notes(current, notes.replaced)
 
 
 @lru_cache(maxsize=4)  # the copies are nearly always the same, and a page reads them on every click

@@ -90,10 +90,14 @@ class Notes:
         for note_id, version in other.replaced.items():
             replaced[note_id] = max(version, replaced.get(note_id, 0))
         for note_id, note in other.current.items():
-            # Two runs of format 1 may describe the subject of one note more or less fully.
-            current[note_id] = max(current.get(note_id, note), note, key=lambda n: (n.version, len(str(n.about))))
+            current[note_id] = max(current.get(note_id, note), note, key=_precedence)
         kept = {note_id: note for note_id, note in sorted(current.items()) if note.version > replaced.get(note_id, 0)}
         return Notes(kept, replaced)
+
+
+def _precedence(note: Note) -> tuple[int, int, str]:
+    """The later version wins, and then the fuller description of the subject."""
+    return note.version, len(str(note.about)), str(note.about)
 
 
 def new_note_id() -> str:

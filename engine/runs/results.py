@@ -16,16 +16,13 @@ from scipy import sparse
 from engine.analysis.chronology.storylines import profiles, storyline_numbers
 from engine.analysis.events.grades import Levels
 from engine.analysis.messages.places import coordinate_columns, sender_places
-from engine.analysis.topics.topic_tables import with_common
 from engine.capsule.model import CapsuleModel
-from engine.corpus.common_language import CommonLanguage
 from engine.corpus.corpus import Corpus
 from engine.corpus.matrices import Integers
 from engine.errors import InputError, Remedy
 from engine.files import read_json
 from engine.runs.folder import RunFolder
-from engine.runs.formats import load_corpus, load_model, load_written_forms
-from engine.runs.saved_hierarchy import SavedHierarchy
+from engine.runs.formats import load_corpus, load_model
 from engine.runs.saved_messages import SavedMessages
 from engine.runs.schema import FitSummary, TableName
 from engine.runs.search_index import SearchIndex
@@ -84,9 +81,14 @@ class Results:
         return sender_places(self.messages.columns("author", *columns)) if columns else pd.DataFrame()
 
     @cached_property
+    def general_topics(self) -> pd.DataFrame:
+        """Indexed by their numbers, from 1."""
+        return self.table("topics").query("kind == 'general'").astype({"topic": int}).set_index("topic")
+
+    @cached_property
     def topic_order(self) -> Integers:
         """The model's column of general topic 1, 2, …"""
-        return self.table("topics").query("kind == 'general'")["column"].to_numpy()
+        return self.general_topics["column"].to_numpy()
 
     @cached_property
     def episode_messages(self) -> pd.DataFrame:
@@ -105,14 +107,10 @@ class Results:
 
     @cached_property
     def capitals(self) -> dict[str, str]:
-        """The words that the archive writes with capitals, and its phrases. A run of format 1 has not stored them."""
-        terms = self.table("terms")
-        with self.run.reading():
-            written = (
-                terms["written"] if "written" in terms else load_written_forms(self.run.stage("read"), terms["term"])
-            )
-        words = {term: form for term, form in zip(terms["term"].tolist(), written, strict=True) if form != term}
-        return words | self.summary.get("written_phrases", {})
+        """The words that the archive writes with capitals, and its phrases."""
+        terms = self.table("terms").query("written != term")
+        words = dict(zip(terms["term"], terms["written"], strict=True))
+        return words | self.summary["written_phrases"]
 
     @cached_property
     def storyline_numbers(self) -> Integers:
@@ -124,13 +122,8 @@ class Results:
         return storyline_numbers(episodes, profiles(self.corpus, matches))
 
     @property
-    def ranked_by_earlier_measure(self) -> bool:
-        """Its strengths took no account of the decay, and its stories have no grades."""
-        return "ordinary" not in self.summary
-
-    @property
     def levels(self) -> Levels:
-        return Levels(self.summary["chance"], self.summary.get("ordinary", 0.0))
+        return Levels(self.summary["chance"], self.summary["ordinary"])
 
     @property
     def lemmas(self) -> list[str]:
@@ -140,24 +133,7 @@ class Results:
     def table(self, name: TableName) -> pd.DataFrame:
         with self._loading, self.run.reading():
             if name not in self._tables:
-                table = pd.read_parquet(self.run.stage("tables") / f"{name}.parquet")
-                if name == "topics" and "common" not in table:  # an earlier release did not store it
-                    table = with_common(table, self.corpus, self.model)
-                self._tables[name] = _with_later_columns(name, table) if self.ranked_by_earlier_measure else table
-            return self._tables[name]
-
-    def hierarchy_topics(self, saved: SavedHierarchy) -> pd.DataFrame:
-        """Read a tree's table `hierarchy`, and work out `common` if an earlier release did not store it."""
-        name = f"hierarchy-{saved.number}-{saved.digest}"
-        with self._loading, self.run.reading():
-            if name not in self._tables:
-                table = saved.table("hierarchy")
-                if "common" not in table:
-                    shares, terms = saved.arrays("document_topics", "topic_terms").values()
-                    words = shares * self.corpus.lengths[:, None]
-                    language = CommonLanguage(self.corpus.counts, self.corpus.fresh_counts)
-                    table["common"] = language.among(sparse.csr_array(terms.T), words, len(table))[table["column"]]
-                self._tables[name] = table
+                self._tables[name] = pd.read_parquet(self.run.stage("tables") / f"{name}.parquet")
             return self._tables[name]
 
     def remembered(self, key: Hashable, compute: Callable[[], T]) -> T:
@@ -188,13 +164,14 @@ class Results:
 
 def shared_results(run: RunFolder) -> Results:
     """Open a run's results once for all the pages that show it."""
-    results = _cached_results(run.path, run.created)
+    results = _cached_results(run.path, run.files, run.created)
     results.run.name = run.name  # it may have been renamed
     return results
 
 
 @lru_cache(maxsize=8)
-def _cached_results(path: Path, created: datetime) -> Results:
+def _cached_results(path: Path, files: Path, created: datetime) -> Results:
+    """The last two arguments only tell apart the runs that one path has held."""
     return Results(RunFolder(path))
 
 
@@ -206,13 +183,3 @@ def close_files(path: Path) -> None:
             vars(results).pop("corpus", None)
             vars(results).pop("model", None)
     gc.collect()
-
-
-def _with_later_columns(name: str, table: pd.DataFrame) -> pd.DataFrame:
-    if name == "stories":
-        table = table.assign(last_interval=table["interval"])
-    if name in ("stories", "episodes"):
-        return table.assign(support=np.nan, grade=pd.array([""] * len(table), "str"))
-    if name == "quiet_episodes":
-        return table.assign(stands_out=pd.array([pd.NA] * len(table), "boolean"))
-    return table

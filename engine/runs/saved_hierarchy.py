@@ -10,7 +10,6 @@ from typing import get_args
 import numpy as np
 import pandas as pd
 
-from engine.analysis.topics.hierarchy_tables import EFFECT_COLUMNS
 from engine.errors import InputError
 from engine.files import read_json, write_json
 from engine.runs.folder import RunFolder
@@ -37,11 +36,8 @@ class SavedHierarchy:
         return digest_of_topics(self.table("hierarchy"))
 
     def table(self, name: HierarchyTableName) -> pd.DataFrame:
-        path = self.folder / f"{name}.parquet"
-        if name == "effects" and not path.exists():  # an earlier release had no covariates
-            return pd.DataFrame(columns=EFFECT_COLUMNS)
         with self.run.reading():
-            return pd.read_parquet(path)
+            return pd.read_parquet(self.folder / f"{name}.parquet")
 
     def arrays(self, *names: str) -> dict[str, np.ndarray]:
         """Load those of these arrays that the model has."""
@@ -84,10 +80,10 @@ def shown_settings(run: RunFolder) -> Settings:
     Sizes that were left to the archive stay so if they can.
     """
     latest, saved = run.settings, shown_hierarchy(run)
-    if saved is None:
+    if saved is None or saved.summary["stopped"]:
         return latest
-    stored, usual = saved.summary["settings"], Settings()
-    used = replace(latest, **{name: stored.get(name, getattr(usual, name)) for name in HIERARCHY_SETTINGS})
+    stored = Settings(**saved.summary["settings"])
+    used = replace(latest, **{name: getattr(stored, name) for name in HIERARCHY_SETTINGS})
     with run.reading():
         messages = read_json(run.stage("tables") / "summary.json")["messages"]
     if default_sizes(messages, latest) == (used.hierarchy_topics, used.parents):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import MISSING, dataclass, fields
-from typing import Any, Literal, NotRequired, TypedDict, TypeVar
+from typing import Any, Literal, TypedDict, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -219,21 +219,21 @@ class ArchiveSummary(TypedDict):
     checksums: dict[str, str]
     vocabulary: list[str] | None
     parts: list[str]
-    day_first: NotRequired[dict[str, bool]]  # by file. Runs before format 3 lack this and the rest
-    mends: NotRequired[list[Any]]
-    unapplied_mends: NotRequired[dict[str, str]]
-    split_ids: NotRequired[list[str]]
+    day_first: dict[str, bool]  # by file
+    mends: list[Any]
+    unapplied_mends: dict[str, str]
+    split_ids: list[str]
 
 
 class FitSummary(TypedDict):
     ending: str
     chance: float
-    ordinary: NotRequired[float]  # a run that was ranked by the earlier measure has neither this nor the next
-    longer_interval: NotRequired[Interval | None]
+    ordinary: float
+    longer_interval: Interval | None
     messages: int
     terms: int
     languages: list[str]
-    written_phrases: NotRequired[dict[str, str]]  # with their capitals; not in format 1
+    written_phrases: dict[str, str]  # with their capitals
     senders: int
     word_shares: dict[str, float]
 

@@ -42,7 +42,6 @@ class Workbench:
         self.metadata_columns = [
             name for name in results.messages.metadata if name.removeprefix(schema.METADATA_PREFIX) not in APPARATUS
         ]
-        self.ranked_by_earlier_measure = results.ranked_by_earlier_measure
 
     @classmethod
     def open(cls, run: RunFolder) -> "Workbench":

@@ -106,15 +106,15 @@ def test_a_run_saved_in_format_1_opens_whole(store):
     assert ended(refit).state == "done"
 
 
-def test_a_run_ranked_by_the_earlier_measure_keeps_its_tables_and_its_notes_follow_a_fresh_ranking(store):
+def test_a_run_of_another_version_keeps_its_tables_and_its_notes_follow_a_fresh_ranking(store):
     with FORMAT_1.open("rb") as packed, zipfile.ZipFile(FORMAT_1) as members:
         earlier = Results(store.add_packed("format-1", packed))
         saved = pd.read_parquet(members.open("tables/episodes.parquet"))
-    assert earlier.ranked_by_earlier_measure
+    assert earlier.run.is_of_another_version
     assert earlier.table("episodes")[saved.columns].to_json() == saved.to_json()
     assert (exported_table(Workbench(earlier), "episodes")["grade"] == "").all()
     assert exported_table(Workbench(earlier), "quiet_episodes")["stands_out"].isna().all()
-    assert b"earlier measure" in report_html(Workbench(earlier))
+    assert b"another version" in report_html(Workbench(earlier))
 
     shutil.rmtree(earlier.run.stage("trust"), ignore_errors=True)
     check_trust(earlier.run)
@@ -123,6 +123,6 @@ def test_a_run_ranked_by_the_earlier_measure_keeps_its_tables_and_its_notes_foll
     refit = store.start_fit(earlier.run, replace(earlier.settings, hierarchy=False))
     assert ended(refit).state == "done"
     afresh = Notebook(Results(refit))
-    assert not afresh.results.ranked_by_earlier_measure
+    assert not refit.is_of_another_version
     assert afresh.episodes().query("name != ''")[["peak", "name"]].to_numpy().tolist() == [["1908-03-09", "The wreck"]]
     assert afresh.messages()["note"].tolist() == ["A note"]

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from engine import InputError
-from engine.jobs import RunFolder, RunStore
+from engine.jobs import RunStore
 from engine.runs.results import Results
 from engine.workbench import Note, Notes, Workbench, runs_with_notes_of
 from tests.noting import noted, on_message, write
@@ -69,14 +69,6 @@ def test_a_link_to_a_disk_that_is_away_is_named(tmp_path):
 def test_a_linked_run_whose_disk_is_away_is_reported(store, tmp_path):
     (store.folder / "away").symlink_to(tmp_path / "unplugged")
     assert "which is not there" in store.unopened()["away"]
-
-
-def test_a_home_that_only_an_earlier_release_has_opened_shares_its_notes(small_run, tmp_path):
-    for name in ("first", "second"):
-        small_run.save(tmp_path / "runs" / name)
-    (tmp_path / ".capsule-home").touch()
-    write(RunFolder(tmp_path / "runs" / "first"), on_message("invented-0001"), note="Mine")
-    assert noted(RunFolder(tmp_path / "runs" / "second")) == {"invented-0001": "Mine"}
 
 
 @pytest.mark.parametrize("name", ["a (copy)", "Pepys's diary", "Letters, 1850", "[old] & #2", "Dépêches"])

@@ -38,13 +38,6 @@ def write_on_tree(run):
     return parent
 
 
-def as_format_2(slot, run, tree_number):
-    about = {name: value for name, value in slot.about.items() if name != "model"}
-    return slot._replace(
-        about=about | {"fit": run.created.isoformat(), "family": f"{about['family'][:9]}-{tree_number}"}
-    )
-
-
 def test_a_tree_that_is_handed_on_keeps_its_names_and_moves(results, store):
     parent = write_on_tree(results.run)
     again = refit(results.run, replace(results.settings, tau=2, max_iter=2), store.folder / "again")
@@ -60,25 +53,17 @@ def test_what_was_written_on_another_tree_is_listed_moves_too(results):
     assert sorted(listed) == [["", True, False], ["Schools", False, False], ["The sea", False, False]]
 
 
-@pytest.mark.parametrize("format_2", [False, True])
-def test_two_copies_of_a_run_do_not_take_each_others_second_tree_for_their_own(results, store, format_2):
+def test_two_copies_of_a_run_do_not_take_each_others_second_tree_for_their_own(results, store):
     shutil.copytree(results.run.path, store.folder / "copy")
     copy = store.open("copy")
     grow_tree(results.run, hierarchy_topics=4)
     grow_tree(copy, hierarchy_topics=9)
     slot = opened(results.run).tree.topic_slot(3)
-    slot = as_format_2(slot, results.run, 2) if format_2 else slot
     slot.save(results.run, "name", "Mine")
     slot.save(results.run, "parent", ASIDE)
     assert (opened(results.run).tree.topics[3].name, opened(results.run).tree.topics[3].common) == ("Mine", True)
     assert {topic.name for topic in opened(copy).tree.topics.values()} == {""}
     assert [slot.entry for slot in unplaced(copy)] == [{"name": "Mine", "parent": ASIDE}]
-
-
-def test_a_name_of_format_2_follows_its_parent_into_a_refit(results, store):
-    as_format_2(opened(results.run).tree.parent_slot(2), results.run, 1).save(results.run, "name", "The sea")
-    again = refit(results.run, replace(results.settings, tau=2, max_iter=2), store.folder / "again")
-    assert [opened(run).tree.parents[2].name for run in (results.run, again)] == ["The sea"] * 2
 
 
 def test_two_copies_of_a_draft_do_not_take_each_others_topics_for_their_own(results, store):

@@ -12,7 +12,7 @@ from dashboard.components.selection import Selection, select, selection_in_url, 
 from dashboard.components.visit import Visit
 from dashboard.pages.events import known_events
 from dashboard.pages.events import panel as event_panel
-from dashboard.wording import EARLIER_MEASURE, nothing_stands_out, plural
+from dashboard.wording import ANOTHER_VERSION, nothing_stands_out, plural
 from engine.workbench import Workbench
 from engine.workbench.events import timeline
 from engine.workbench.events.known_events import KnownEvent, matched_chronology
@@ -96,8 +96,8 @@ def _strongest(bench: Workbench, measure: Measure) -> Selection:
 def _offer_refit(visit: Visit, bench: Workbench) -> None:
     """Say why another fit would show more, and start it in one click."""
     settings = bench.settings
-    if bench.ranked_by_earlier_measure:
-        said, label = f"{EARLIER_MEASURE} Ranking it afresh makes a new run, with your notes.", "Rank afresh"
+    if bench.run.is_of_another_version:
+        said, label = f"{ANOTHER_VERSION} Ranking it afresh makes a new run, with your notes.", "Rank afresh"
     elif bench.standing_episodes or any(event.stands_out for event in bench.events):
         return
     elif longer := bench.summary["longer_interval"]:
@@ -174,8 +174,6 @@ def _show_timeline(
     figure.update_layout(uirevision=f"{bench.run.path.name} {events[0].interval} {events[-1].interval}")
     columns = ["start", "messages", "strength", "eventness", "stands_out", "name", "hidden"]
     reading = _EXPLANATIONS[measure] if whole else _PART
-    if by_stories and whole and bench.ranked_by_earlier_measure:
-        reading = _CLICK
     if (pooled := intervals_in_a_bar(len(events))) > 1:
         reading += f" A bar is the highest of {plural(pooled, bench.interval or 'interval')}: narrow to see each."
     table = pd.DataFrame([vars(bar.peak) for bar in bars], columns=columns)

@@ -14,7 +14,7 @@ from dashboard.components import widgets
 from dashboard.components.visit import Visit
 from dashboard.markup import link, row, table, tag
 from dashboard.wording import (
-    EARLIER_MEASURE,
+    ANOTHER_VERSION,
     ENDINGS,
     TIME_SCALE_USES,
     describe_agreement,
@@ -105,8 +105,8 @@ def _cautions(first: Workbench, bench: Workbench) -> Iterator[str]:
         yield "It covers another period, sheet, part or state of the archive than A, which alone makes it differ."
     if bench.summary["ending"] != "converged":
         yield ENDINGS[bench.summary["ending"]]
-    if bench.ranked_by_earlier_measure:
-        yield EARLIER_MEASURE
+    if bench.run.is_of_another_version:
+        yield ANOTHER_VERSION
 
 
 def _row(bench: Workbench, episode: Episode, ranks: list[int]) -> Markup:

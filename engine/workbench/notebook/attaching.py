@@ -14,7 +14,6 @@ from engine.workbench.bench import Workbench
 from engine.workbench.events.storylines import slot_of, storylines_of
 from engine.workbench.messages.rankings import found_by
 from engine.workbench.notebook.notebook import Notebook
-from engine.workbench.notebook.placing import family_of
 from engine.workbench.notebook.slots import MOVES, Slot
 
 _OFFERED = 5
@@ -83,7 +82,7 @@ def _candidates(bench: Workbench, slot: Slot) -> Iterator[_Candidate]:
 
     match slot.kind:
         case "topic":
-            yield from _topics(bench, family_of(slot.about))
+            yield from _topics(bench, slot.about["family"])
         case "sender":
             for name, sender in bench.senders.items():
                 yield _Candidate(name, sender, partial(notebook.sender, name))

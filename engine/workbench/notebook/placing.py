@@ -13,7 +13,6 @@ from engine.runs.message_anchors import find_message
 from engine.runs.notes import About, Note
 from engine.runs.results import Results
 from engine.runs.saved_hierarchy import SavedHierarchy, digest_of_topics
-from engine.runs.schema import HierarchyTableName
 
 # Of the ten leading terms. An event must agree in its dates too, so it needs fewer than a topic.
 _TERMS_OF_SAME_EVENT, _TERMS_OF_SAME_TOPIC = 3, 7
@@ -53,13 +52,8 @@ def about_topic(model: str, family: str, number: int, terms: Sequence[str]) -> A
     return {"model": model, "family": family, "number": int(number), "terms": shown_terms}
 
 
-def family_of(about: About) -> str:
-    """Formats 1 and 2 added the tree's number, as in "parent-2"."""
-    return about["family"].partition("-")[0]
-
-
 def digest_of_general_topics(results: Results) -> str:
-    return results.remembered("digest of general topics", lambda: digest_of_topics(_general_topics(results)))
+    return results.remembered("digest of general topics", lambda: digest_of_topics(results.general_topics))
 
 
 def episode_at(results: Results, about: About) -> int | None:
@@ -70,9 +64,10 @@ def episode_at(results: Results, about: About) -> int | None:
 
 def place_of_note(results: Results, note: Note, tree: SavedHierarchy | None = None) -> Place | None:
     """Find the thing that a note is about, if this fit has it. A move to a storyline needs that too."""
-    if note.kind == "topic" and family_of(note.about) != "general":
+    if note.kind == "topic" and note.about["family"] != "general":
         with suppress(InputError):  # a damaged tree must not keep the other notes from opening
-            return _place_in_tree(results, note.about, tree) if tree else None
+            if tree and note.about["model"] == tree.digest:
+                return Place(note.about["family"], note.about["number"])
         return None
     if note.field in ("storyline", "joins"):
         targets = note.value if note.field == "joins" else [note.value]
@@ -132,30 +127,11 @@ def _same_story(results: Results, about: About) -> int | None:
 
 def _same_general_topic(results: Results, about: About) -> int | None:
     """Topic 3 of another fit is another topic, but a topic may come out again under another number."""
-    general = _general_topics(results)
-    if "model" in about:
-        same_fit = about["model"] == digest_of_general_topics(results)
-    else:  # formats 1 and 2 knew a fit by when its run was made
-        same_fit = about.get("fit") == results.run.created.isoformat()
-    if same_fit and about["number"] in general.index:
+    general = results.general_topics
+    if about["model"] == digest_of_general_topics(results) and about["number"] in general.index:
         return about["number"]
     number = _most_alike(about, general, _TERMS_OF_SAME_TOPIC)
     return number or _most_alike(about, general, _TERMS_OF_REORDERED_TOPIC, among_first=KEPT_TERMS)
-
-
-def _place_in_tree(results: Results, about: About, tree: SavedHierarchy) -> Place | None:
-    family, number = family_of(about), about["number"]
-    if "model" in about:
-        return Place(family, number) if about["model"] == tree.digest else None
-    # Formats 1 and 2 did not identify the tree, but no other has the same terms in the same order at this number.
-    name: HierarchyTableName = "parents" if family == "parent" else "hierarchy"
-    terms = results.remembered((name, tree.digest), lambda: tree.table(name)["terms"]).get(number - 1, [])
-    is_same = list(map(str.casefold, terms[:SHOWN_TERMS])) == list(map(str.casefold, about["terms"]))
-    return Place(family, number) if is_same else None
-
-
-def _general_topics(results: Results) -> pd.DataFrame:
-    return results.table("topics").query("kind == 'general'").astype({"topic": int}).set_index("topic")
 
 
 def _quiet_episodes(results: Results) -> pd.DataFrame:

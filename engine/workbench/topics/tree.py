@@ -28,7 +28,7 @@ class Tree:
     def __init__(self, saved: SavedHierarchy, results: Results, notebook: Notebook, rows: RowMaker) -> None:
         self.saved, self.summary, self._run = saved, saved.summary, results.run
         self._notebook = notebook
-        self._fitted, self._fitted_parents = results.hierarchy_topics(saved), saved.table("parents")
+        self._fitted, self._fitted_parents = saved.table("hierarchy"), saved.table("parents")
         topics = self._with_moves(notebook.named(self._fitted, "hierarchy", "topic"))
         parents = notebook.named(self._following(topics), "parent", "parent")
         self.tables = {"hierarchy": topics, "parents": parents}

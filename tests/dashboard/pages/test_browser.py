@@ -159,15 +159,15 @@ def test_a_longer_interval_is_one_click_away(page, sample):
     expect(page.get_by_text("Nothing stands out")).to_have_count(0)
 
 
-def test_a_run_from_the_earlier_measure_is_ranked_afresh_with_its_notes(page):
+def test_a_run_from_another_version_is_ranked_afresh_with_its_notes(page):
     go(page, "Runs")
     upload(page, (Path(__file__).parents[2] / "runs" / "format-1.capsule.zip").read_bytes(), "old.capsule.zip")
-    expect(page.get_by_text("ranked by an earlier measure")).to_be_visible()
+    expect(page.get_by_text("ranked by another version")).to_be_visible()
     expect(page.locator("button.choice", has_text="The wreck")).to_be_visible()
     press(page, "Rank afresh")
     await_events(page)
     expect(page.locator("button.choice", has_text="The wreck")).to_contain_text(re.compile("firm|fair"))
-    expect(page.get_by_text("ranked by an earlier measure")).to_have_count(0)
+    expect(page.get_by_text("ranked by another version")).to_have_count(0)
 
 
 def test_click_through_the_tree_and_refit_it(page):

@@ -9,27 +9,15 @@ from typing import Any
 import pandas as pd
 
 from engine.analysis.terms import SHOWN_TERMS
-from engine.errors import InputError
-from engine.files import move, read_json
+from engine.files import read_json
 from engine.runs.folder import RunFolder
-from engine.runs.message_anchors import about_absent_message, about_message
+from engine.runs.message_anchors import about_message, message_with_id
 from engine.runs.notes import About, Note, Notes
 from engine.runs.results import Results
 from engine.runs.saved_messages import SavedMessages
 
-_NOTES, _CHRONOLOGY = "notes.json", "chronology.parquet"
+_NOTES, _CHRONOLOGY = FORMAT_1_FILES = ("notes.json", "chronology.parquet")
 _FIELDS = ("name", "note", "starred", "hidden", "column")
-
-
-def has_format_1_notes(run: RunFolder) -> bool:
-    return any((run.reader_files / name).exists() for name in (_NOTES, _CHRONOLOGY))
-
-
-def retire_format_1_notes(run: RunFolder) -> None:
-    """Keep the old files, under names that nothing reads."""
-    for path in (run.reader_files / name for name in (_NOTES, _CHRONOLOGY)):
-        if path.exists():
-            move(path, path.with_stem(f"{path.stem}-format-1"))
 
 
 def read_format_1_notes(run: RunFolder) -> Notes:
@@ -49,9 +37,8 @@ def _stored(run: RunFolder) -> Iterator[tuple[str, Note]]:
         sections = read_json(run.reader_files / _NOTES)
     except FileNotFoundError:
         return
-    saved, results = SavedMessages(run), None
-    with suppress(InputError):  # without a fit, or with a damaged one, the notes still open
-        results = Results(run)
+    saved = SavedMessages(run)
+    results = Results(run) if run.has("tables") else None
     for section, entries in sections.items():
         for key, entry in entries.items():
             if entry.keys().isdisjoint(_FIELDS):
@@ -66,10 +53,11 @@ def _subject(
 ) -> tuple[str, About]:
     described = {name: value for name, value in entry.items() if name not in _FIELDS}
     match section:
-        case "messages" if key in saved.ids:
-            return "message", about_message(saved, saved.rows_at([saved.ids.get_loc(key)])[0])
-        case "messages":
-            return "message", about_absent_message(saved.run, key)
+        case "messages" if message := message_with_id(saved, key):
+            return "message", about_message(saved, message)
+        case "messages":  # the run is of a part of the files, so only the id is known
+            unknown = dict.fromkeys(("date", "author", "recipient", "opening", "digest"), "")
+            return "message", {"id": key, "source": saved.run.source, "day": 0, "pairs": [], **unknown}
         case "events":
             return _event(results, described, field)
         case "quiet":
