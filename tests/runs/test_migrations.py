@@ -67,9 +67,9 @@ def test_a_read_only_run_opens_whole_and_is_left_as_it_is(number, store, tmp_pat
         patch.setattr(files, "move", refusing)
         assert_exports_what_it_did(number, folder, tmp_path / "export")
         opened_meanwhile = Workbench.open(store.open("old")).run
+    assert contents(folder) == before
     with pytest.raises(OSError, match="read-only"):  # it would not see the note
         write(opened_meanwhile, on_message("invented-0002"), note="Mine")
-    assert contents(folder) == before
 
     write(store.open("old"), on_message("invented-0002"), note="Mine")
     assert len(Workbench.open(store.open("old")).notebook.messages()) == 2
