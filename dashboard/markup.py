@@ -2,6 +2,7 @@
 
 import html
 import json
+import tomllib
 from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
@@ -18,6 +19,19 @@ from engine.workbench.search.query import query_for
 @cache
 def asset(name: str) -> str:
     return (files("dashboard") / "assets" / name).read_text(encoding="utf-8")
+
+
+@cache
+def glossary() -> dict[str, str]:
+    return tomllib.loads(asset("glossary.toml"))
+
+
+def explained(word: str) -> Markup:
+    """Give a word that shows its meaning when it is pointed at, if the glossary has it."""
+    for words, meaning in glossary().items():
+        if word.lower() in words.lower().split(", "):
+            return tag("abbr", word, title=meaning)
+    return escape(word)
 
 
 def tag(name: str, *children: object, css: str = "", **attributes: object) -> Markup:
@@ -52,7 +66,7 @@ def term_target(term: str) -> Target:
 
 def fact(name: str, *values: object) -> Markup | None:
     """A labelled line of links, or nothing if there are none."""
-    return tag("p", tag("span", f"{name}: ", css="faint"), joined(" · ", values)) if any(values) else None
+    return tag("p", tag("span", explained(name), ": ", css="faint"), joined(" · ", values)) if any(values) else None
 
 
 def with_share(value: object, share: float) -> Markup:
@@ -75,11 +89,11 @@ def note(text: str) -> Markup | None:
 
 
 def badge(text: str, kind: str = "caution") -> Markup:
-    return tag("span", text, css=f"badge {kind}")
+    return tag("span", explained(text), css=f"badge {kind}")
 
 
 def table(headings: Iterable[str], rows: Iterable[Markup], css: str = "") -> Markup:
-    head = tag("thead", tag("tr", *(tag("th", heading) for heading in headings)))
+    head = tag("thead", tag("tr", *(tag("th", explained(heading)) for heading in headings)))
     return tag("table", head, tag("tbody", *rows), css=f"rows {css}".strip())
 
 

@@ -11,12 +11,12 @@ import streamlit as st
 from dashboard.components import address, drafts, mend_list, widgets
 from dashboard.components.visit import Visit
 from dashboard.markup import tag
+from dashboard.pages import glossary
 from dashboard.pages.archive import coverage, runs
 from dashboard.pages.archive import page as archive
 from dashboard.pages.events import page as events
 from dashboard.pages.fit import compare
 from dashboard.pages.fit import page as fit
-from dashboard.pages.notebook import glossary
 from dashboard.pages.notebook import page as notebook
 from dashboard.pages.people import senders
 from dashboard.pages.search import contrast, trends

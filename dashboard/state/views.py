@@ -198,7 +198,8 @@ ENTRIES: dict[str, list[type[View]]] = {
     "Topics": [TopicsView, HierarchyView],
     "People": [PeopleView],
     "Search": [SearchView, TrendsView, ContrastView],
-    "Notebook": [NotebookView, GlossaryView],
+    "Notebook": [NotebookView],
+    "Glossary": [GlossaryView],  # set apart at the end, as help
 }
 VIEWS = {view.path: view for views in ENTRIES.values() for view in views}
 # What a link takes to another view, if that view has it and the link does not say otherwise.

@@ -1,5 +1,6 @@
 import pytest
 
+from dashboard import markup
 from dashboard.markup import quoted
 from engine.workbench.events.headlines import Headline
 
@@ -10,3 +11,8 @@ from engine.workbench.events.headlines import Headline
 )
 def test_a_quotation_mark_that_a_headline_never_closes_is_not_doubled(text, shown):
     assert quoted(Headline(text, "1", begins=True, ends=True)) == shown
+
+
+def test_a_word_of_the_glossary_is_explained_where_it_stands():
+    assert markup.glossary()["Firm, fair, fragile"][:20] in markup.badge("fair")
+    assert markup.explained("<b>") == "&lt;b&gt;"

@@ -50,6 +50,18 @@ def test_a_download_has_what_another_tab_wrote_and_what_was_just_typed(run, note
     assert b"Just typed" in download(page, report)
 
 
+def test_a_download_needs_no_drawing_of_the_page_to_hold_still(run, notebook, visitor):
+    page = visitor(notebook)
+    report = page.get_by_role("button", name="Download the report")
+    address = report.get_attribute("data-download")
+    for _ in range(3):
+        page.locator("table.messages tbody tr").first.click()
+        press(page, "Close")
+        expect(page.get_by_role("dialog")).to_have_count(0)
+    assert b"invented-0001" in page.request.get(notebook.replace("notebook", address)).body()
+    assert page.request.get(notebook.replace("notebook", "downloads/another-tab/report.html")).status == 404
+
+
 def test_an_unplaced_name_is_attached_to_the_likeliest_topic_and_detached(run, notebook, visitor):
     bench = Workbench.open(run)
     slot = bench.notebook.topic("general", 3, bench.topics[3].terms[:3] + list("abcdefg"))

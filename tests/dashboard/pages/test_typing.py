@@ -14,7 +14,8 @@ from benchmarks.browser import dashboard, free_port
 from engine import Settings
 from engine.archive.reading import read_archive
 from engine.jobs.pipeline import Watcher, fit_saved
-from tests.dashboard.driving import await_drawing, (
+from tests.dashboard.driving import (
+    await_drawing,
     await_events,
     choose,
     click_spike,
