@@ -1,4 +1,4 @@
-"""Mend one message. The URL's `mend` is its id, and every change goes straight to disk."""
+"""Mend one message. The address's `mend` is its id, and every change goes straight to disk."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -7,12 +7,16 @@ import streamlit as st
 from markupsafe import Markup
 
 from dashboard.components import apparatus, widgets
+from dashboard.components.address import current
+from dashboard.components.visit import Visit
 from dashboard.markup import joined, link, tag
 from dashboard.state.parameters import Target
+from dashboard.state.views import ArchiveView, Reader
 from dashboard.wording import plural
 from engine.archive import Mend, place_of
+from engine.jobs import shown_settings
 from engine.runs.schema import Message
-from engine.workbench import MendingDesk
+from engine.workbench import MendingDesk, unfitted_mends
 
 _NEIGHBOUR_CHARACTERS = 160
 _OPTION_CHARACTERS = 50
@@ -21,14 +25,28 @@ _TEXT_HEIGHT = 600
 
 def target(message_id: str | None) -> Target:
     """Open a message for mending, or with None stop. A reader that is open stays open behind it."""
-    return {"mend": message_id, "message": st.query_params.get("message")}
+    return Reader.change(mend=message_id, message=current(Reader).message)
+
+
+def say_if_unfitted(visit: Visit) -> None:
+    """Say so if the reader's mends are no longer those that the chosen fit was made with."""
+    run = visit.chosen_run()
+    if run is None or not run.has("tables") or not (mends := unfitted_mends(run)):
+        return
+    said = f"{plural(len(mends), 'mend')} made or undone since this fit, which has the messages as they were."
+    review = link(ArchiveView.link(of="run", mending="mends"), "See the mends")
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        widgets.linked("unfitted", tag("div", said, " ", review, css="notice warning", role="status"))
+        if st.button("Fit again with them", key="fit-mends"):
+            visit.refit(run, shown_settings(run))
 
 
 def show(desk: MendingDesk) -> None:
     widgets.show_refusal()
-    if (message := desk.message(st.query_params["mend"])) is None:
+    message_id = current(Reader).mend
+    if (message := desk.message(message_id)) is None:
         widgets.notice("That message is not in the archive now: a mend has left it out, or it is outside the period.")
-        show_undoing(desk, [mend for mend in desk.mends if desk.id_of(mend) == st.query_params["mend"]], "absent")
+        show_undoing(desk, [mend for mend in desk.mends if desk.id_of(mend) == message_id], "absent")
         return
     source, controls = st.columns([5, 3], gap="large")
     # The text scrolls by itself, so that the controls stay beside it.
@@ -46,10 +64,12 @@ def show(desk: MendingDesk) -> None:
 def show_undoing(desk: MendingDesk, mends: list[Mend], key: str, *, naming: bool = False) -> None:
     """List mends, each with its Undo. `naming` says which message each is of."""
     for mend in mends:
-        whose, why = None, desk.unapplied.get(mend.id)
+        whose = None
         if naming:
-            message_id, opening = desk.id_of(mend), f"“{mend.message.opening}…”"
+            message_id = desk.id_of(mend)
+            opening = f"“{mend.message.opening}…”"
             whose = tag("div", link(target(message_id), opening) if message_id else opening, css="faint", dir="auto")
+        why = desk.unapplied.get(mend.id)
         unapplied = apparatus.warning(why and f"It does not apply, since {why}.")
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             widgets.linked(f"mend-{key}-{mend.id}", tag("div", mend.description, dir="auto"), whose, unapplied)

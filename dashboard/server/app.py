@@ -8,7 +8,7 @@ from typing import Any
 
 import streamlit as st
 
-from dashboard.components import address, drafts, mend_list, widgets
+from dashboard.components import address, drafts, mend_panel, widgets
 from dashboard.components.visit import Visit
 from dashboard.markup import tag
 from dashboard.pages import glossary
@@ -83,7 +83,7 @@ def show(view: type[views.View], visit: Visit) -> None:
         _DRAWN_BY[view](visit, address.current(view))
         if view not in _WITHOUT_A_FIT:
             with above:
-                mend_list.say_if_unfitted(visit)
+                mend_panel.say_if_unfitted(visit)
     except (InputError, OSError) as error:
         widgets.notice(explain(error).replace(f"{visit.store.folder}{os.sep}", ""), "error")
     except Exception:

@@ -51,9 +51,11 @@ class Listing(State):
 class ArchiveView(View):
     path = ""
     title = "Archive"
-    correct: str = ""
+    of: Literal["", "run"] = ""  # the chosen run, even if an upload is in hand
     mending: str = ""
     find: str = ""
+    files: int = 1  # the pages of the files in hand, and of the doubtful dates
+    dates: int = 1
     listing: Listing = Listing()
 
 
@@ -74,6 +76,7 @@ class RunsView(View):
 class FitView(View):
     path = "fit"
     title = "Fit"
+    of: Literal["", "run"] = ""  # the chosen run, even if an upload is in hand
     ignore: str = ""
 
 

@@ -17,6 +17,8 @@ from engine.archive.senders import merge_senders
 from engine.errors import InputError, Remark, Remedy
 from engine.settings import Settings
 
+_MOST_WARNINGS = 20
+
 
 def amend(archive: Archive, settings: Settings, mends: Sequence[Mend] = ()) -> Archive:
     """Apply the settings' corrections, then the mends, and then the period, which so goes by the mended dates."""
@@ -152,13 +154,16 @@ def date_warnings(messages: pd.DataFrame) -> list[Remark]:
         day = "1 January" if unit == "year" else "the first of a month"
         cause = f"{count:,} messages are dated {day}, which may be a placeholder where only the {unit} is known."
         warnings.append(Remark(cause, Remedy("They can be read that way", "placeholders", unit), kind="doubt"))
-    for doubt in doubtful_dates(messages):
+    doubts = doubtful_dates(messages)
+    for doubt in doubts[:_MOST_WARNINGS]:
         first = messages.iloc[doubt.place]
         where = place_of(first["file"], first["row"])
         if doubt.messages > 1:
             where += f", and {doubt.messages - 1:,} more"
         remedy = Remedy("It can be corrected or left out", "date_corrections")
         warnings.append(Remark(f"{where}: the date {doubt.date} {doubt.why}.", remedy, kind="doubt"))
+    if len(doubts) > _MOST_WARNINGS:
+        warnings.append(Remark(f"Other doubtful dates: {len(doubts) - _MOST_WARNINGS:,}.", kind="doubt"))
     return warnings
 
 

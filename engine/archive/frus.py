@@ -9,6 +9,7 @@ import urllib.error
 import urllib.request
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 import certifi
 
@@ -17,12 +18,18 @@ from engine.errors import InputError
 from engine.files import atomic
 
 SOURCE = "https://raw.githubusercontent.com/HistoryAtState/frus/master/volumes"
-# A name for the command line, a title, and the volumes.
+
+
+class VolumeSet(NamedTuple):
+    title: str
+    volumes: list[str]
+
+
 SETS = {
-    "lebanon": ("Lebanon and Jordan, 1958–60", ["frus1958-60v11"]),
-    "middle-east": ("The Middle East, 1958–60", ["frus1958-60v11", "frus1958-60v12", "frus1958-60v13"]),
-    "suez": ("Suez, 1955–57", ["frus1955-57v15", "frus1955-57v16", "frus1955-57v17"]),
-    "cuba": ("Cuba and the missile crisis, 1961–63", ["frus1961-63v10", "frus1961-63v11"]),
+    "lebanon": VolumeSet("Lebanon and Jordan, 1958–60", ["frus1958-60v11"]),
+    "middle-east": VolumeSet("The Middle East, 1958–60", ["frus1958-60v11", "frus1958-60v12", "frus1958-60v13"]),
+    "suez": VolumeSet("Suez, 1955–57", ["frus1955-57v15", "frus1955-57v16", "frus1955-57v17"]),
+    "cuba": VolumeSet("Cuba and the missile crisis, 1961–63", ["frus1961-63v10", "frus1961-63v11"]),
 }
 SILENCE_SECONDS = 20
 _LONGEST_SECONDS = 30 * 60
@@ -34,10 +41,15 @@ OnDownload = Callable[[str, int, int | None], object]
 
 def volume_ids(written: str) -> list[str]:
     """Expand a list of volumes' ids and sets' names into ids."""
-    words = [word.removesuffix(".xml") for word in re.findall(r"[^\s,;]+", written)]
-    ids = [volume for word in words for volume in (SETS[word][1] if word in SETS else [word])]
-    if wrong := [volume for volume in ids or [""] if not _VOLUME_ID.fullmatch(volume)]:
-        raise InputError(f"“{wrong[0]}” is not a volume's id, such as frus1958-60v11, or one of {', '.join(SETS)}.")
+    ids = []
+    for word in re.findall(r"[^\s,;]+", written) or [written]:
+        name = word.removesuffix(".xml")
+        if name in SETS:
+            ids += SETS[name].volumes
+        elif _VOLUME_ID.fullmatch(name):
+            ids.append(name)
+        else:
+            raise InputError(f"“{name}” is not a volume's id, such as frus1958-60v11, or one of {', '.join(SETS)}.")
     return list(dict.fromkeys(ids))
 
 
@@ -54,7 +66,8 @@ def download_volumes(ids: list[str], folder: Path, on_progress: OnDownload) -> l
 
 def _fetch(volume: str, on_progress: OnDownload) -> bytearray:
     url = f"{os.environ.get('CAPSULE_FRUS_URL', SOURCE).rstrip('/')}/{volume}.xml"
-    content, deadline = bytearray(), time.monotonic() + _LONGEST_SECONDS
+    content = bytearray()
+    deadline = time.monotonic() + _LONGEST_SECONDS
     # An institution's own roots are in the system's store, and python.org's Mac build has none at all.
     context = ssl.create_default_context()
     context.load_verify_locations(certifi.where())

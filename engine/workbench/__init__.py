@@ -19,7 +19,7 @@ from engine.runs.note_files import runs_with_notes_of
 from engine.runs.notes import Note, Notes
 from engine.sprite.hierarchy import default_sizes
 from engine.workbench.archive.mending import MendingDesk
-from engine.workbench.archive.preview import Preview, saved_table
+from engine.workbench.archive.preview import Preview
 from engine.workbench.bench import Workbench
 from engine.workbench.messages.rankings import Ranking
 from engine.workbench.narrowing import Narrowing

@@ -1,4 +1,4 @@
-"""The Coverage page: what the archive holds and lacks, to be read before any conclusion."""
+"""The Coverage view: what the archive holds and lacks, to be read before any conclusion."""
 
 from collections.abc import Iterator
 
@@ -6,24 +6,26 @@ import streamlit as st
 from markupsafe import Markup
 
 from dashboard.charts.coverage import coverage_figure
-from dashboard.components import widgets
+from dashboard.components import controls, widgets
 from dashboard.components.visit import Visit
 from dashboard.markup import joined, link, tag
+from dashboard.state.views import CoverageView, EventsView, Part
 from dashboard.wording import column_label, period, plural, span
 from engine.workbench import Workbench
-from engine.workbench.archive.coverage import Coverage, coverage_of
+from engine.workbench.archive.coverage import Change, Coverage, Gap, Shift, coverage_of
 
-_MOST_SCARCE = 60
+_OPEN_FINDINGS = 6
+_OPEN_SCARCE = 60
 _READING = "The bluer a cell, the more messages. An orange box is a gap, and a dotted line a change of make-up."
 
 
-def show(visit: Visit) -> None:
-    bench, column = visit.workbench(), None
+def show(visit: Visit, state: CoverageView) -> None:
+    bench = visit.workbench()
+    column = None
     with st.container(horizontal=True, vertical_alignment="center"):
-        widgets.heading("Coverage", bench.run)
-        if columns := bench.archive["categories"]:
-            options = {"format_func": lambda name: f"By {column_label(name)}", "label_visibility": "collapsed"}
-            column = widgets.url_choice(st.selectbox, "Rows", "rows", columns, width=260, **options)
+        widgets.heading(state, bench.run)
+        if labels := {name: f"By {column_label(name)}" for name in bench.archive["categories"]}:
+            column = controls.select("Rows", state, "rows", labels, width=260, label_visibility="collapsed")
     st.caption("An event that nobody here wrote about makes no spike, and a change in what was kept can look like one.")
     coverage = coverage_of(bench, column)
     grid, findings = st.columns([7, 3], gap="medium")
@@ -36,25 +38,27 @@ def show(visit: Visit) -> None:
 
 def _findings(bench: Workbench, coverage: Coverage, column: str | None) -> Iterator[Markup]:
     def named(value: str) -> Markup:
-        return link({"page": "events", "by": column, "is": value}, value)
+        return link(EventsView.link() | Part.change(by=column, is_=value, from_=None, to=None), value)
 
-    def shift(value: str, before: float, after: float) -> Markup:
-        return joined(" ", [named(value), f"goes from {before:.0%} to {after:.0%}"])
-
-    yield tag("h3", "Gaps")
-    for gap in coverage.gaps:
+    def gap_line(gap: Gap) -> Markup:
         dates = span(bench.events[gap.first_interval].start, bench.events[gap.last_interval].start, bench.interval)
         count = plural(gap.messages, "message") if gap.messages else "nothing"
         said = f": {count} from {dates}, where the time around it suggests {gap.expected:,}."
-        yield tag("p", named(gap.value) if gap.value else "The whole archive", said)
-    if not coverage.gaps:
-        yield tag("p", "None is large enough to tell from chance.", css="faint")
-    yield tag("h3", "Changes of make-up")
-    for change in coverage.changes:
+        return tag("p", named(gap.value) if gap.value else "The whole archive", said)
+
+    def moved(shift: Shift) -> Markup:
+        return named(shift.value) + f" goes from {shift.before:.0%} to {shift.after:.0%}"
+
+    def change_line(change: Change) -> Markup:
         when = period(bench.events[change.interval].start, bench.interval)
-        yield tag("p", f"Around {when}, ", shift(*change.rises), " of the messages, and ", shift(*change.falls), ".")
-    if not coverage.changes:
-        yield tag("p", "None is sharp.", css="faint")
+        return tag("p", f"Around {when}, ", moved(change.rises), " of the messages, and ", moved(change.falls), ".")
+
+    yield tag("h3", "Gaps")
+    yield _folded(list(map(gap_line, coverage.gaps))) or tag(
+        "p", "None is large enough to tell from chance.", css="faint"
+    )
+    yield tag("h3", "Changes of make-up")
+    yield _folded(list(map(change_line, coverage.changes))) or tag("p", "None is sharp.", css="faint")
     if off := bench.off_timeline():
         yield tag("h3", "Off the timeline")
         yield tag(
@@ -62,7 +66,14 @@ def _findings(bench: Workbench, coverage: Coverage, column: str | None) -> Itera
             f"Not counted here: {plural(off, 'message')} with no date, one too vague for the interval, or no word "
             "that the fit counts. A search finds them.",
         )
-    if coverage.scarce:
-        listed = [joined(" ", [named(value), f"({count})"]) for value, count in coverage.scarce.items()]
-        more = f"and {len(listed) - _MOST_SCARCE:,} more" if len(listed) > _MOST_SCARCE else ""
-        yield from (tag("h3", "Hardly there"), tag("p", joined(", ", [*listed[:_MOST_SCARCE], more])))
+    if scarce := [named(value) + f" ({count})" for value, count in coverage.scarce.items()]:
+        yield tag("h3", "Hardly there")
+        yield _folded(scarce, _OPEN_SCARCE, ", ")
+
+
+def _folded(items: list[Markup], shown: int = _OPEN_FINDINGS, separator: str = "") -> Markup:
+    """Show the first few of a list, and fold the rest away under their number."""
+    first = joined(separator, items[:shown])
+    if rest := items[shown:]:
+        return first + tag("details", tag("summary", f"{len(rest):,} more"), joined(separator, rest), css="folded")
+    return first

@@ -1,21 +1,22 @@
-"""The Archive page: upload or sample, and earlier runs."""
+"""The Archive page: the upload in hand or, without one, what was read for the chosen run."""
+
+from functools import partial
 
 import pandas as pd
 import streamlit as st
 
 import sample_data
 from dashboard.charts.timeline import sample_figure
-from dashboard.components import widgets
-from dashboard.components.address import follow
-from dashboard.components.reading_report import show_saved_reading
+from dashboard.components import mend_panel, widgets
+from dashboard.components.address import follow, go
 from dashboard.components.visit import Visit
-from dashboard.markup import tag
-from dashboard.pages.archive import frus, held_files, upload
-from dashboard.pages.archive.run_list import list_runs
+from dashboard.markup import joined, link, tag
+from dashboard.pages.archive import files, frus, mend_list, report, runs, upload
+from dashboard.state.views import ArchiveView
 from engine.errors import InputError
-from engine.jobs import KEPT_HOURS, VISITOR_UPLOAD_BYTES
+from engine.jobs import KEPT_HOURS, Hand, RunFolder
+from engine.workbench import MendingDesk, Preview
 
-_LISTED_RUNS = 4
 _WHAT_IT_IS = (
     "Give Capsule Explorer your dated letters, diaries or telegrams. It shows when something out of the ordinary was "
     "written about, and takes you to the messages, with your notes and footnotes. Here is what it finds in the sample."
@@ -24,64 +25,73 @@ _PUBLIC = (
     "This is a public demo. What you upload leaves your computer and is kept on this server, so upload nothing "
     f"confidential. Others cannot see it or your notes, and both are deleted {KEPT_HOURS} hours after you leave."
 )
+# Mending loads all the text, so a larger archive waits to be asked.
+_MENDED_AT_ONCE_CHARACTERS = 50_000_000
 
 
-def show(visit: Visit) -> None:
-    st.title("Find the events in an archive")
-    widgets.text(tag("p", _WHAT_IT_IS, css="lead"))
-    if not (held_files.held() or st.query_params.get("correct")):
-        widgets.chart(sample_figure(pd.read_csv(sample_data.TIMELINE, keep_default_na=False)), "example")
-    if public := visit.store.public:
-        widgets.notice(_PUBLIC, "warning")
-    own, sample = st.columns([3, 2], gap="large")
-    with own:
-        whole_folder = st.session_state.get("whole-folder", False)
-        uploader = "folder-uploader" if whole_folder else "files-uploader"
-        uploaded = st.file_uploader(
-            "Your messages: a spreadsheet with a date and a text a row, a zip of letters, a diary, a mailbox, "
-            "a chat or a TEI edition.",
-            accept_multiple_files="directory" if whole_folder else True,
-            key=uploader,
-            on_change=held_files.hold_upload,
-            args=(uploader, whole_folder),
-        )
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.caption(
-                "CSV, Excel, JSON, Word, PDF, text, HTML, EPUB, mbox, Zotero, Tropy."
-                + " Files stay on the computer that runs this." * (not public)
-            )
-            st.toggle("A whole folder", key="whole-folder")
-    with sample:
-        st.write("Or look around first: three years of despatches from fifteen offices of an invented island state.")
-        with st.container(horizontal=True):
-            if st.button("Open the sample", key="open-sample", type="secondary" if held_files.held() else "primary"):
-                run = visit.sample()
-                visit.go("events" if run.has("tables") else "fit", run=run.path.name)
-            wanted = None if public else frus.ask()
-    if (uploaded or wanted) and "correct" in st.query_params:
-        follow({"correct": None})
-    if wanted and (volumes := frus.download(visit.store, wanted)):
-        held_files.hold_paths(volumes)
+def show(visit: Visit, state: ArchiveView) -> None:
+    hand = Hand(visit.store)
+    in_hand = hand.upload()
+    widgets.heading(state)
     try:
-        chosen = visit.chosen_run()
+        run = visit.chosen_run()
     except InputError as error:
-        chosen = None
-        if not held_files.held():
+        run = None
+        if not in_hand:
             widgets.notice(error.remark.plain, "warning")
-    if chosen and st.query_params.get("correct"):
-        upload.show_saved(visit, chosen)
+    if run and state.of == "run":
+        if in_hand:
+            widgets.linked("other", link(files.TO_UPLOAD, "‹ Back to the upload in hand"))
+        _show_run(visit, run, state)
         return
-    if held := held_files.held():
-        in_view = bool(uploaded) or held.comes_before(chosen)
-        if held.names != [file.name for file in uploaded]:
-            held_files.show_held(held, in_view)
-        if public and held.size > VISITOR_UPLOAD_BYTES:
-            raise InputError(f"The demo takes up to {VISITOR_UPLOAD_BYTES // 1024**2} MB in all. Remove some files.")
-        if in_view:
-            upload.show(visit, held.key, held.files)
-            return
-    if runs := visit.store.runs():
-        st.header("Earlier runs")
-        list_runs(runs, chosen, _LISTED_RUNS)
-    if chosen:
-        show_saved_reading(visit, chosen)
+    # The uploader must keep its place on the page, or it would drop a file that is on its way.
+    with st.container():
+        if not in_hand:
+            widgets.text(tag("h2", "Find the events in an archive"), tag("p", _WHAT_IT_IS, css="lead"))
+            widgets.chart(sample_figure(pd.read_csv(sample_data.TIMELINE, keep_default_na=False)), "example")
+    if visit.store.public:
+        widgets.notice(_PUBLIC, "warning")
+    own, other = st.columns([3, 2], gap="large")
+    with own:
+        files.ask(visit.store, adding=in_hand is not None)
+    with other:
+        _offer_examples(visit, primary=not in_hand)
+        if in_hand and run:
+            target = ArchiveView.link(of="run")
+            widgets.linked("other", link(target, "What was read from ", tag("bdi", run.name)))
+    if in_hand:
+        files.show(hand, in_hand, state)
+        upload.show(hand, state)
+        return
+    runs.show_newest(visit.store, run)
+    if run:
+        _show_run(visit, run, state)
+
+
+def _offer_examples(visit: Visit, *, primary: bool) -> None:
+    st.write("Or look around first: three years of despatches from fifteen offices of an invented island state.")
+    with st.container(horizontal=True):
+        if st.button("Open the sample", key="open-sample", type="primary" if primary else "secondary"):
+            go(runs.opening(visit.sample()))
+        if not visit.store.public:
+            frus.offer(visit.store)
+
+
+def _show_run(visit: Visit, run: RunFolder, state: ArchiveView) -> None:
+    def correct() -> None:
+        Hand(visit.store).take_run(run)
+        follow(files.TO_UPLOAD)
+
+    preview = Preview.of_run(run)
+    columns = joined(", ", (f"{role}: “{name}”" for role, name in preview.columns.items()))
+    widgets.text(tag("h2", "What was read from ", run.name), tag("p", columns, css="faint"))
+    if preview.columns:
+        st.button("Correct the columns", key="correct-columns", on_click=widgets.guarded(correct))
+    report.show_summary(preview)
+    if preview.characters:
+        mend_panel.say_if_unfitted(visit)
+        if state.mending or preview.characters <= _MENDED_AT_ONCE_CHARACTERS:
+            mend_list.show(partial(MendingDesk.of_run, run), state)
+        else:
+            st.button("Doubts and mends", on_click=follow, args=(state.change(mending="doubts"),))
+    report.show_messages(preview)

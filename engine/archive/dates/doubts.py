@@ -16,7 +16,6 @@ from engine.settings import Placeholders
 # What programs write when they have no date.
 _DEFAULT_DATES = ("0001-01-01", "1899-12-30", "1899-12-31", "1900-01-01", "1904-01-01", "1970-01-01", "9999-12-31")
 _BEYOND_CHANCE = 1e-4
-_MOST_LISTED = 20
 _YEAR = 365
 # Placeholders: at least this many firsts of a month or year, and this many times their share of the calendar.
 _FEWEST_PLACEHOLDERS = 3
@@ -47,7 +46,7 @@ def doubtful_dates(messages: pd.DataFrame) -> list[Doubt]:
     far = _far_off(days[days != NO_DAY])
     exact = days[(messages["precision"] == "day").to_numpy()]
     doubts = []
-    for day in sorted({*far, *_piles(exact)})[:_MOST_LISTED]:
+    for day in sorted({*far, *_piles(exact)}):
         places = np.flatnonzero(days == day)
         written = format_date(day, messages["precision"].iloc[places[0]])
         typo = day in far and written not in _DEFAULT_DATES

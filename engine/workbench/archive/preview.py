@@ -1,6 +1,5 @@
 """An archive before it is fitted: what was read, and the settings that would suit it."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,17 +8,14 @@ from numpy.typing import NDArray
 
 from engine.analysis.messages.volume import messages_over_time
 from engine.archive.dates.days import format_date, known_days, with_dates
-from engine.archive.formats.sorting import ParsedFiles
-from engine.archive.mending.applying import unmended
 from engine.archive.messages import NUMBERED, UNDATED, Archive
-from engine.archive.rereading import as_parsed
 from engine.corpus.building import default_interval
 from engine.errors import Remark
 from engine.runs.folder import RunFolder
-from engine.runs.formats import load_archive, load_remarks
+from engine.runs.formats import load_remarks
 from engine.runs.saved_messages import SavedMessages
 from engine.runs.schema import Message, rows_of
-from engine.settings import READING_SETTINGS, Interval, Settings
+from engine.settings import Interval, Settings
 
 _SHOWN_MESSAGES = 5
 
@@ -47,8 +43,10 @@ class Preview(NamedTuple):
         left_out = saved.left_out()
         unfitted = _among_messages(left_out, saved)
         remarks = load_remarks(saved.about)
-        columns, characters = saved.about["columns"], saved.about["characters"]
-        return cls(dated, messages, left_out[~unfitted], columns, remarks, int(unfitted.sum()), characters)
+        about = saved.about
+        return cls(
+            dated, messages, left_out[~unfitted], about["columns"], remarks, int(unfitted.sum()), about["characters"]
+        )
 
     @property
     def undated(self) -> int:
@@ -69,15 +67,6 @@ class Preview(NamedTuple):
 
     def volume(self, interval: Interval) -> pd.DataFrame:
         return messages_over_time(self.dated, interval)
-
-
-def saved_table(run: RunFolder) -> tuple[ParsedFiles, Settings]:
-    """A run's messages, unmended, as a table whose columns are open again, and the settings that still apply."""
-    with run.reading():
-        parsed = as_parsed(unmended(load_archive(run.stage("read"))))
-    # The saved messages have had their amendments, and a side or a perspective may name what is about to change.
-    spent = {name: getattr(Settings(), name) for name in (*READING_SETTINGS, "perspective", "sides", "sprite_model")}
-    return parsed, replace(run.settings, **spent)
 
 
 def _among_messages(left_out: pd.DataFrame, saved: SavedMessages) -> NDArray[np.bool_]:
