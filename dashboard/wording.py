@@ -12,6 +12,7 @@ from engine.jobs import Needs, Resources
 from engine.runs.schema import METADATA_PREFIX, Described, Effect, HierarchySummary
 from engine.settings import Interval, Settings
 from engine.workbench import CHANCE, FAIR, FIRM, FRAGILE, ORDINARY, TIME, Ranking, Workbench, same_word
+from engine.workbench.events.storylines import Storyline
 from engine.workbench.periods import Periods
 
 ENDINGS = {
@@ -28,6 +29,7 @@ STRENGTH = (
     "Strength is how far an interval's words, and those that follow as the event fades, exceed their usual rate. "
     "What the model puts down to routine topics, a sender's habits or an earlier event does not count."
 )
+LINE = "Spikes above the dotted line stand out."
 GRADE_LABELS = {
     FIRM: "firm",
     FAIR: "fair",
@@ -88,6 +90,10 @@ def span(start: str, end: str, interval: Interval | None) -> str:
     while len(words) > 1 and words[-1] == ending.pop():
         words.pop()
     return f"{' '.join(words)} to {last}"
+
+
+def dates_of(bench: Workbench, line: Storyline) -> str:
+    return span(line.stories[0].start, bench.events[line.last_interval].start, bench.interval)
 
 
 def period_names(periods: Periods) -> list[str]:

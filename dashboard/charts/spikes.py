@@ -61,6 +61,7 @@ class Spikes(NamedTuple):
     events: Sequence[Event]
     measure: Measure
     interval: Interval | None
+    title: str = "Strength"
     labelled: Sequence[Event] = ()  # most important first
     leading: Mapping[int, Described] = {}  # by interval, what a click opens if that is not the whole of it
     line: float = 0
@@ -70,7 +71,7 @@ class Spikes(NamedTuple):
     band: tuple[int, int] | None = None  # the first and last of the intervals to mark under the spikes
     known: Sequence[KnownEvent] = ()
 
-    def title(self, event: Event, terms: int) -> str:
+    def label(self, event: Event, terms: int) -> str:
         return title_of(self.leading.get(event.interval, event), terms)
 
 
@@ -105,10 +106,10 @@ def spikes_figure(spikes: Spikes, bars: Sequence[Bar]) -> go.Figure:
     floor = volume_top + 0.03
 
     places = {bar.peak.interval: place for place, bar in enumerate(bars)}
-    labels = {places[event.interval]: spikes.title(event, 2) for event in spikes.labelled if event.interval in places}
+    labels = {places[event.interval]: spikes.label(event, 2) for event in spikes.labelled if event.interval in places}
     layout = {
         "xaxis": {"anchor": "free", "position": 0, "range": _reach(events, interval)},
-        "yaxis": {"title": spikes.measure.title(), "domain": [floor, 1], "range": [0, top], "nticks": 4},
+        "yaxis": {"title": spikes.title, "domain": [floor, 1], "range": [0, top], "nticks": 4},
         "yaxis2": {"domain": [lanes_top, volume_top], "visible": False},
         "yaxis3": {"domain": [0, max(lanes_top, 0.001)], "range": [rows - 0.5, -0.6], "visible": False},
         "hovermode": "x",
@@ -202,7 +203,7 @@ def _describe(spikes: Spikes, bar: Bar) -> str:
     value = f"{peak.strength:,.0f}" if spikes.measure == "strength" else f"{peak.eventness:.2f}"
     lines = [
         f"<b>{when}</b>, {plural(peak.messages, 'message')} written, {spikes.measure} {value}",
-        chart_text(spikes.title(peak, 5)),
+        chart_text(spikes.label(peak, 5)),
     ]
     if bar.first is not bar.last:
         lines.append(f"The highest from {span(bar.first.start, bar.last.start, spikes.interval)}")

@@ -4,11 +4,13 @@ from collections.abc import Iterable
 
 from markupsafe import Markup
 
-from dashboard.markup import fact, link, with_share
+from dashboard.components import widgets
+from dashboard.markup import badge, fact, joined, link, with_share
+from dashboard.state.parameters import Target
 from dashboard.state.views import EventsView, Part, PeopleView, TopicsView
-from dashboard.wording import period, title_of
-from engine.runs.schema import Attributed, Episode, GeneralTopic
-from engine.workbench import Workbench
+from dashboard.wording import GRADE_LABELS, period, plural, span, title_of
+from engine.runs.schema import Attributed, Episode, GeneralTopic, QuietEpisode
+from engine.workbench import CHANCE, Workbench
 from engine.workbench.tallies import TopicShares
 
 _SHOWN_SENDERS, _SHOWN_EPISODES = 6, 5
@@ -38,3 +40,16 @@ def episode_links(bench: Workbench, episodes: Iterable[Episode]) -> list[Markup]
         label = f"{period(episode.peak, bench.interval)} ({title_of(episode, 2)})"
         links.append(link(EventsView.link(story=episode.story) | Part.cleared(), label))
     return links
+
+
+def quiet_line(bench: Workbench, episode: QuietEpisode, target: Target, *, current: bool = False) -> Markup:
+    title = joined(" ", [title_of(episode, 4), chance_badge(episode)])
+    dates = span(episode.start, episode.end, bench.interval)
+    details = joined(" · ", [bench.senders and episode.sender, dates, plural(episode.messages, "message")])
+    return widgets.choice(target, episode.episode, title, details, current=current)
+
+
+def chance_badge(episode: QuietEpisode) -> Markup:
+    if episode.stands_out is None:
+        return badge("not tested against chance")
+    return badge("beats chance", "good") if episode.stands_out else badge(GRADE_LABELS[CHANCE])

@@ -1,17 +1,21 @@
 """The reader: one message in full, with where its words come from, its footnote, and what it leads to."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
 import streamlit as st
 from markupsafe import Markup
 
 from dashboard.components import apparatus, mend_panel, noting, widgets
-from dashboard.components.address import follow, is_leaving, redraw
+from dashboard.components.address import current, follow, is_leaving, redraw
 from dashboard.components.drafts import text_box
 from dashboard.components.links import sender_link, topic_link
 from dashboard.markup import joined, link, tag, with_share
+from dashboard.state.parameters import State
+from dashboard.state.views import EventsView, Reader
 from dashboard.wording import column_label, period_title, title_of
 from engine.archive import APPARATUS, DOUBT, ORIGINAL_TEXT, place_of
 from engine.errors import InputError
@@ -28,35 +32,54 @@ _FAMILIES = {"event": "An event", "entity": "The sender's habits", "general": "G
 _OFF_TIMELINE = (
     "This message is off the timeline. It has no date, one too vague for the interval, or no word that the fit counts."
 )
+_COPY = tag("button", "Copy the footnote", css="link", data_copy="footnote")
 _SIMILAR = 4
 # The rest of a longer text is shown plain, which keeps the page quick.
 _COLOURED_CHARACTERS = 60_000
 
 
-def show(run: RunFolder, listed: Ranking) -> None:
-    """Open the message in the URL, if there is one. Previous and Next go through `listed`, or else by date."""
-    if st.query_params.get("message"):
-        _dialog(run, listed)
+@dataclass(frozen=True)
+class _Sought(State):
+    """What the page behind the reader is looking for, whichever page it is."""
+
+    word: str = ""
+    within: str = ""
+    q: str = ""
 
 
-@st.dialog("Message", width="large", on_dismiss=lambda: follow({"message": None, "mend": None}))
-def _dialog(run: RunFolder, listed: Ranking) -> None:
-    # A click in here runs this function alone, so it reads the URL and the notes afresh.
-    if is_leaving() or not st.query_params.get("message"):
+class _Span(NamedTuple):
+    start: int
+    end: int
+    element: str
+    css: str
+    title: str | None = None
+
+
+def show(run: RunFolder, *lists: Ranking) -> None:
+    """Open the message in the address, if there is one. Previous and Next keep to the first list that has it."""
+    if current(Reader).message:
+        _dialog(run, lists)
+
+
+@st.dialog("Message", width="large", on_dismiss=lambda: follow(Reader.cleared()))
+def _dialog(run: RunFolder, lists: Sequence[Ranking]) -> None:
+    # A click in here runs this function alone, so it reads the address and the notes afresh.
+    reader = current(Reader)
+    if is_leaving() or not reader.message:
         redraw()
-    if st.query_params.get("mend"):
+    if reader.mend:
         widgets.linked("mended", link(mend_panel.target(None), "‹ Back to reading"))
         mend_panel.show(MendingDesk.of_run(run))
         return
     bench = Workbench.open(run)
-    if (message := bench.message(st.query_params["message"])) is None:
+    if (message := bench.message(reader.message)) is None:
         widgets.notice("This run has no such message. Close this, and choose one from the list.", "error")
         return
     credits = credits_of(bench, message)
     widgets.show_refusal()
     letter, margin = st.columns([5, 3], gap="large")
     with margin:
-        _show_controls(bench, message, listed)
+        _show_controls(bench, message, lists)
         coloured = st.toggle("Mark habits and general topics too", key="coloured", persist_state="session")
         widgets.linked(
             "margin",
@@ -76,21 +99,25 @@ def _dialog(run: RunFolder, listed: Ranking) -> None:
             tag("p", joined(", ", [apparatus.date_of(message), joined(" ", parties)])),
             apparatus.dating(message),
             _warning(run, message),
-            _text(bench, message, families),
+            _text(bench, message, families, reader.hit),
             apparatus.editors_notes(message),
             apparatus.mended(message),
             _facts(message),
         )
 
 
-_COPY = tag("button", "Copy the footnote", css="link", data_copy="footnote")
-
-
-def _show_controls(bench: Workbench, message: Message, listed: Ranking) -> None:
-    slot, (before, after) = bench.notebook.message(message), rankings.neighbours(bench, message, listed)
+def _show_controls(bench: Workbench, message: Message, lists: Sequence[Ranking]) -> None:
+    slot = bench.notebook.message(message)
+    listed = next((ranking for ranking in lists if message.position in ranking.positions), Ranking.unscored([]))
+    before, after = rankings.neighbours(bench, message, listed)
+    if listed:
+        st.caption(f"{listed.positions.tolist().index(message.position) + 1:,} of the {len(listed):,} in this list")
+    else:
+        st.caption("This one is not in the list, so Previous and Next go by date through the archive.")
     with st.container(horizontal=True, vertical_alignment="center"):
         for label, key, other in (("Previous", "Left", before), ("Next", "Right", after)):
-            st.button(label, shortcut=key, disabled=other is None, on_click=follow, args=({"message": other},))
+            target = Reader.change(message=other)
+            st.button(label, shortcut=key, disabled=other is None, on_click=follow, args=(target,))
         noting.choice(bench.run, slot, "starred", st.checkbox, "★ Star")
         if message.text:
             st.button("Mend", key="mend-message", on_click=follow, args=(mend_panel.target(message.id),))
@@ -121,35 +148,38 @@ def _sender(bench: Workbench, author: str) -> Markup | None:
 
 
 def _sought(bench: Workbench) -> Marks:
-    """What the page behind the reader was looking for."""
-    parameters = st.query_params
-    if "word" not in parameters:
-        with suppress(InputError):
-            return Marks(bench.query(parameters.get("within") or parameters.get("q", ""), filtering=True).hits_in, {})
-    return marks_of_words(bench, {parameters.get("word", "").lower(): 1})
+    sought = current(_Sought)
+    if sought.word:
+        return marks_of_words(bench, {sought.word.lower(): 1})
+    try:
+        return Marks(bench.query(sought.within or sought.q, filtering=True).hits_in, {})
+    except InputError:  # the page says why
+        return marks_of_words(bench, {})
 
 
-def _text(bench: Workbench, message: Message, families: dict[str, str]) -> Markup:
+def _text(bench: Workbench, message: Message, families: dict[str, str], hit: str) -> Markup:
+    """Mark what was looked for, and the other words by their `families`. `hit` is the one to open on."""
     text = message.metadata.get(_ORIGINAL) or message.text
     if not text:
         return tag("p", "This archive came as word counts, so it has no text to show.")
     hits = _sought(bench).find(text)  # all of it, since a line's hit may lie past the coloured part
-    opened = opened_hit(hits, text, message.text, st.query_params.get("hit", ""))
-    starts, ends = [hit.start for hit in hits], [hit.end for hit in hits]
-    words = marks_of_words(bench, dict.fromkeys(families, 1.0)).find(text[:_COLOURED_CHARACTERS])
-    apart = (word for word in words if bisect_left(starts, word.end) == bisect_right(ends, word.start))
-    spans: list[tuple[int, int, str, str, str | None]] = [
-        (hit.start, hit.end, "mark", "hit opened" if hit is opened else "hit", None) for hit in hits
-    ]
-    spans += [
-        (word.start, word.end, "span", f"from-{families[word.term]}", _FAMILIES[families[word.term]]) for word in apart
-    ]
-    pieces, done = [], 0
-    for start, end, element, css, title in sorted(spans, key=lambda span: span[0]):
+    opened = opened_hit(hits, text, message.text, hit)
+    spans = [_Span(one.start, one.end, "mark", "hit opened" if one is opened else "hit") for one in hits]
+    starts = [one.start for one in hits]
+    ends = [one.end for one in hits]
+    for word in marks_of_words(bench, dict.fromkeys(families, 1.0)).find(text[:_COLOURED_CHARACTERS]):
+        is_in_no_hit = bisect_left(starts, word.end) == bisect_right(ends, word.start)
+        if is_in_no_hit:
+            family = families[word.term]
+            spans.append(_Span(word.start, word.end, "span", f"from-{family}", _FAMILIES[family]))
+    pieces = []
+    done = 0
+    for span in sorted(spans, key=lambda span: span.start):
         # A word that was broken across lines is marked on each.
-        halves = (tag(element, half, css=css, title=title) for half in text[start:end].split("\n"))
-        pieces += [text[done:start], Markup("\n").join(halves)]
-        done = end
+        halves = text[span.start : span.end].split("\n")
+        pieces.append(text[done : span.start])
+        pieces.append(joined("\n", (tag(span.element, half, css=span.css, title=span.title) for half in halves)))
+        done = span.end
     lines = joined("", [*pieces, text[done:]]).split("\n")
     return tag("div", *(tag("p", line, dir="auto") for line in lines if line.strip()), css="letter")
 
@@ -160,7 +190,7 @@ def _sources(bench: Workbench, credits: Credits) -> Iterator[Markup]:
         if family == "event":
             for event in (bench.events[interval] for interval in leading):
                 label = f"{period_title(event.start, bench.interval)} ({title_of(event, 2)})"
-                links.append(link({"page": "events", "interval": event.interval}, label))
+                links.append(link(EventsView.link(interval=event.interval), label))
         elif family == "general":
             topics = {topic.column: topic for topic in bench.topics.values()}
             links = [topic_link(topics[column]) for column in leading]
@@ -194,18 +224,11 @@ def _ask_citing(bench: Workbench) -> None:
         st.caption("Each part comes from a column or, where that is blank, from a text of your own.")
         labels = {"": "(none)"} | {column: column_label(column) for column in ["id", *bench.metadata_columns]}
         for part, source in bench.notebook.citing.items():
-            slot, label = bench.notebook.citation_part(part), "URL" if part == "url" else part.title()
+            slot = bench.notebook.citation_part(part)
+            label = "URL" if part == "url" else part.title()
             left, right = st.columns(2, vertical_alignment="bottom")
             with left:
-                noting.choice(
-                    bench.run,
-                    slot,
-                    "column",
-                    st.selectbox,
-                    label,
-                    source.column,
-                    options=list(labels),
-                    format_func=labels.get,
-                )
+                columns = partial(st.selectbox, format_func=labels.__getitem__)
+                noting.choice(bench.run, slot, "column", columns, label, source.column, options=list(labels))
             with right:
                 text_box(bench, slot, "text", f"{label} as fixed text", placeholder="Fixed text")

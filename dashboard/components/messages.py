@@ -1,9 +1,7 @@
 """A list of messages with their best passages, a page at a time."""
 
-from typing import Any
-
-import streamlit as st
 from markupsafe import Markup
+from streamlit.delta_generator import DeltaGenerator
 
 from dashboard.components import controls, message_dialog, widgets
 from dashboard.components.query_hints import hint_at_operators
@@ -19,22 +17,19 @@ from engine.workbench.messages.reading import Marks, marks_of
 _PAGE = 10
 _MEASURES = {"relevance": ".1f", "match": ".0%", "hits": ",.0f"}
 _LONGEST_SUBJECT = 160
+_FILTER = {"placeholder": "Only those with these words", "width": 220, "label_visibility": "collapsed"}
 
 
 def show_filterable(
-    bench: Workbench, ranking: Ranking, marks: Marks, listing: Listing, line: Any = None, *, searchable: bool = True
+    bench: Workbench, ranking: Ranking, marks: Marks, listing: Listing, line: DeltaGenerator, *, searchable: bool = True
 ) -> None:
     """`line` is a horizontal container with room for the controls."""
-    with line or st.container(horizontal=True):
+    with line:
         order = controls.segments("Order", listing, "order", {order: order for order in ("Best first", "By date")})
-        words = searchable and controls.text(
-            "Filter",
-            listing,
-            "within",
-            placeholder="Only those with these words",
-            width=220,
-            label_visibility="collapsed",
-        )
+        words = searchable and controls.text("Filter", listing, "within", **_FILTER)
+    if order == "By date":
+        ranking = rankings.by_date(bench, ranking)
+    shown = ranking
     if words and ranking:
         try:
             query = bench.query(words, filtering=True)
@@ -42,11 +37,11 @@ def show_filterable(
             widgets.notice(error.remark.plain, "error")
         else:
             hint_at_operators("within", query)
-            ranking, marks = (
-                rankings.filtered(bench, ranking, query),
-                Marks(query.hits_in, {}) if query.words else marks,
-            )
-    show_messages(bench, rankings.by_date(bench, ranking) if order == "By date" else ranking, marks, listing)
+            shown = rankings.filtered(bench, ranking, query)
+            if query.words:
+                marks = Marks(query.hits_in, {})
+    message_dialog.show(bench.run, shown, ranking)  # a headline's message may be one that the filter leaves out
+    list_messages(bench, shown, marks, listing)
 
 
 def show_messages_of(bench: Workbench, thing: Described, listing: Listing) -> None:
@@ -65,31 +60,33 @@ def list_messages(bench: Workbench, ranking: Ranking, marks: Marks, state: State
         return
     places, paging = controls.paged(len(ranking), _PAGE, "message", state, f"p{side}")
     shown = ranking[places]
-    measures = [ranking.measure] if ranking.measure in _MEASURES else []
-    parties = bool({"author", "recipient"} & {*bench.archive["categories"]})  # not a diary's writer on every line
-    rows = (
-        _message_row(bench, message, [format(score, _MEASURES[name]) for name in measures], marks, parties=parties)
-        for message, score in zip(bench.messages(shown.positions.tolist()), shown.scores, strict=True)
-    )
-    headings = [*map(str.title, measures), "Date", *["Sender"] * parties, "Subject and best passage"]
-    widgets.linked(f"messages{side}", table(headings, rows, "messages narrow" if side else "messages"), paging)
+    form = _MEASURES.get(ranking.measure)
+    has_parties = bool({"author", "recipient"} & {*bench.archive["categories"]})  # not a diary's writer on every line
+    rows = []
+    for message, score in zip(bench.messages(shown.positions.tolist()), shown.scores, strict=True):
+        target = Reader.change(message=message.id)
+        title, passage = _title_and_passage(message, marks)
+        noted = bench.notebook.written_on(message)
+        star = noted.get("starred") and tag("span", "★ ", css="star", title="Starred")
+        recipient = tag("div", "to ", message.recipient, css="faint") if message.recipient else None
+        cells = [
+            form and tag("span", format(score, form), css="whole"),
+            tag("span", message.listed_date if title else link(target, message.listed_date), css="whole"),
+            has_parties and tag("div", message.author, recipient, css="parties"),
+            joined("", [star, title and link(target, title), passage, note(noted.get("note", ""))]),
+        ]
+        rows.append(row(*filter(None, cells), target=target))
+    headings = [form and ranking.measure.title(), "Date", "Sender" if has_parties else "", "Subject and best passage"]
+    css = "messages narrow" if side else "messages"
+    widgets.linked(f"messages{side}", table(filter(None, headings), rows, css), paging)
 
 
-def _message_row(bench: Workbench, message: Message, scores: list[str], marks: Marks, *, parties: bool) -> Markup:
-    target, noted = Reader.change(message=message.id), bench.notebook.written_on(message)
-    subject = message.subject or f"Message {message.id}"
-    title: object = subject if len(subject) <= _LONGEST_SUBJECT else subject[:_LONGEST_SUBJECT] + "…"
-    passage: Markup | None = marked(marks.passage(message.text))
-    if message.text == subject:
-        title, passage = passage, None
-    recipient = tag("div", "to ", message.recipient, css="faint") if message.recipient else None
-    star = tag("span", "★ ", css="star", title="Starred") if noted.get("starred") else None
-    return row(
-        *(tag("span", score, css="whole") for score in scores),
-        tag("span", message.listed_date, css="whole"),
-        *[tag("div", message.author, recipient, css="parties")] * parties,
-        joined(
-            "", [star, link(target, title), tag("div", passage, css="passage", dir="auto"), note(noted.get("note", ""))]
-        ),
-        target=target,
-    )
+def _title_and_passage(message: Message, marks: Marks) -> tuple[str, Markup | None]:
+    """A message that is all subject, as a headline is, has its words marked in the title."""
+    if not message.text:
+        return message.subject or f"Message {message.id}", None
+    passage = marked(marks.passage(message.text))
+    if message.text == message.subject:
+        return passage, None
+    cut = "…" if len(message.subject) > _LONGEST_SUBJECT else ""
+    return message.subject[:_LONGEST_SUBJECT] + cut, tag("div", passage, css="passage", dir="auto")

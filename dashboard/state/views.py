@@ -94,7 +94,12 @@ class EventsView(View):
     story: int | None = None
     quiet: int | None = None
     storyline: int | None = None
+    spike: int | None = None  # an interval of the preview
+    decay: Literal["", "exponential", "linear", "step"] = ""  # this and `tau` are previewed, if they are not the fit's
+    tau: int = 0
     list: str = ""
+    lines: int = 0  # the page of the list; by default, the one with what is open
+    sender: str = ""  # whose quiet episodes are listed
     measure: Literal["strength", "eventness"] = "strength"
     view: str = ""
     split: str = ""

@@ -1,150 +1,180 @@
-"""The open event, story or quiet episode: its terms, senders and messages."""
+"""The open episode, whole interval, quiet episode or previewed spike: its terms, senders and messages."""
 
-from collections.abc import Mapping
+from dataclasses import replace
 
 import streamlit as st
 from markupsafe import Markup
 
-from dashboard.components import widgets
-from dashboard.components.event_lists import chance_badge, grade_badge, rests_on_badge, trust_badge
-from dashboard.components.links import sender_link, topic_links
+from dashboard.charts.senders import days_figure
+from dashboard.components import controls, message_dialog, widgets
+from dashboard.components.breakdown import show_breakdown
+from dashboard.components.links import chance_badge, sender_link, topic_links
 from dashboard.components.messages import show_filterable
 from dashboard.components.narrowing import to_period
 from dashboard.components.noting import titled
-from dashboard.components.selection import Selection, select
-from dashboard.components.storyline_panel import dates_of
 from dashboard.markup import badge, fact, joined, link, quoted, tag, term_chips, with_share
-from dashboard.pages.events import sources as event_sources
-from dashboard.state.parameters import Target
-from dashboard.wording import period, period_title, plural, span, title_of
-from engine.runs.schema import Described, Story
-from engine.workbench import SHOWN_TERMS, Narrowing, Workbench, tallies
+from dashboard.pages.events.lines import grade_badge, rests_on_badge, trust_badge
+from dashboard.pages.events.selection import opening, select
+from dashboard.state.views import EventsView, Reader
+from dashboard.wording import dates_of, period, period_title, plural, span, title_of
+from engine.runs.schema import Event, QuietEpisode, Story
+from engine.workbench import SHOWN_TERMS, Narrowing, Ranking, Workbench, series, tallies
 from engine.workbench.events.headlines import headlines_of
-from engine.workbench.events.storylines import Storyline
-from engine.workbench.events.timeline import course_of
+from engine.workbench.events.preview import Previewed, previewed_messages
+from engine.workbench.events.storylines import storyline_of
+from engine.workbench.events.timeline import course_of, intervals_of
 from engine.workbench.messages import rankings
 from engine.workbench.messages.reading import marks_of
 
+Shown = Event | Story | QuietEpisode
 _VIEWS = {"messages": "Messages", "days": "Senders by day", "breakdown": "Breakdown"}
 _ZOOM_INTERVALS = 12
-_LISTED_STEPS = 2
+_SHOWN_SENDERS = 12
 
 
-def show(bench: Workbench, selection: Selection, storylines: Mapping[int, Storyline], part: Narrowing) -> None:
-    view = st.query_params["view"] if st.query_params.get("view") in _VIEWS else "messages"
-    shown: Described = bench.events[selection.intervals[0]]
-    if selection.quiet:
-        shown = bench.quiet_episodes[selection.quiet]
-    elif selection.story is not None:
-        shown = bench.stories[selection.story]
-    ranking = rankings.messages_of(bench, shown)
-    lines = _quiet(bench, selection.quiet) if selection.quiet else _event(bench, selection, storylines, len(ranking))
-    views = (link({"view": name}, label, css="", current=name == view) for name, label in _VIEWS.items())
-    widgets.linked("event", *lines)
-    with (line := st.container(horizontal=True, vertical_alignment="center")):
-        widgets.linked("views", tag("div", *views, _zoom_link(bench, selection), css="views"))
-    if view == "breakdown":
-        event_sources.show_breakdown(bench, shown, part, _here(selection))
-    elif view == "days" and ranking:
-        event_sources.show_days(bench, ranking)
+def show(bench: Workbench, state: EventsView, shown: Shown, part: Narrowing) -> None:
+    ranking = _messages_of(bench, shown)
+    terms = term_chips(shown.terms[:SHOWN_TERMS])
+    if isinstance(shown, Previewed):
+        _show_previewed_title(bench, shown, ranking)
+        widgets.linked("event", terms)
+    elif isinstance(shown, QuietEpisode):
+        _show_quiet_title(bench, shown)
+        widgets.linked("event", terms)
     else:
-        show_filterable(bench, ranking, marks_of(bench, shown), line)
+        _show_title(bench, shown, ranking)
+        if isinstance(shown, Story):
+            widgets.linked("event", _headline(bench, shown), terms, _course(bench, shown), _others(bench, shown))
+        else:
+            widgets.linked("event", terms, _others(bench, shown))
+
+    with (line := st.container(horizontal=True, vertical_alignment="center")):
+        view = controls.tabs(state, "view", _VIEWS, aside=_zoom_link(bench, shown))
+    if view == "messages" or not ranking:
+        show_filterable(bench, ranking, marks_of(bench, shown), state.listing, line)
+    else:
+        message_dialog.show(bench.run, ranking)
+        if view == "days":
+            _show_days(bench, ranking)
+        else:
+            _show_breakdown(bench, state, shown, part)
     senders = (with_share(sender_link(sender), share) for sender, share in tallies.senders_of_messages(bench, ranking))
     topics = topic_links(tallies.topics_of_messages(bench, ranking))
     widgets.linked("related", fact("Senders", *senders), fact("General topics", *topics))
 
 
-def _here(selection: Selection) -> Target:
-    """What is open by default changes with the narrowing and with what is hidden, so those pin it."""
-    if selection.quiet or selection.story is not None:
-        return select(story=selection.story, quiet=selection.quiet)
-    return select(interval=selection.intervals[0])
+def _messages_of(bench: Workbench, shown: Shown) -> Ranking:
+    return previewed_messages(bench, shown) if isinstance(shown, Previewed) else rankings.messages_of(bench, shown)
 
 
-def _event(
-    bench: Workbench, selection: Selection, storylines: Mapping[int, Storyline], messages: int
-) -> list[Markup | None]:
-    event, unit = bench.events[selection.intervals[0]], bench.interval or "interval"
-    story = None if selection.story is None else bench.stories[selection.story]
-    shown, when = story or event, period_title(event.start, bench.interval)
-    facts = [shown.name and when, plural(messages, "message")]
-    if story and story.last_interval > story.interval:
-        facts.append(span(event.start, bench.events[story.last_interval].start, bench.interval))
-    if not story and messages > event.messages:
-        facts[-1] += f" ({event.messages:,} of this {unit}, and later ones that it touches)"
-    facts.append(f"strength {shown.strength:,.0f}")
-    if not story:
-        facts.append(f"eventness {event.eventness:.2f}")
-    elif round(story.strength) != round(event.strength):  # the bar is of all the interval's words
-        facts[-1] += f" (the whole {unit}: {event.strength:,.0f})"
-    grade = (story and story.grade) or ("" if shown.stands_out else bench.levels.grade_below(shown.strength))
-    badges = [grade_badge(grade), rests_on_badge(shown.rests_on), badge("hidden") if shown.hidden else None]
-    slot = bench.notebook.event(event.interval, selection.story)
+def _show_title(bench: Workbench, shown: Event | Story, ranking: Ranking) -> None:
+    event = bench.events[shown.interval]
+    unit = bench.interval or "interval"
+    when = period_title(event.start, bench.interval)
+    count = plural(len(ranking), "message")
+    strength = f"strength {shown.strength:,.0f}"
+    if isinstance(shown, Story):
+        story, grade = shown.story, shown.grade
+        lasts = shown.last_interval > shown.interval
+        dates = lasts and span(event.start, bench.events[shown.last_interval].start, bench.interval)
+        if round(shown.strength) != round(event.strength):  # the bar is of all the interval's words
+            strength += f" (the whole {unit}: {event.strength:,.0f})"
+        facts = [count, dates, strength]
+        # In a run saved by an earlier version, a bar can be above the line and its leading story under it.
+        if event.stands_out and shown.rank == 1 and not shown.stands_out:
+            grade = ""
+    else:
+        story, grade = None, "" if event.stands_out else bench.levels.grade_below(event.strength)
+        if len(ranking) > event.messages:
+            count += f" ({event.messages:,} of this {unit}, and later ones that it touches)"
+        facts = [count, strength, f"eventness {event.eventness:.2f}"]
+    badges = [grade_badge(bench, grade), rests_on_badge(shown), shown.hidden and badge("hidden")]
+    details = joined(" ", [joined(" · ", [shown.name and when, *facts]), *badges])
+
     labels = {
         "episode": "Hide the whole episode",
-        "story": "Hide this story alone",
+        "story": "Hide only this part of it",
         "interval": f"Hide this whole {unit}",
     }
-    hidings = {labels[kind]: hiding for kind, hiding in bench.notebook.hidings(event.interval, selection.story).items()}
+    hidings = {labels[kind]: slot for kind, slot in bench.notebook.hidings(event.interval, story).items()}
+    slot = bench.notebook.event(event.interval, story)
     scope = f"The name and the note belong to the whole {'episode' if slot.kind == 'episode' else unit}."
-    titled(
-        bench, slot, shown.name or when, joined(" ", [joined(" · ", facts), *badges]), hidings, _here(selection), scope
-    )
-    (headline,) = headlines_of(bench, [story]) if story else [None]
-    return [
-        link({"message": headline.message}, tag("bdi", quoted(headline)), css="headline leading") if headline else None,
-        term_chips(shown.terms[:SHOWN_TERMS]),
-        _story_tabs(bench, event.interval, selection.story),
-        _course(bench, story, storylines) if story and story.messages else None,
-    ]
+    titled(bench, slot, shown.name or when, details, hidings, opening(shown), scope)
 
 
-def _quiet(bench: Workbench, number: int) -> list[Markup | None]:
-    quiet = bench.quiet_episodes[number]
+def _show_quiet_title(bench: Workbench, quiet: QuietEpisode) -> None:
     title = f"A quiet episode: {quiet.sender}" if bench.senders else "A quiet episode"
     facts = [quiet.name and title, span(quiet.start, quiet.end, bench.interval), plural(quiet.messages, "message")]
-    details = joined(" ", [joined(" · ", facts), chance_badge(quiet), badge("hidden") if quiet.hidden else None])
-    slot = bench.notebook.quiet_episode(number)
+    details = joined(" ", [joined(" · ", facts), chance_badge(quiet), quiet.hidden and badge("hidden")])
+    slot = bench.notebook.quiet_episode(quiet.episode)
     titled(bench, slot, quiet.name or title, details, {"Hide it from the list": slot})
-    return [term_chips(quiet.terms[:SHOWN_TERMS])]
 
 
-def _story_tabs(bench: Workbench, interval: int, chosen: int | None) -> Markup | None:
-    tabs = []
-    for story in bench.stories_in(interval):
-        label = [tag("span", f"Story {story.rank}: ", css="faint"), title_of(story, 3)]
-        tabs.append(link(select(story=story.story), *label, css="tab", current=story.story == chosen))
-    whole = f"Whole {bench.interval or 'interval'}, by relevance"
-    whole_tab = link(select(interval=interval), whole, css="tab", current=chosen is None)
-    return tag("div", *tabs, whole_tab, css="tabs") if tabs else None
+def _show_previewed_title(bench: Workbench, spike: Previewed, ranking: Ranking) -> None:
+    """It has no name or note: until it is fitted there is no episode to keep them on."""
+    last = bench.events[spike.interval : spike.interval + len(spike.reach)][-1]
+    facts = f"{plural(len(ranking), 'message')} with these words, {span(spike.start, last.start, bench.interval)}"
+    if not spike.terms:
+        facts = "At this time scale, no word begins to stand out here"
+    details = tag("p", f"{facts} · strength {spike.strength:,.0f} ", badge("preview"), css="faint")
+    widgets.text(tag("div", tag("h2", period_title(spike.start, bench.interval)), details, css="titled"))
 
 
-def _zoom_link(bench: Workbench, selection: Selection) -> Markup:
-    first = max(min(selection.intervals) - _ZOOM_INTERVALS, 0)
-    shown = bench.events[first : max(selection.intervals) + _ZOOM_INTERVALS + 1]
-    return link({**to_period(bench, shown[0], shown[-1]), **_here(selection)}, "Zoom to this period")
+def _headline(bench: Workbench, story: Story) -> Markup | None:
+    (headline,) = headlines_of(bench, [story])
+    if headline is None:
+        return None
+    return link(Reader.change(message=headline.message), tag("bdi", quoted(headline)), css="headline leading")
 
 
-def _course(bench: Workbench, story: Story, storylines: Mapping[int, Storyline]) -> Markup:
-    """The story's episode from start to end."""
-    episode, course = bench.episodes[story.episode], course_of(bench, story.episode)
-    strongest = sorted(course, key=lambda step: -step.strength)[:_LISTED_STEPS]
-    listed = {episode.first_interval, story.interval, *(step.interval for step in strongest)}
-    steps = [
-        link(
-            select(story=step.story),
-            period(step.start, bench.interval),
-            " (peak)" if step.interval == episode.interval else None,
-            current=step.interval == story.interval,
-        )
-        for step in course
-        if step.interval in listed
+def _course(bench: Workbench, story: Story) -> Markup | None:
+    """The episode's peak and the dates on either side of the open one, and then its storyline."""
+    if not story.messages:
+        return None
+    episode = bench.episodes[story.episode]
+    course = course_of(bench, story.episode)
+    here = [part.interval for part in course].index(story.interval)
+    dates: list[str] = []
+    for place, part in enumerate(course):
+        is_peak = part.interval == episode.interval and len(course) > 1
+        if is_peak or abs(place - here) <= 1:
+            label = period(part.start, bench.interval) + (" (peak)" if is_peak else "")
+            dates.append(link(opening(part), label, current=place == here))
+        elif dates[-1:] != ["…"]:
+            dates.append("…")
+    line = storyline_of(bench, story.episode)
+    whole = line and link(opening(line), f"Its storyline, {dates_of(bench, line)} ›", css="link whole")
+    return fact(f"Episode {episode.episode}", joined(" ", [joined(" → ", dates), trust_badge(episode)]), whole)
+
+
+def _others(bench: Workbench, shown: Event | Story) -> Markup | None:
+    """Links to the interval's other episodes, and to all its messages in the paper's order."""
+    unit = bench.interval or "interval"
+    links = [
+        link(opening(story), title_of(story, 3)) for story in bench.stories_in(shown.interval) if story is not shown
     ]
-    unlisted = len(course) - len(steps)
-    more = tag("span", f"and {unlisted} more", css="faint") if unlisted else None
-    line = next((line for line in storylines.values() if any(own is episode for own in line.episodes)), None)
-    whole = line and link(
-        select(storyline=line.storyline), f"Its storyline, {dates_of(bench, line)} ›", css="link whole"
-    )
-    label = tag("span", f"Episode {episode.episode}: ", css="faint")
-    return tag("p", label, joined(" · ", [joined(" ", [joined(" → ", steps), more, trust_badge(episode)]), whole]))
+    if isinstance(shown, Event):
+        return fact(f"Episodes of this {unit}", *links)
+    return fact(f"Also this {unit}", *links, link(select(interval=shown.interval), "All its messages, by relevance"))
+
+
+def _zoom_link(bench: Workbench, shown: Shown) -> Markup:
+    """What is open by default changes with the narrowing, so the link pins it."""
+    intervals = intervals_of(bench, shown)
+    around = bench.events[max(min(intervals) - _ZOOM_INTERVALS, 0) : max(intervals) + _ZOOM_INTERVALS + 1]
+    return link(to_period(bench, around[0], around[-1]) | opening(shown), "Zoom to this period")
+
+
+def _show_days(bench: Workbench, ranking: Ranking) -> None:
+    days = series.senders_by_day(bench, ranking, _SHOWN_SENDERS)
+    reading = "A dot is one sender's messages of one day. The larger it is, the more of the event they carry."
+    widgets.chart(days_figure(days, dated=bench.interval is not None), "senders-by-day", days, reading)
+
+
+def _show_breakdown(bench: Workbench, state: EventsView, shown: Shown, part: Narrowing) -> None:
+    """Split all of an event's messages in the period: narrowed to one source, any event would seem to be all its."""
+    if part.values:
+        st.caption("These shares are of the whole event, not only of the messages that it is narrowed to.")
+    ranking = _messages_of(replace(part, values=()).view(Workbench(bench.results)), shown)
+    state = replace(state, split=state.split or "recipient")
+    show_breakdown(bench, ranking, state, "the event", keeping=opening(shown))

@@ -6,8 +6,7 @@ from dashboard.charts.senders import map_figure
 from dashboard.charts.timeline import volume_figure
 from dashboard.components import controls, overview, widgets
 from dashboard.components.address import follow
-from dashboard.components.event_lists import quiet_line
-from dashboard.components.links import episode_links, sender_link, topic_links
+from dashboard.components.links import episode_links, quiet_line, sender_link, topic_links
 from dashboard.components.messages import show_messages_of
 from dashboard.components.noting import titled
 from dashboard.components.topic_parts import in_address, show_terms
@@ -49,7 +48,8 @@ def show(visit: Visit, state: PeopleView) -> None:
         relations = st.container()
         if quiet := [e for e in bench.quiet_episodes.values() if e.sender == chosen.sender and not e.hidden]:
             with st.expander(f"{plural(len(quiet), 'quiet episode')} of this sender"):
-                widgets.choices("own-quiet", (quiet_line(bench, episode, EventsView.link()) for episode in quiet))
+                lines = (quiet_line(bench, episode, EventsView.link(quiet=episode.episode)) for episode in quiet)
+                widgets.choices("own-quiet", lines)
         show_messages_of(bench, chosen, state.listing)
     with listing:
         _list_senders(senders, chosen, state)

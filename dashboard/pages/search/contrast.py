@@ -12,12 +12,11 @@ from dashboard.components import controls, message_dialog, narrowing, widgets
 from dashboard.components.links import topic_link
 from dashboard.components.messages import list_messages
 from dashboard.components.query_hints import hint_at_operators
-from dashboard.components.storyline_panel import dates_of
 from dashboard.components.visit import Visit
 from dashboard.markup import bar, row, table, tag
 from dashboard.state.parameters import Target
 from dashboard.state.views import ContrastView, GroupA, Part
-from dashboard.wording import column_label, period_length, plural, title_of
+from dashboard.wording import column_label, dates_of, period_length, plural, title_of
 from engine.workbench import Ranking, Workbench, series
 from engine.workbench.events.storylines import main_storylines, storylines_of
 from engine.workbench.messages import rankings
@@ -123,7 +122,7 @@ def _show_passages(contrast: Contrast, state: ContrastView, names: list[str]) ->
     bench = contrast.bench
     word = state.word
     sides = contrast.messages_with(word)
-    message_dialog.show(bench.run, Ranking.unscored([position for side in sides for position in side.positions]))
+    message_dialog.show(bench.run, *sides)
     for side, column, name, ranking in zip("ab", st.columns(2, gap="large"), names, sides, strict=True):
         with column, st.container(height=420 if len(ranking) > 2 else "content", border=False):
             widgets.text(tag("h3", f"“{word}” in {name}", dir="auto"))

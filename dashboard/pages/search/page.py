@@ -8,6 +8,7 @@ from markupsafe import Markup
 from dashboard.charts.style import BLUE
 from dashboard.charts.timeline import volume_figure
 from dashboard.components import controls, narrowing, widgets
+from dashboard.components.breakdown import show_breakdown
 from dashboard.components.links import episode_links, sender_link, topic_links
 from dashboard.components.messages import show_filterable
 from dashboard.components.query_hints import hint_at_operators
@@ -81,7 +82,8 @@ def show(visit: Visit, state: SearchView) -> None:
     elif view == "words":
         search_views.show_collocates(bench, query, found, state)
     elif view == "breakdown":
-        search_views.show_breakdown(bench, found, state)
+        narrowed_by = part.column if part.values else None
+        show_breakdown(bench, Ranking.unscored(found.positions.tolist()), state, "those found", narrowed_by=narrowed_by)
     elif view == "episodes":
         search_views.show_episodes(bench, query, found, state)
     else:

@@ -4,11 +4,10 @@ import pandas as pd
 import streamlit as st
 
 from dashboard.components import controls, message_dialog, widgets
-from dashboard.components.storyline_panel import dates_of
-from dashboard.markup import badge, bar, joined, link, row, table, tag
-from dashboard.state.views import EventsView, Listing, Part, Reader, SearchView
-from dashboard.wording import column_label, period, title_of
-from engine.workbench import Query, Ranking, Workbench, series
+from dashboard.markup import badge, joined, link, row, table, tag
+from dashboard.state.views import EventsView, Listing, Reader, SearchView
+from dashboard.wording import dates_of, period, title_of
+from engine.workbench import Query, Ranking, Workbench
 from engine.workbench.events.storylines import storylines_of
 from engine.workbench.search.concordance import (
     COLLOCATE_REACH,
@@ -65,31 +64,6 @@ def show_collocates(bench: Workbench, query: Query, found: Ranking, state: Searc
         rows.append(row(link(target, word), f"{lines:,}", f"{times_usual:,.1f}", target=target))
     widgets.linked("collocates", table(["Word", "Hits that it is near", "Times its usual rate"], rows, "brief"), paging)
     widgets.download("Download the words", pd.DataFrame(words), "words.csv")
-
-
-def show_breakdown(bench: Workbench, found: Ranking, state: SearchView) -> None:
-    if not (columns := bench.archive["categories"]):
-        widgets.notice("This archive has no column to group messages by.")
-        return
-    column = controls.select("By", state, "split", {name: column_label(name) for name in columns}, width=300)
-    shares = series.shares_by(bench, column, Ranking.unscored(found.positions.tolist()))
-    places, paging = controls.paged(len(shares), _ROWS, "value", state.listing)
-    # Narrowing to a value would give up one on another column, and show more messages than are counted here.
-    linked = not state.part.is_ or (state.part.by or columns[0]) == column
-    rows = (
-        row(
-            link(Part.change(by=column, is_=part.value) | state.change(view=None), part.value)
-            if linked
-            else part.value,
-            f"{part.messages:,}",
-            tag("div", f"{part.share:.0%}", **bar(part.share)),
-            f"{part.usual:.0%}",
-        )
-        for part in shares[places].itertuples()
-    )
-    headings = [column_label(column).title(), "Messages", "Share of those found", "Share of the archive"]
-    widgets.linked("breakdown", table(headings, rows), paging)
-    widgets.download("Download the breakdown", shares, "breakdown.csv")
 
 
 def show_episodes(bench: Workbench, query: Query, found: Ranking, state: SearchView) -> None:

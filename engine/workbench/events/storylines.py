@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from engine.analysis.terms import SHOWN_TERMS
 from engine.runs.note_files import share_notes
 from engine.runs.notes import Notes
@@ -12,7 +14,7 @@ from engine.runs.schema import Described, Episode, Message, Story
 from engine.workbench.bench import Workbench
 from engine.workbench.events.headlines import Headline, distinct_headlines
 from engine.workbench.keeping import kept
-from engine.workbench.messages.rankings import by_date, messages_of
+from engine.workbench.messages.rankings import Ranking, by_date, messages_of
 from engine.workbench.notebook.placing import episode_at
 from engine.workbench.notebook.slots import Slot
 
@@ -159,6 +161,14 @@ def chronology_of(bench: Workbench, storyline: Storyline) -> list[Step]:
     phases = ["Lead-up"] * peak + ["Peak"] + ["Aftermath"] * (len(stories) - peak - 1)
     firsts = bench.messages([int(by_date(bench, messages_of(bench, story)).positions[0]) for story in stories])
     return list(map(Step, phases, stories, distinct_headlines(bench, stories), firsts))
+
+
+def messages_in(bench: Workbench, storyline: Storyline) -> Ranking:
+    """List all the messages of its episodes, by date."""
+    episodes = {episode.episode for episode in storyline.episodes}
+    stories = [story for story in bench.stories.values() if story.episode in episodes and not story.hidden]
+    positions = np.unique(np.concatenate([messages_of(bench, story).positions for story in stories]))
+    return by_date(bench, Ranking.unscored(positions.tolist()))
 
 
 def slot_of(bench: Workbench, storyline: Storyline) -> Slot:
