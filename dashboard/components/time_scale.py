@@ -1,5 +1,8 @@
 """Choose how an event fades: by one of three names, or by the decay and τ themselves."""
 
+from collections.abc import Callable
+from typing import Any
+
 import streamlit as st
 from markupsafe import Markup
 
@@ -11,6 +14,8 @@ from engine.settings import DECAYS, TIME_SCALES, Decay, Interval
 from engine.workbench import decay_weights
 
 _DRAWN_LAGS = 14
+_DECAY_HELP = "How an event fades (decay function)"
+_TAU_HELP = "How long an event lingers (τ)"
 
 
 def ask_time_scale(run: RunFolder, interval: Interval | None) -> tuple[Decay, int]:
@@ -39,6 +44,21 @@ def ask_time_scale(run: RunFolder, interval: Interval | None) -> tuple[Decay, in
         "How an event fades (decay function)", DECAYS, format_func=str.title, horizontal=True, key=decay_key
     )
     return decay, int(right.number_input(f"How long an event lingers (τ), in {unit}s", step=1, key=tau_key))
+
+
+def ask_decay_and_tau(decay: Decay, tau: int, interval: Interval | None, change: Callable[[Decay, int], None]) -> None:
+    """Show the two in one short row, for a page's heading."""
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, width="content"):
+        st.caption("Decay", width="content", help=_DECAY_HELP)
+        shown = _showing("decay", decay, change)
+        st.selectbox("Decay", DECAYS, format_func=str.title, label_visibility="collapsed", width=140, **shown)
+        st.caption(f"τ in {interval or 'interval'}s", width="content", help=_TAU_HELP)
+        st.number_input(_TAU_HELP, 1, label_visibility="collapsed", width=130, **_showing("tau", tau, change))
+
+
+def _showing(key: str, value: object, change: Callable[[Decay, int], None]) -> dict[str, Any]:
+    """Both controls are read at either's change, since one request can bring a new value of each."""
+    return widgets.showing(key, value, lambda _: change(st.session_state["decay"], st.session_state["tau"]))
 
 
 def _curve(decay: Decay, tau: int, *, chosen: bool) -> Markup:

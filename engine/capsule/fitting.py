@@ -3,10 +3,12 @@
 import math
 import time
 import uuid
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext, suppress
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from statistics import median
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -30,6 +32,7 @@ from engine.threads import cores, thread_pool
 
 WARM_UP, CAPSULE = "warm-up", "capsule"
 ALL_FAMILIES = Families(general=True, entity=True, event=True)
+CHECKPOINT = "checkpoint.npz"
 _WARM_UP_ITERATIONS = 15
 # From a nearly uniform start the ELBO lingers on a plateau before it rises.
 _MIN_ITERATIONS = 30
@@ -40,6 +43,8 @@ _MAX_ATTEMPTS = 5
 _MOST_KEPT_PARAMETERS = 25_000_000
 
 Ending = Literal["converged", "limit", "stopped"]
+# It is given the iteration, and a function that collects the model as it stands, which costs about an iteration.
+ModelCallback = Callable[[int, Callable[[], CapsuleModel]], object]
 
 
 class Fit(NamedTuple):
@@ -56,39 +61,51 @@ def fit_capsule(
     resources: Resources | None = None,
     workspace: Path | None = None,
     warm_up: Path | None = None,
+    on_model: ModelCallback | None = None,
 ) -> Fit:
     """Fit Capsule by mean-field variational inference.
 
     Entity topics are left out of a corpus without senders, whatever `families` says.
 
-    `workspace` is a folder for the checkpoint, from which the fit goes on if there is one, and for whatever does not
-    fit in memory. The model may then lie in that folder, so save it before removing the folder.
+    `workspace` is a folder for the checkpoint, from which an interrupted or stopped fit goes on, and for whatever does
+    not fit in memory. The model may then lie in that folder, so save it before removing the folder.
 
     `warm_up` is a file for the state after the warm-up, which is the same for every decay and τ. It is read if it is
     there, so it must be of the same corpus, topics and seed.
+
+    `on_model` is called after each iteration of the full model, if there is memory for a copy of it.
     """
-    resources, threads = resources or Resources(), settings.threads or cores()
+    resources = resources or Resources()
+    threads = settings.threads or cores()
     topics = settings.topics or default_topics(settings.preset, len(corpus.intervals))
-    spills = workspace and estimate_needs(Size.of(corpus), topics, settings.tau, threads).spills(resources)
-    families = families._replace(entity=families.entity and corpus.has_senders)
-    kept = warm_up and len(corpus.intervals) * topics <= _MOST_KEPT_PARAMETERS and settings.preset != "paper"
-    ascent = _CoordinateAscent(
-        settings, topics, families, on_progress, Checkpoint(warm_up) if warm_up and kept else None
-    )
     priors = priors_for(settings.preset, len(corpus.vocabulary))
     decay = decay_weights(settings.decay, settings.tau, len(corpus.starts))
+    spills = workspace and estimate_needs(Size.of(corpus), topics, settings.tau, threads).spills(resources)
+    allocate = partial(_on_disk, workspace) if workspace and spills else None
+    keeps_warm_up = settings.preset != "paper" and len(corpus.intervals) * topics <= _MOST_KEPT_PARAMETERS
+    ascent = _CoordinateAscent(
+        settings,
+        topics,
+        families._replace(entity=families.entity and corpus.has_senders),
+        on_progress,
+        on_model=None if spills else on_model,
+        checkpoint=Checkpoint(workspace / CHECKPOINT) if workspace else None,
+        kept_warm_up=Checkpoint(warm_up) if warm_up and keeps_warm_up else None,
+    )
     with (
         thread_pool(threads) as pool,
         connect(resources.scheduler) if resources.scheduler else nullcontext() as client,
     ):
         for _ in range(_MAX_ATTEMPTS):
-            store: ShardStore | None = ClusterStore(client) if client else None
-            if workspace and not client and (spills or corpus.counts.nnz > MOST_HELD_CELLS):
+            store: ShardStore | None = None
+            if client:
+                store = ClusterStore(client)
+            elif workspace and (spills or corpus.counts.nnz > MOST_HELD_CELLS):
                 store = DiskStore(pool, workspace, holds_parameters=not spills)
             with suppress(ShardsLostError):  # deal the shards again, and go on from the checkpoint
                 posterior = Posterior(corpus, priors, decay, pool, store=store)
-                ending = ascent.run(posterior, Checkpoint(workspace / "checkpoint.npz") if workspace else None)
-                return Fit(posterior.finish(partial(_on_disk, workspace) if workspace and spills else None), ending)
+                ending = ascent.run(posterior)
+                return Fit(posterior.finish(allocate), ending)
     raise InputError(f"The cluster lost a worker {_MAX_ATTEMPTS} times. Give the workers more memory, then resume.")
 
 
@@ -96,85 +113,103 @@ def _on_disk(folder: Path, shape: tuple[int, int]) -> Floats:
     return np.lib.format.open_memmap(folder / f"{uuid.uuid4().hex}.npy", "w+", np.float32, shape)
 
 
+@dataclass
 class _CoordinateAscent:
     """Runs the warm-up on the routine counts, then the full model. A repeated step is reported only once."""
 
-    def __init__(
-        self,
-        settings: Settings,
-        topics: int,
-        families: Families[bool],
-        report: ProgressCallback | None,
-        warm_up: Checkpoint | None,
-    ) -> None:
-        self._kept_warm_up = warm_up
-        self._settings, self._topics, self._families, self._on_progress = settings, topics, families, report
-        self._steps: list[Progress] = []
-        self._reported, self._stopped = 0, False
+    settings: Settings
+    topics: int
+    families: Families[bool]
+    on_progress: ProgressCallback | None
+    on_model: ModelCallback | None
+    checkpoint: Checkpoint | None
+    kept_warm_up: Checkpoint | None
+    steps: list[Progress] = field(default_factory=list)
+    reported: int = 0
+    stopped: bool = False
 
-    def run(self, posterior: Posterior, checkpoint: Checkpoint | None) -> Ending:
-        self._posterior, self._checkpoint = posterior, checkpoint
-        self._steps = checkpoint.restore(posterior) if checkpoint else []
-        if self._kept_warm_up and not self._steps:
-            self._steps = self._kept_warm_up.restore(posterior)
+    def run(self, posterior: Posterior) -> Ending:
+        self.steps = self.checkpoint.restore(posterior) if self.checkpoint else []
+        if self.kept_warm_up and not self.steps:
+            self.steps = self.kept_warm_up.restore(posterior)
         self._report()
-        rng, families = np.random.default_rng(self._settings.seed), self._families
-        if self._done(CAPSULE):
-            return self._iterate()
-        if self._settings.preset == "paper":
-            start.start_uniform(posterior, self._topics, families, rng)
-            return self._iterate()
-        if (families.general or families.entity) and len(self._steps) < _WARM_UP_ITERATIONS:
-            self._warm_up(rng)
-        if families.event:
+        if not self._capsule_steps():
+            self._start(posterior)
+        while not (ending := self._ending(posterior)):
+            self._iterate(posterior)
+        return ending
+
+    def _start(self, posterior: Posterior) -> None:
+        rng = np.random.default_rng(self.settings.seed)
+        if self.settings.preset == "paper":
+            start.start_uniform(posterior, self.topics, self.families, rng)
+            return
+        if (self.families.general or self.families.entity) and len(self.steps) < _WARM_UP_ITERATIONS:
+            self._warm_up(posterior, rng)
+        if self.families.event:
             start.start_events(posterior)
         release_memory()
-        return self._iterate()
 
-    def _warm_up(self, rng: np.random.Generator) -> None:
-        posterior = self._posterior
+    def _warm_up(self, posterior: Posterior, rng: np.random.Generator) -> None:
         routine = start.routine_counts(posterior.corpus)
-        if self._families.entity and not self._steps:  # first, while there is most room
+        if self.families.entity and not self.steps:  # first, while there is most room
             start.start_entities(posterior, routine)
             release_memory()
-        if self._families.general and not self._steps:
-            start.start_general(posterior, routine, self._topics, rng)
+        if self.families.general and not self.steps:
+            start.start_general(posterior, routine, self.topics, rng)
         posterior.observe(routine)
         del routine
         release_memory()
-        while len(self._steps) < _WARM_UP_ITERATIONS and not self._stopped:
-            self._record(Progress(WARM_UP, len(self._steps) + 1, *_timed_step(posterior)))
+        while len(self.steps) < _WARM_UP_ITERATIONS and not self.stopped:
+            objective, seconds = _timed_step(posterior)
+            self._record(posterior, Progress(WARM_UP, len(self.steps) + 1, objective, seconds))
         posterior.observe(posterior.corpus.counts)
-        if self._kept_warm_up and not self._stopped:
-            self._kept_warm_up.save(posterior, self._steps)
+        if self.kept_warm_up and not self.stopped:
+            self.kept_warm_up.save(posterior, self.steps)
 
-    def _iterate(self) -> Ending:
-        tolerance, max_iter = _TOLERANCE_PER_WORD * self._posterior.corpus.lengths.sum(), self._settings.max_iter
-        while True:
-            # A fit that was stopped in its warm-up still takes one step, so that it has events to show.
-            if done := self._done(CAPSULE):
-                converged = iterations_left([step.objective for step in done], tolerance) == 0
-                if self._stopped or converged or len(done) >= max_iter:
-                    return "stopped" if self._stopped else "converged" if converged else "limit"
-            objective, seconds = _timed_step(self._posterior)
-            left = iterations_left([*(step.objective for step in done), objective], tolerance)
-            median_seconds = float(np.median([*(step.seconds for step in done), seconds]))
-            seconds_left = None if left is None else min(left, max_iter - len(done) - 1) * median_seconds
-            self._record(Progress(CAPSULE, len(done) + 1, objective, seconds, seconds_left))
+    def _ending(self, posterior: Posterior) -> Ending | None:
+        objectives = [step.objective for step in self._capsule_steps()]
+        if not objectives:  # even a fit that was stopped in its warm-up takes one step, so that it has events to show
+            return None
+        if self.stopped:
+            return "stopped"
+        if iterations_left(objectives, _tolerance(posterior)) == 0:
+            return "converged"
+        return "limit" if len(objectives) >= self.settings.max_iter else None
 
-    def _done(self, stage: str) -> list[Progress]:
-        return [step for step in self._steps if step.stage == stage]
+    def _iterate(self, posterior: Posterior) -> None:
+        objective, seconds = _timed_step(posterior)
+        earlier = self._capsule_steps()
+        step = Progress(CAPSULE, len(earlier) + 1, objective, seconds)
+        steps = [*earlier, step]
+        left = iterations_left([own.objective for own in steps], _tolerance(posterior))
+        if left is not None:
+            usual_seconds = median(own.seconds for own in steps)
+            step = step._replace(seconds_left=min(left, self.settings.max_iter - len(steps)) * usual_seconds)
+        self._record(posterior, step)
+        if self.on_model:
+            self.on_model(step.iteration, posterior.model)
 
-    def _record(self, step: Progress) -> None:
-        self._steps.append(step)
+    def _capsule_steps(self) -> list[Progress]:
+        return [step for step in self.steps if step.stage == CAPSULE]
+
+    def _record(self, posterior: Posterior, step: Progress) -> None:
+        # A step after a stop is only for show. A fit that is continued must not start from it.
+        is_for_show = self.stopped
+        self.steps.append(step)
         self._report()
-        if self._checkpoint and not self._stopped:
-            self._checkpoint.save_if_due(self._posterior, self._steps)
+        if self.checkpoint and not is_for_show and (self.stopped or self.checkpoint.is_due()):
+            self.checkpoint.save(posterior, self.steps)
 
     def _report(self) -> None:
-        for step in self._steps[self._reported :]:
-            self._stopped |= bool(self._on_progress and self._on_progress(step))
-            self._reported += 1
+        for step in self.steps[self.reported :]:
+            if self.on_progress and self.on_progress(step):
+                self.stopped = True
+            self.reported += 1
+
+
+def _tolerance(posterior: Posterior) -> float:
+    return _TOLERANCE_PER_WORD * posterior.corpus.lengths.sum()
 
 
 def iterations_left(objectives: Sequence[float], tolerance: float) -> int | None:
@@ -186,11 +221,14 @@ def iterations_left(objectives: Sequence[float], tolerance: float) -> int | None
     if done < 8:
         return None
     gains = np.maximum(np.diff(objectives), tolerance / 1000)
+    fewest_left = max(0, _MIN_ITERATIONS - done)
     if gains[-3:].max() < tolerance and gains[-1] <= gains[-5]:
-        return max(0, _MIN_ITERATIONS - done)
+        return fewest_left
     late = np.arange(done // 2, done - 1)
-    power = min(np.polyfit(np.log(late), np.log(gains[late]), 1)[0], -1)
-    return max(1, _MIN_ITERATIONS - done, math.ceil(done * (tolerance / gains[-1]) ** (1 / power)) - done)
+    slope, _ = np.polyfit(np.log(late), np.log(gains[late]), 1)
+    power = min(slope, -1)
+    last_iteration = math.ceil(done * (tolerance / gains[-1]) ** (1 / power))
+    return max(1, fewest_left, last_iteration - done)
 
 
 def _timed_step(posterior: Posterior) -> tuple[float, float]:

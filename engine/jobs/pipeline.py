@@ -6,19 +6,23 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+import numpy as np
+
 from engine.analysis.events.finder import EventFinder
 from engine.analysis.events.witnesses import Witnesses
 from engine.analysis.topics.topic_tables import topic_tables
 from engine.archive.messages import Archive
-from engine.capsule.fitting import fit_capsule
+from engine.capsule.fitting import CHECKPOINT, fit_capsule
 from engine.capsule.needs import Needs, Resources, Size, estimate_needs
 from engine.capsule.presets import default_topics
 from engine.corpus.building import build_corpus
 from engine.errors import InputError
 from engine.files import read_json, remove_drafts, write_json
-from engine.jobs.hierarchy_job import adopt_hierarchy, check_hierarchy_settings, fit_run_hierarchy
+from engine.jobs.hierarchy_job import check_hierarchy_settings, fit_run_hierarchy, relink_hierarchies
+from engine.jobs.live_timeline import LiveTimeline
 from engine.jobs.longer_interval import longer_interval
 from engine.jobs.reuse import require_same_reading, reuse
+from engine.jobs.stopped import reopen_if_stopped, was_stopped
 from engine.memory import release_memory
 from engine.progress import Progress, ProgressCallback
 from engine.runs.folder import RunFolder, require_unused
@@ -55,6 +59,7 @@ class Watcher:
     on_progress: ProgressCallback | None = None
     on_step: Callable[[str], object] = field(default=lambda _: None)
     on_counted: Callable[[RunFolder, Needs], object] = field(default=lambda *_: None)
+    draws_timeline: bool = False
 
 
 def fit_archive(
@@ -111,8 +116,9 @@ def _fit_or_remove(run: RunFolder, watcher: Watcher | None, resources: Resources
 
 
 def fit_saved(run: RunFolder, watcher: Watcher | None = None, resources: Resources | None = None) -> None:
-    """Fit the messages that a run holds, or go on from wherever an earlier attempt was interrupted."""
-    job, watcher = run.job("fit"), watcher or Watcher()
+    """Fit the messages that a run holds, or go on from wherever an earlier attempt was interrupted or stopped."""
+    job = run.job("fit")
+    watcher = watcher or Watcher()
 
     def step(name: str) -> None:
         release_memory()
@@ -127,6 +133,7 @@ def fit_saved(run: RunFolder, watcher: Watcher | None = None, resources: Resourc
 
     with job.running(), serial_blas():
         remove_drafts(run.path)
+        reopen_if_stopped(run)
         if not run.has("corpus"):
             step("Counting words")
             _count(run)
@@ -134,14 +141,11 @@ def fit_saved(run: RunFolder, watcher: Watcher | None = None, resources: Resourc
             watcher.on_counted(run, needs_of(run, run.settings))
             step("Preparing the model (the first fit after installing also compiles it)")
             job.forget_progress()
-            _fit(run, report, resources)
-        shutil.rmtree(run.workspace, ignore_errors=True)
-        stopped = read_json(run.stage("capsule") / "ending.json") == "stopped"
+            _fit(run, report, resources, draws_timeline=watcher.draws_timeline)
+        stopped = was_stopped(run)
+        _clear_workspace(run, keep=CHECKPOINT if stopped else None)
         if not run.has("tables"):
             _write_tables(run, step)
-        if run.handed_hierarchy.exists() and not hierarchy_numbers(run):
-            adopt_hierarchy(run)
-        shutil.rmtree(run.handed_hierarchy, ignore_errors=True)
         wanted = run.settings.hierarchy and not stopped and not hierarchy_numbers(run)
         # It is queued before the fit is done, so that no page sees a moment with nothing to come.
         place = run.job("hierarchy").queue() if wanted else None
@@ -179,19 +183,29 @@ def _count(run: RunFolder) -> None:
         save_corpus(folder, corpus, left_out)
 
 
-def _fit(run: RunFolder, report: ProgressCallback, resources: Resources | None) -> None:
+def _fit(run: RunFolder, report: ProgressCallback, resources: Resources | None, *, draws_timeline: bool) -> None:
     run.workspace.mkdir(exist_ok=True)
+    corpus = load_corpus(run.stage("corpus"))
     fit = fit_capsule(
-        load_corpus(run.stage("corpus")),
+        corpus,
         run.settings,
         report,
         resources=resources,
         workspace=run.workspace,
         warm_up=run.warm_up,
+        on_model=LiveTimeline(run.job("fit"), corpus).draw_if_due if draws_timeline else None,
     )
     with run.writing("capsule") as folder:
         save_model(folder, fit.model)
         write_json(folder / "ending.json", fit.ending)
+
+
+def _clear_workspace(run: RunFolder, keep: str | None) -> None:
+    with suppress(OSError):
+        for path in run.workspace.iterdir():
+            if path.name != keep:
+                path.unlink()
+        run.workspace.rmdir()
 
 
 def _write_tables(run: RunFolder, step: Callable[[str], object]) -> None:
@@ -208,9 +222,12 @@ def _write_tables(run: RunFolder, step: Callable[[str], object]) -> None:
     tables |= topic_tables(corpus, model)
     tables["terms"]["written"] = load_written_forms(run.stage("read"), corpus.vocabulary)
     step("Grading the stories")
-    tables |= {name: finder.graded(tables[name]) for name in ("stories", "episodes")}
+    stopped = was_stopped(run)
+    for name in ("stories", "episodes"):
+        # A grade speaks for a finished fit. After one iteration nearly every spike would be firm.
+        tables[name] = tables[name].assign(support=np.nan, grade="") if stopped else finder.graded(tables[name])
     longer = None
-    if not tables["episodes"]["stands_out"].any():
+    if not stopped and not tables["episodes"]["stands_out"].any():
         step("Trying longer intervals")
         days = SavedMessages(run).days[corpus.positions]
         longer = longer_interval(corpus, days, run.settings)
@@ -229,6 +246,7 @@ def _write_tables(run: RunFolder, step: Callable[[str], object]) -> None:
             name: float(family.message_counts.sum(dtype=float) / words) for name, family in model.families.items()
         },
     }
+    relink_hierarchies(run, corpus, model, tables)
     with run.writing("tables") as folder:
         save_tables(folder, tables)
         write_json(folder / "summary.json", summary)

@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 
 from engine.errors import InputError, Remedy
 from engine.files import atomic, copy_folder, move
+from engine.jobs.work import active_jobs
 from engine.runs.folder import MANIFEST, RunFolder, Stage
 from engine.runs.job_state import JOB_NAMES
 from engine.runs.note_files import load_notes, notes_lock, share_notes
@@ -76,7 +77,7 @@ def _replaceable(out: Path) -> RunFolder:
         run = None
     if run is None or not run.has("read"):
         raise InputError(f"{out} is not a saved run that opens, so overwriting leaves it alone. Choose another name.")
-    if any(run.job(name).status().active for name in JOB_NAMES):
+    if active_jobs(out):
         raise InputError(f"{out} is being fitted. Wait for that to end, or choose another name.")
     for folder in _OWN_FOLDERS:
         for path in (out / folder).rglob("*"):

@@ -8,7 +8,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 import pandas as pd
@@ -19,28 +19,25 @@ from engine.archive.amending import keep_only
 from engine.archive.limits import UNPACKED_BYTES
 from engine.archive.messages import Archive
 from engine.errors import InputError
-from engine.files import move
+from engine.files import move, read_json, write_json
 from engine.jobs.dispatch import dispatch
 from engine.jobs.hierarchy_job import save_hierarchy_settings
-from engine.jobs.reuse import reuse
+from engine.jobs.reuse import is_current, reuse
+from engine.jobs.stopped import reopen_if_stopped, was_stopped
+from engine.jobs.work import WORK, active_jobs
 from engine.runs.folder import MANIFEST, STORE_MARKER, RunFolder, folders_in, runs_in
 from engine.runs.formats import load_archive
-from engine.runs.job_state import Job, JobName
-from engine.runs.kept_mends import with_latest_mends
+from engine.runs.job_state import JobName
+from engine.runs.kept_mends import unfitted_mends, with_latest_mends
 from engine.runs.note_files import load_notes, notes_lock, share_notes
 from engine.runs.notes import Notes
 from engine.runs.packing import pack_run, unpack_run
 from engine.runs.results import close_files
+from engine.runs.saved_hierarchy import shown_settings
 from engine.runs.saved_messages import SavedMessages
 from engine.settings import Settings
 
 _SAMPLED_MESSAGES = 30
-_WORK: dict[JobName, str] = {
-    "fit": "This run is being fitted, on the Fit page.",
-    "hierarchy": "This run's hierarchy is being fitted, on the Hierarchy page.",
-    "trust": "This run is being checked with other seeds, on the Events page.",
-    "suggest": "Suggest is at work on this run, on the Compare page.",
-}
 _DRAFT_SECONDS = 7 * 24 * 3600
 
 
@@ -124,18 +121,21 @@ class RunStore:
         return None
 
     def add_part(self, run: RunFolder, chosen: NDArray[np.bool_], description: str) -> RunFolder:
-        """A new run of some of a run's messages, with sizes that will suit them."""
-        archive = load_archive(run.stage("read"))
-        part = keep_only(
-            archive, pd.Series(np.where(chosen, "", f"it is outside the part: {description}"), dtype="str")
-        )
-        # A side, or one value of the perspective, may be missing from the part.
-        settings = replace(run.settings, topics=None, hierarchy_topics=None, parents=None, perspective=None, sides=None)
-        return self.add(
-            replace(part, name=f"{run.name}: {description}", parts=[*part.parts, description]),
-            replace(settings, sprite_model="full", covariates=()),
-            run.notebook,
-        )
+        """Give an unfitted run of some of a run's messages, with sizes that will suit them. Asking twice makes one."""
+        saved = SavedMessages(run)
+        name = f"{run.name}: {description}"
+        with self._lock():
+            for other in run.neighbours():
+                is_unfitted_part = other.name == name and not other.has("corpus")
+                if is_unfitted_part and SavedMessages(other).ids.equals(saved.ids[chosen]):
+                    return other
+            archive = load_archive(run.stage("read"))
+            reasons = np.where(chosen, "", f"it is outside the part: {description}")
+            part = keep_only(archive, pd.Series(reasons, dtype="str"))
+            sizes_left_open = replace(run.settings, topics=None, hierarchy_topics=None, parents=None)
+            # A side, or one value of the perspective, may be missing from the part.
+            settings = replace(sizes_left_open, perspective=None, sides=None, sprite_model="full", covariates=())
+            return self.add(replace(part, name=name, parts=[*part.parts, description]), settings, run.notebook)
 
     def add_packed(self, name: str, packed: IO[bytes]) -> RunFolder:
         run = unpack_run(name, packed, self._new_path())
@@ -152,9 +152,8 @@ class RunStore:
         path, gone = self._path_of(run_id), self.folder / f".deleted-{secrets.token_hex(4)}"
         if not self.holds_a_run(run_id):
             raise InputError(f"The folder “{run_id}” is not a run, so it is left alone.")
-        for name, work in _WORK.items():
-            if Job(path, name).status().active:
-                raise InputError(f"{work} Stop it there, or wait for it, and then delete the run.")
+        if active := active_jobs(path):
+            raise InputError(f"{WORK[active[0]].doing}. Stop that, or wait for it, and then delete the run.")
         close_files(path)
         with ExitStack() as held:
             with suppress(InputError):  # a damaged run has no notes to hand on
@@ -162,6 +161,7 @@ class RunStore:
                 held.enter_context(notes_lock(run))
                 share_notes(run)
             move(path, gone)
+        self._choices_file(run_id).unlink(missing_ok=True)
         if gone.is_symlink():  # what it leads to is not the store's
             gone.unlink()
         else:
@@ -183,25 +183,46 @@ class RunStore:
                 if path.suffix != ".tmp" or time.time() - path.stat().st_mtime > _DRAFT_SECONDS:
                     shutil.rmtree(path)
 
-    def start_fit(self, run: RunFolder, settings: Settings) -> RunFolder:
-        """Fit a run's messages in a worker. A run that has been fitted or mended is kept, and a new one returned."""
+    def next_settings(self, run: RunFolder) -> Settings:
+        """Give the settings for a run's next fit: its own, with whatever the reader has chosen since."""
+        return replace(shown_settings(run), **self._choices(run))
+
+    def choose(self, run: RunFolder, **changes: Any) -> None:
+        """Keep some settings for a run's next fit, if they are valid. With none, go back to the run's own."""
         with self._lock():
-            self._allow(settings)
-            if (mended := with_latest_mends(run)) is not run:
-                run = self.add(mended, settings, run.notebook)
-            elif run.has("corpus") or run.job("fit").status().active:
-                earlier, run = run, self.add(run, settings)
-                reuse(earlier, run)
-            else:
-                run.save_settings(settings)
-            dispatch(run, "fit")
-        return run
+            choices = self._choices(run) | changes if changes else {}
+            replace(run.settings, **choices)
+            file = self._choices_file(run.path.name)
+            file.parent.mkdir(exist_ok=True)
+            write_json(file, choices)
+
+    def fit_with(self, run: RunFolder, settings: Settings) -> RunFolder | None:
+        """Find the run, finished or not, that a fit of this one's messages with these settings would only repeat."""
+        for other in [run, *run.neighbours()]:
+            with suppress(InputError):  # a damaged run must not stop the others
+                if other.notebook != run.notebook or settings not in (other.settings, shown_settings(other)):
+                    continue
+                if _has_latest_messages_of(other, run) and is_current(other):
+                    return other
+        return None
+
+    def start_fit(self, run: RunFolder, settings: Settings) -> RunFolder:
+        """Give the run of these messages with these settings, and have a worker fit it if it is not finished.
+
+        Asking twice starts one fit. A run that has been fitted otherwise, or mended since, is kept as it is.
+        """
+        with self._lock():
+            fit = self.fit_with(run, settings)
+            if fit is None:
+                self._allow(settings)
+                fit = self._run_for(run, settings)
+            self._start(fit, "fit")
+        return fit
 
     def start_job(self, run: RunFolder, name: JobName) -> None:
+        """Start a job, or go on with an unfinished fit. Nothing is done twice."""
         with self._lock():
-            if not run.job(name).status().active:
-                self._allow(run.settings)
-                dispatch(run, name)
+            self._start(run, name)
 
     def start_hierarchy(self, run: RunFolder, settings: Settings) -> None:
         """Fit another hierarchy in a worker, leaving Capsule's fit as it is."""
@@ -226,6 +247,35 @@ class RunStore:
                 dispatch(run, "fit")
         return run
 
+    def _run_for(self, run: RunFolder, settings: Settings) -> RunFolder:
+        mended = with_latest_mends(run)
+        if mended is not run:
+            return self.add(mended, settings, run.notebook)
+        if run.has("corpus") or run.job("fit").status().active:
+            new = self.add(run, settings)
+            reuse(run, new)
+            return new
+        run.save_settings(settings)
+        return run
+
+    def _start(self, run: RunFolder, name: JobName) -> None:
+        is_finished = name == "fit" and run.has("tables") and not was_stopped(run)
+        if is_finished or run.job(name).status().active:
+            return
+        self._allow(run.settings)
+        if name == "fit":
+            reopen_if_stopped(run)  # here, since it is this process that holds the run's files open
+        dispatch(run, name)
+
+    def _choices(self, run: RunFolder) -> dict[str, Any]:
+        with suppress(FileNotFoundError):
+            return read_json(self._choices_file(run.path.name))
+        return {}
+
+    def _choices_file(self, run_id: str) -> Path:
+        """It is outside the run, which may be read-only."""
+        return self.folder / ".next-fits" / f"{run_id}.json"
+
     def _allow(self, settings: Settings) -> None:
         """A store with limits refuses a fit here."""
 
@@ -239,6 +289,17 @@ class RunStore:
 
     def _lock(self) -> FileLock:
         return FileLock(self.folder / ".lock")
+
+
+def _has_latest_messages_of(other: RunFolder, run: RunFolder) -> bool:
+    """Test whether `other`, of the same notebook, holds the messages that a refit of `run` would start from."""
+    if unfitted_mends(other):
+        return False
+    ours = SavedMessages(run).about
+    theirs = SavedMessages(other).about
+    if unfitted_mends(run):
+        return all(ours.get(key) == theirs.get(key) for key in ("checksums", "columns", "parts"))
+    return ours == theirs
 
 
 def _require_link_to_lead_somewhere(path: Path) -> None:

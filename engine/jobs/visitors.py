@@ -11,8 +11,8 @@ from engine.archive.messages import Archive
 from engine.errors import InputError
 from engine.files import atomic, copy_folder
 from engine.jobs.store import RunStore
+from engine.jobs.work import active_jobs
 from engine.runs.folder import RunFolder
-from engine.runs.job_state import JOB_NAMES
 from engine.settings import Settings
 
 KEPT_HOURS = 6
@@ -56,7 +56,7 @@ class VisitorStore(RunStore):
         for name, most in _MOST.items():
             if (getattr(settings, name) or 0) > most:
                 raise InputError(f"In the demo, {name.replace('_', ' ')} can be at most {most}. {_OWN_COPY}")
-        if any(run.job(name).status().active for run in self.runs() for name in JOB_NAMES):
+        if any(active_jobs(run.path) for run in self.runs()):
             raise InputError("The demo runs one fit at a time for each visitor. Wait for yours, or stop it.")
 
 

@@ -8,6 +8,7 @@ import tempfile
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
 
@@ -17,7 +18,7 @@ import psutil
 from engine.archive.reading import read_archive
 from engine.errors import InputError
 from engine.jobs.hierarchy_job import fit_run_hierarchy
-from engine.jobs.pipeline import fit_archive, fit_saved
+from engine.jobs.pipeline import Watcher, fit_archive, fit_saved
 from engine.jobs.suggest import suggest_decay
 from engine.jobs.trust import check_trust
 from engine.memory import release_memory
@@ -25,7 +26,7 @@ from engine.runs.folder import RunFolder
 from engine.settings import Settings
 
 _JOBS: dict[str, Callable[[RunFolder], None]] = {
-    "fit": fit_saved,
+    "fit": partial(fit_saved, watcher=Watcher(draws_timeline=True)),
     "hierarchy": fit_run_hierarchy,
     "trust": check_trust,
     "suggest": suggest_decay,

@@ -140,6 +140,11 @@ class RunFolder:
         self._amend(name=name)
         self.name = name
 
+    def renew(self) -> None:
+        """Mark it as another fit. Notes and open results know a fit by when it was made."""
+        self.created = datetime.now(UTC)
+        self._amend(created=self.created.isoformat())
+
     def save_settings(self, settings: Settings) -> None:
         self._amend(settings=asdict(settings))
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 from filelock import BaseFileLock, FileLock, Timeout
 
@@ -15,6 +15,8 @@ from engine.progress import Progress
 JobName = Literal["fit", "hierarchy", "trust", "suggest"]
 JOB_NAMES: tuple[JobName, ...] = get_args(JobName)
 State = Literal["new", "waiting", "running", "done", "stopped", "interrupted", "failed"]
+# The settings that a hierarchy was asked for with, and the timeline of a fit as it stands.
+Slip = Literal["settings", "timeline"]
 
 
 class Status(NamedTuple):
@@ -37,13 +39,15 @@ class Job:
     def status(self) -> Status:
         """The system frees a lock when its process dies, however that happens."""
         status = self._recorded()
-        if status.active and not self._is_held(".queue.lock" if status.state == "waiting" else ".lock"):
-            return Status("interrupted") if self._recorded() == status else self.status()  # it may have moved on
-        return status
+        lock = ".queue.lock" if status.state == "waiting" else ".lock"
+        if not status.active or self._is_held(lock):
+            return status
+        has_moved_on = self._recorded() != status
+        return self.status() if has_moved_on else Status("interrupted")
 
     def record(self, state: State, detail: str = "", fraction: float = 0.0) -> None:
         self._base.parent.mkdir(exist_ok=True)
-        write_json(self._file(".json"), {"state": state, "detail": detail, "fraction": fraction})
+        write_json(self._file(".json"), Status(state, detail, fraction)._asdict())
 
     def queue(self) -> BaseFileLock:
         """The job counts as waiting until it runs, or until the lock that is returned is released."""
@@ -84,6 +88,17 @@ class Job:
         self._file(".stop").unlink(missing_ok=True)
         self.record("interrupted" if self.progress() else "new")
 
+    def leave(self, name: Slip, value: object) -> None:
+        """Leave something for the other side: the page for the worker, or the worker for the page."""
+        self._base.parent.mkdir(exist_ok=True)
+        write_json(self._file(f".{name}.json"), value)
+
+    def find(self, name: Slip) -> Any:
+        """Give what was last left under this name, or None."""
+        with suppress(FileNotFoundError):
+            return read_json(self._file(f".{name}.json"))
+        return None
+
     def ask_to_stop(self) -> None:
         self._file(".stop").touch()
 
@@ -91,7 +106,8 @@ class Job:
         return self._file(".stop").exists()
 
     def forget_progress(self) -> None:
-        self._file(".progress.jsonl").unlink(missing_ok=True)
+        for suffix in (".progress.jsonl", ".timeline.json"):
+            self._file(suffix).unlink(missing_ok=True)
 
     def log(self, progress: Progress) -> None:
         with self._file(".progress.jsonl").open("a", encoding="utf-8") as file:
@@ -109,11 +125,10 @@ class Job:
 
     def _recorded(self) -> Status:
         try:
-            record = read_json(self._file(".json"))
-            return Status(*(record[name] for name in Status._fields))
+            return Status(**read_json(self._file(".json")))
         except FileNotFoundError:
             return Status("new")
-        except (ValueError, TypeError, KeyError):
+        except (ValueError, TypeError):
             return Status("interrupted")
 
     def _is_held(self, suffix: str) -> bool:

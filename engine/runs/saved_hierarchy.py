@@ -75,12 +75,12 @@ def shown_hierarchy(run: RunFolder) -> SavedHierarchy | None:
 
 
 def shown_settings(run: RunFolder) -> Settings:
-    """Give the settings behind what the run shows. Its own have the hierarchy that was last asked for.
+    """Give the settings behind what the run shows. Those of a tree that was stopped do not count.
 
     Sizes that were left to the archive stay so if they can.
     """
     latest, saved = run.settings, shown_hierarchy(run)
-    if saved is None or saved.summary["stopped"]:
+    if saved is None or saved.summary["stopped"] or not run.has("tables"):
         return latest
     stored = Settings(**saved.summary["settings"])
     used = replace(latest, **{name: getattr(stored, name) for name in HIERARCHY_SETTINGS})

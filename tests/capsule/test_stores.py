@@ -52,7 +52,7 @@ def test_many_counts_on_disk_with_the_parameters_in_memory(corpus, expected, tmp
 @pytest.mark.slow
 def test_a_cluster_even_if_a_worker_is_lost(corpus, expected, tmp_path, monkeypatch):
     distributed = pytest.importorskip("distributed")
-    monkeypatch.setattr(checkpoints, "SECONDS_BETWEEN", 0)
+    monkeypatch.setattr(checkpoints.Checkpoint, "is_due", lambda _: True)
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
     with distributed.LocalCluster(n_workers=2, **options) as local, distributed.Client(local) as client:
         resources, holders = Resources(scheduler=local.scheduler_address), []

@@ -45,7 +45,7 @@ class Saboteur:
 
 
 def main(home, messages):
-    checkpoints.SECONDS_BETWEEN = 0
+    checkpoints.Checkpoint.is_due = lambda _: True
     store, archive, saboteur = RunStore(home), read_archive(pd.read_csv(messages), SETTINGS), Saboteur()
     earlier = fit_archive(lambda: archive, SETTINGS, store.folder / "earlier")
     expected, out, notes = Run(earlier.path).table("events"), store.folder / "later", earlier.reader_files

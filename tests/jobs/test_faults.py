@@ -79,7 +79,7 @@ def test_fits_beyond_the_cores_wait_their_turn(results, store, monkeypatch):
     runs = [store.start_fit(results.run, engine.Settings(hierarchy=False, max_iter=1))]
     wait_until(lambda: runs[0].job("fit").status().state == "running")
     dispatch._SLOTS.acquire()  # the turn after the first
-    runs += [store.start_fit(results.run, engine.Settings(hierarchy=False, max_iter=1)) for _ in range(2)]
+    runs += [store.start_fit(results.run, engine.Settings(hierarchy=False, max_iter=most)) for most in (2, 3)]
     wait_until(lambda: all("Waiting for another" in run.job("fit").status().detail for run in runs[1:]))
     runs[2].job("fit").ask_to_stop()
     assert ended(runs[2]).state == "new"

@@ -73,11 +73,11 @@ def test_one_idle_worker_takes_the_next_job_and_is_replaced_if_it_dies_or_waits_
     quick = Settings(hierarchy=False, max_iter=1)
     ended(store.start_fit(draft, quick))
     first = idle_worker()
-    assert (ended(store.start_fit(draft, quick)).state, idle_worker()) == ("done", first)
+    assert (ended(store.start_fit(draft, replace(quick, tau=2))).state, idle_worker()) == ("done", first)
     first.kill()
     wait_until(lambda: not workers())
     monkeypatch.setattr(dispatch, "_SPARE_SECONDS", 0.1)
-    assert ended(store.start_fit(draft, quick)).state == "done"
+    assert ended(store.start_fit(draft, replace(quick, tau=3))).state == "done"
     wait_until(lambda: not workers())
 
 
@@ -99,9 +99,11 @@ def test_only_the_stores_own_runs_open(store, run_id):
         store.open(run_id)
 
 
-@pytest.mark.parametrize(("job", "page"), [("fit", "Fit"), ("hierarchy", "Hierarchy"), ("suggest", "Compare")])
-def test_a_run_at_work_is_not_deleted_and_the_work_is_named(store, draft, job, page):
-    with draft.job(job).running(), pytest.raises(InputError, match=f"on the {page} page"):
+@pytest.mark.parametrize(
+    ("job", "named"), [("fit", "being fitted"), ("hierarchy", "hierarchy"), ("suggest", "Suggest")]
+)
+def test_a_run_at_work_is_not_deleted_and_the_work_is_named(store, draft, job, named):
+    with draft.job(job).running(), pytest.raises(InputError, match=named):
         store.delete(draft.path.name)
 
 

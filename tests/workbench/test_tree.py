@@ -50,7 +50,7 @@ def test_the_settings_are_those_that_made_the_tree_shown(results):
     assert (reopened.hierarchy_topics, reopened.sprite_model, reopened.perspective) == (5, "full", "time")
     assert b"sage" not in report_html(Workbench(results)).replace(b"ssage", b"")
     Workbench(results).tree.switch_to("1")
-    assert (run.settings.hierarchy_topics, run.settings.perspective) == (len(run.table("hierarchy")), None)
+    assert run.settings == first
 
 
 def test_a_run_that_did_not_store_common_works_it_out(results):
