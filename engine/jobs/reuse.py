@@ -61,13 +61,6 @@ def _same_hierarchy(run: RunFolder, settings: Settings) -> SavedHierarchy | None
     return None
 
 
-def is_current(run: RunFolder) -> bool:
-    """Test whether a run's tables are, or will be, those that this version gives."""
-    if run.has("tables") and Results(run).ranked_by_earlier_measure:
-        return False
-    return run.package_version == version("capsule-explorer")
-
-
 def _made_as_now(run: RunFolder) -> Results | None:
     """Another version may have counted otherwise, and a damaged run is no help."""
     try:

@@ -22,7 +22,7 @@ from engine.errors import InputError
 from engine.files import move, read_json, write_json
 from engine.jobs.dispatch import dispatch
 from engine.jobs.hierarchy_job import save_hierarchy_settings
-from engine.jobs.reuse import is_current, reuse
+from engine.jobs.reuse import reuse
 from engine.jobs.stopped import reopen_if_stopped, was_stopped
 from engine.jobs.work import WORK, active_jobs
 from engine.runs.folder import MANIFEST, STORE_MARKER, RunFolder, folders_in, runs_in
@@ -202,7 +202,7 @@ class RunStore:
             with suppress(InputError):  # a damaged run must not stop the others
                 if other.notebook != run.notebook or settings not in (other.settings, shown_settings(other)):
                     continue
-                if _has_latest_messages_of(other, run) and is_current(other):
+                if _has_latest_messages_of(other, run) and not other.is_of_another_version:
                     return other
         return None
 
@@ -239,13 +239,11 @@ class RunStore:
     def sample(self, archive: Path, packed: Path) -> RunFolder:
         """The run of an archive that ships with the program. One that is kept already may hold notes, and stays."""
         with self._lock():
-            if not (path := self.sample_path(archive)).exists():
-                with packed.open("rb") as file:
-                    return unpack_run(packed.name, file, path)
-            run = RunFolder(path)
-            if not run.has("tables"):  # an earlier release fitted it here, and was interrupted
-                dispatch(run, "fit")
-        return run
+            path = self.sample_path(archive)
+            if path.exists():
+                return RunFolder(path)
+            with packed.open("rb") as file:
+                return unpack_run(packed.name, file, path)
 
     def _run_for(self, run: RunFolder, settings: Settings) -> RunFolder:
         mended = with_latest_mends(run)
