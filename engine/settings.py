@@ -1,11 +1,13 @@
-"""The one settings class that the command line, the dashboard and the Python API share."""
+"""Every setting, declared once. The command's options, the pages' labels and what a refit reuses follow from it."""
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import date
+from enum import Flag, auto
 from numbers import Integral
-from typing import Literal, get_args
+from types import NoneType
+from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
 
 from engine.errors import InputError, Remedy
 
@@ -22,23 +24,7 @@ DECAYS: tuple[Decay, ...] = get_args(Decay)
 PRESET_NAMES: tuple[PresetName, ...] = get_args(PresetName)
 SPRITE_MODELS: tuple[SpriteModel, ...] = get_args(SpriteModel)
 DATE_ORDERS = ("day-first", "month-first")
-READING_SETTINGS = (
-    *("date_column", "text_column", "author_column", "recipient_column", "subject_column", "id_column"),
-    *("day_first", "date_orders", "century", "encoding", "sheet", "split_entries"),
-    *("date_corrections", "placeholders", "first_date", "last_date", "merged_senders", "mends"),
-)
 MAX_TOPICS = 1000
-# The settings that a refit of the hierarchy may change.
-HIERARCHY_SETTINGS = (
-    "hierarchy",
-    "sprite_model",
-    "hierarchy_topics",
-    "parents",
-    "hierarchy_iterations",
-    "perspective",
-    "sides",
-    "covariates",
-)
 # The named choices of decay and τ. The first is the default.
 TIME_SCALES: dict[str, tuple[Decay, int]] = {
     "sudden": ("exponential", 4),
@@ -46,7 +32,40 @@ TIME_SCALES: dict[str, tuple[Decay, int]] = {
     "slow-burning": ("step", 12),
 }
 _SWITCHES = dict.fromkeys(("true", "yes", "1", "1.0"), True) | dict.fromkeys(("false", "no", "0", "0.0"), False)
+Words = tuple[str, ...]
 Pairs = tuple[tuple[str, str], ...]
+Sides = tuple[Words, Words]
+
+
+class Work(Flag):
+    """The steps of a fit. The counts rest on the reading, the rest on the counts, and the events on the warm-up."""
+
+    NOTHING = 0
+    READING = auto()
+    COUNTING = auto()
+    WARM_UP = auto()
+    EVENTS = auto()
+    HIERARCHY = auto()
+
+
+NOTHING = Work.NOTHING
+READING, COUNTING, WARM_UP, EVENTS, HIERARCHY = Work
+
+
+class Setting(NamedTuple):
+    """What a field of `Settings` does not say by its name, type and default."""
+
+    invalidates: Work  # what must be done again when it changes, with all that rests on that
+    label: str
+    help: str
+    value: str | None = None  # what stands for its value in the command's help
+    option: str = ""  # the command's option, if that is not its name
+    least: int = 1  # of a whole number
+    most: float = math.inf
+
+
+def _column(label: str) -> Setting:
+    return Setting(READING, label, f"The column of {label.lower()}s, if the guess is wrong.", "NAME")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,81 +75,133 @@ class Settings:
     A column given as "" is not used, even if the archive has one that would be guessed.
     """
 
-    date_column: str | None = None
-    text_column: str | None = None
-    author_column: str | None = None
-    recipient_column: str | None = None
-    subject_column: str | None = None
-    id_column: str | None = None
-    day_first: bool | None = None
-    date_orders: Pairs = ()
-    century: int | None = None
-    encoding: str | None = None
-    sheet: str | None = None
-    split_entries: bool = True
+    date_column: Annotated[str | None, _column("Date")] = None
+    text_column: Annotated[str | None, _column("Text")] = None
+    author_column: Annotated[str | None, _column("Sender")] = None
+    recipient_column: Annotated[str | None, _column("Recipient")] = None
+    subject_column: Annotated[str | None, _column("Subject")] = None
+    id_column: Annotated[str | None, _column("Id")] = None
+    day_first: Annotated[
+        bool | None, Setting(READING, "Day first", "How to read 01/02/1945.", option="--day-first/--month-first")
+    ] = None
+    date_orders: Annotated[
+        Pairs,
+        Setting(READING, "The order in one file", "Either day-first or month-first.", "FILE=ORDER", "--date-order"),
+    ] = ()
+    century: Annotated[
+        int | None, Setting(READING, "Century", "The century of two-digit years.", "1900", least=0, most=9900)
+    ] = None
+    encoding: Annotated[str | None, Setting(READING, "Encoding", "Of files that are not Unicode.", "cp1251")] = None
+    sheet: Annotated[str | None, Setting(READING, "Sheet", "Of a workbook, if the guess is wrong.", "NAME")] = None
+    split_entries: Annotated[
+        bool,
+        Setting(
+            READING,
+            "Split into dated entries",
+            "Split a diary, a chat or a news download.",
+            option="--split/--no-split",
+        ),
+    ] = True
+    date_corrections: Annotated[
+        Pairs, Setting(READING, "Corrected dates", "Correct every message of a date.", "OLD=NEW", "--correct-date")
+    ] = ()
+    placeholders: Annotated[
+        Placeholders | None, Setting(READING, "Placeholders", "Read its first day as the whole year or month.")
+    ] = None
+    first_date: Annotated[str | None, Setting(READING, "From", "Leave out earlier messages.", "DATE")] = None
+    last_date: Annotated[str | None, Setting(READING, "To", "Leave out later messages.", "DATE")] = None
+    merged_senders: Annotated[
+        Pairs, Setting(READING, "Merge senders", "Treat two names as one sender.", "OLD=NEW", "--merge-sender")
+    ] = ()
+    mends: Annotated[str | None, Setting(READING, "Mends", "A file of mends, from the Archive page.", "FILE")] = None
 
-    date_corrections: Pairs = ()
-    placeholders: Placeholders | None = None
-    first_date: str | None = None
-    last_date: str | None = None
-    merged_senders: Pairs = ()
-    mends: str | None = None  # the path of a file of mends
+    include_subject: Annotated[
+        bool, Setting(COUNTING, "Count the words of subjects too", "Model the subjects as well as the text.")
+    ] = False
+    language: Annotated[
+        str | None, Setting(COUNTING, "Language", "Of the stop words and lemmas. By default it is detected.", "fr")
+    ] = None
+    stop_words: Annotated[
+        Words, Setting(COUNTING, "Also ignore these", "Ignore a word or a phrase.", "WORD", "--stop-word")
+    ] = ()
+    kept_words: Annotated[
+        Words, Setting(COUNTING, "Always count these", "Count a word, however common it is.", "WORD", "--keep-word")
+    ] = ()
+    lemmas: Annotated[
+        bool, Setting(COUNTING, "Count a word's forms as one", "Count “strike” and “strikes” as one word.")
+    ] = False
+    phrases: Annotated[
+        bool, Setting(COUNTING, "List set phrases as one term", "List a phrase such as “soviet union” as one term.")
+    ] = True
+    pool_senders_under: Annotated[
+        int,
+        Setting(
+            COUNTING,
+            "Pool the senders with fewer messages than",
+            "Model the senders of fewer messages as one.",
+            least=0,
+        ),
+    ] = 0
+    interval: Annotated[
+        Interval | None, Setting(COUNTING, "Interval", "One bar of the timeline. By default it suits the archive.")
+    ] = None
 
-    include_subject: bool = False
-    language: str | None = None
-    stop_words: tuple[str, ...] = ()
-    kept_words: tuple[str, ...] = ()
-    lemmas: bool = False
-    phrases: bool = True
-    pool_senders_under: int = 0
-    interval: Interval | None = None
+    decay: Annotated[Decay, Setting(EVENTS, "Decay", "How an event fades.")] = "exponential"
+    tau: Annotated[int, Setting(EVENTS, "τ", "How many intervals an event lingers.")] = 4
+    topics: Annotated[
+        int | None,
+        Setting(
+            WARM_UP,
+            "Number of general topics",
+            "The themes of business as usual. By default it suits the archive's size.",
+            most=MAX_TOPICS,
+        ),
+    ] = None
+    preset: Annotated[PresetName, Setting(WARM_UP, "Priors", "The priors and the start.")] = "archive"
+    seed: Annotated[int, Setting(WARM_UP | HIERARCHY, "Seed", "The same seed gives the same fit.", least=0)] = 0
+    max_iter: Annotated[int, Setting(EVENTS, "Most iterations", "The most iterations after the warm-up.")] = 300
+    threads: Annotated[int | None, Setting(NOTHING, "Threads", "By default, one for each core.")] = None
+    hierarchy: Annotated[
+        bool, Setting(NOTHING, "Then group the themes into a hierarchy", "Fit the hierarchy after Capsule.")
+    ] = True
 
-    decay: Decay = "exponential"
-    tau: int = 4
-    topics: int | None = None
-    preset: PresetName = "archive"
-    seed: int = 0
-    max_iter: int = 300
-    threads: int | None = None
-
-    hierarchy: bool = True
-    sprite_model: SpriteModel = "full"
-    hierarchy_topics: int | None = None
-    parents: int | None = None
-    hierarchy_iterations: int = 500
-    perspective: str | None = None
-    sides: tuple[tuple[str, ...], tuple[str, ...]] | None = None
-    covariates: tuple[str, ...] = ()
+    sprite_model: Annotated[SpriteModel, Setting(HIERARCHY, "Shape", "Which model of the SPRITE family.")] = "full"
+    hierarchy_topics: Annotated[
+        int | None,
+        Setting(
+            HIERARCHY,
+            "Topics",
+            "The hierarchy's topics. By default they suit the archive's size.",
+            least=2,
+            most=MAX_TOPICS,
+        ),
+    ] = None
+    parents: Annotated[
+        int | None, Setting(HIERARCHY, "Parents", "By default, one for every four topics.", most=MAX_TOPICS)
+    ] = None
+    hierarchy_iterations: Annotated[int, Setting(HIERARCHY, "Most iterations", "Of the hierarchy's fit.")] = 500
+    perspective: Annotated[
+        str | None, Setting(HIERARCHY, "Perspective", "Who leans which way: numbers, two values, or time.", "COLUMN")
+    ] = None
+    sides: Annotated[
+        Sides | None, Setting(HIERARCHY, "Two sides", "A sender on this side of a perspective.", "SENDER")
+    ] = None
+    covariates: Annotated[
+        Words,
+        Setting(HIERARCHY, "Covariates", "Learn what a column, or time, does to each topic.", "COLUMN", "--covariate"),
+    ] = ()
 
     def __post_init__(self) -> None:
-        self._require_whole("tau", "τ (tau), the number of intervals that an event lingers,", 1)
-        self._require_whole("seed", "The seed", 0)
-        self._require_whole("max_iter", "The most iterations (max-iter)", 1)
-        if self.topics is not None:
-            self._require_whole("topics", "The number of topics", 1, MAX_TOPICS)
-        if self.threads is not None:
-            self._require_whole("threads", "The number of threads", 1)
-        if self.century is not None:
-            self._require_whole("century", "The century", 0, 9900)
-            if self.century % 100:
-                raise InputError(f"Give the century as its first year, such as 1900, not {self.century}.")
-        if self.interval is not None:
-            self._require_one_of("interval", INTERVALS)
-        self._require_one_of("decay", DECAYS)
-        self._require_one_of("preset", PRESET_NAMES)
-        self._require_whole("pool_senders_under", "The fewest messages of a sender (pool-senders-under)", 0)
-        if self.placeholders is not None:
-            self._require_one_of("placeholders", get_args(Placeholders))
-        self._freeze_lists()
+        for name in SETTINGS:
+            object.__setattr__(self, name, _checked(name, getattr(self, name)))
+        if self.century and self.century % 100:
+            raise InputError(f"Give the century as its first year, such as 1900, not {self.century}.")
         if odd := [order for _, order in self.date_orders if order not in DATE_ORDERS]:
             raise InputError(f"A file's date order must be {' or '.join(DATE_ORDERS)}, not {odd[0]!r}.")
-        self._read_switches()
-        for name in ("first_date", "last_date"):
-            if (value := getattr(self, name)) is not None:
-                object.__setattr__(self, name, value.isoformat()[:10] if isinstance(value, date) else str(value))
-        if self.mends is not None:
-            object.__setattr__(self, "mends", str(self.mends))  # a Path cannot be saved as JSON
-        self._check_hierarchy()
+        if self.parents and self.hierarchy_topics and self.parents > self.hierarchy_topics:
+            raise InputError(f"{self.hierarchy_topics} topics can have at most as many parents, not {self.parents}.")
+        if self.sides and self.perspective is not None:
+            raise InputError("The perspective comes from a column or from two sides. Give only one of them.")
 
     @property
     def time_scale(self) -> str | None:
@@ -143,56 +214,65 @@ class Settings:
                 f"The model “{self.sprite_model}” needs a perspective.", Remedy("Name a column", "perspective")
             )
 
-    def _freeze_lists(self) -> None:
-        """Callers and JSON give lists and dictionaries, which cannot be hashed."""
-        for name in ("stop_words", "kept_words", "covariates"):
-            given = getattr(self, name)
-            words = () if given is None else tuple(given) if _is_list(given) else (given,)
-            if not all(isinstance(word, str) for word in words):
-                raise InputError(f"Give {name} as a list of words, not {given!r}.")
-            object.__setattr__(self, name, words)
-        for name in ("date_orders", "date_corrections", "merged_senders"):
-            try:
-                given = getattr(self, name)
-                pairs = tuple((str(old), str(new)) for old, new in dict(() if given is None else given).items())
-            except (TypeError, ValueError):
-                raise InputError(f"Give {name} as pairs of an old value and a new one.") from None
-            object.__setattr__(self, name, pairs)
-
-    def _read_switches(self) -> None:
-        """A setting that was read from a file arrives as text, and Python takes the text "False" for true."""
-        for name in ("day_first", "split_entries", "include_subject", "lemmas", "phrases", "hierarchy"):
-            if (value := getattr(self, name)) is not None:
-                if str(value).lower() not in _SWITCHES:
-                    raise InputError(f"The setting {name} must be True or False, not {value!r}.")
-                object.__setattr__(self, name, _SWITCHES[str(value).lower()])
-
-    def _check_hierarchy(self) -> None:
-        self._require_one_of("sprite_model", SPRITE_MODELS)
-        self._require_whole("hierarchy_iterations", "The hierarchy's iterations", 1)
-        if self.hierarchy_topics is not None:
-            self._require_whole("hierarchy_topics", "The number of the hierarchy's topics", 2, MAX_TOPICS)
-        if self.parents is not None:
-            self._require_whole("parents", "The number of parents", 1, self.hierarchy_topics or MAX_TOPICS)
-        if self.sides is not None:
-            sides = tuple((side,) if isinstance(side, str) else tuple(side) for side in self.sides)
-            if len(sides) != 2 or not all(sides) or set(sides[0]) & set(sides[1]):
-                raise InputError("Give two sides, each with at least one sender and none in common.")
-            if self.perspective is not None:
-                raise InputError("The perspective comes from a column or from two sides. Give only one of them.")
-            object.__setattr__(self, "sides", sides)
-
-    def _require_whole(self, name: str, label: str, least: int, most: int | None = None) -> None:
-        value = getattr(self, name)
-        if not isinstance(value, Integral) or not least <= int(value) <= (most or math.inf):
-            rule = f"of at least {least}" if most is None else f"from {least} to {most}"
-            raise InputError(f"{label} must be a whole number {rule}, not {value!r}.")
-        object.__setattr__(self, name, int(value))  # NumPy's integers cannot be saved as JSON
-
-    def _require_one_of(self, name: str, choices: tuple[str, ...]) -> None:
-        if (value := getattr(self, name)) not in choices:
-            raise InputError(f"The {name} must be one of {', '.join(choices)}, not {value!r}.")
+    def differences(self, other: "Settings", work: Work) -> list[str]:
+        """Name the settings of this work that differ."""
+        names = (name for name, setting in SETTINGS.items() if setting.invalidates & work)
+        return [name for name in names if getattr(self, name) != getattr(other, name)]
 
 
-def _is_list(value: object) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, str)
+SETTINGS: dict[str, Setting] = {field.name: get_args(field.type)[1] for field in fields(Settings)}
+READING_SETTINGS = tuple(name for name, setting in SETTINGS.items() if setting.invalidates == READING)
+# Those that a hierarchy alone depends on.
+HIERARCHY_SETTINGS = tuple(name for name, setting in SETTINGS.items() if setting.invalidates == HIERARCHY)
+
+
+def type_of(name: str) -> Any:
+    """Give the type of a setting's value, where that is not None."""
+    declared = get_args(Settings.__annotations__[name])[0]
+    return get_args(declared)[0] if NoneType in get_args(declared) else declared
+
+
+def _checked(name: str, value: Any) -> Any:
+    """Give a value its declared type, which can be hashed and saved as JSON. Callers give lists, paths and dates."""
+    setting, kind = SETTINGS[name], type_of(name)
+
+    def refusal(rule: str) -> InputError:
+        return InputError(f"“{setting.label}” ({name}) must be {rule}, not {value!r}.")
+
+    default = getattr(Settings, name)
+    if value is None and default in (None, ()):
+        return default
+    if kind is bool:
+        if value is None:
+            return False
+        # A setting that was read from a file arrives as text, and Python takes the text "False" for true.
+        if str(value).lower() not in _SWITCHES:
+            raise refusal("True or False")
+        return _SWITCHES[str(value).lower()]
+    if kind is int:
+        if not isinstance(value, Integral) or not setting.least <= int(value) <= setting.most:
+            limit = "" if setting.most == math.inf else f" and at most {setting.most}"
+            raise refusal(f"a whole number of at least {setting.least}{limit}")
+        return int(value)
+    if kind == Words:
+        words = _as_tuple(value)
+        if not all(isinstance(word, str) for word in words):
+            raise refusal("a list of words")
+        return words
+    if kind == Pairs:
+        try:
+            return tuple((str(old), str(new)) for old, new in dict(value).items())
+        except (TypeError, ValueError):
+            raise refusal("pairs of an old value and a new one") from None
+    if kind == Sides:
+        sides = tuple(map(_as_tuple, _as_tuple(value)))
+        if len(sides) != 2 or not all(sides) or set(sides[0]) & set(sides[1]):
+            raise InputError("Give two sides, each with at least one sender and none in common.")
+        return sides
+    if get_origin(kind) is Literal and value not in get_args(kind):
+        raise refusal(f"one of {', '.join(get_args(kind))}")
+    return value.isoformat()[:10] if isinstance(value, date) else str(value)
+
+
+def _as_tuple(value: Any) -> tuple[Any, ...]:
+    return tuple(value) if isinstance(value, Iterable) and not isinstance(value, str) else (value,)

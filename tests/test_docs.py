@@ -1,5 +1,4 @@
 import re
-from dataclasses import fields
 from pathlib import Path
 
 import pytest
@@ -8,6 +7,7 @@ from typer.testing import CliRunner
 
 import engine
 from dashboard.cli.commands import app
+from engine.settings import SETTINGS, type_of
 from engine.workbench.exports.tables import TABLE_NAMES
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -26,7 +26,15 @@ def test_every_command_and_option_is_documented():
 
 
 def test_every_setting_is_documented():
-    assert [field.name for field in fields(engine.Settings) if f"`{field.name}`" not in page("python.md")] == []
+    assert [name for name in SETTINGS if f"`{name}`" not in page("python.md")] == []
+
+
+def test_the_documented_defaults_are_the_declared_ones():
+    for name in SETTINGS:
+        default = getattr(engine.Settings, name)
+        if default is not None and (type_of(name) is int or isinstance(default, str)):
+            (stated,) = re.findall(rf"^\| `--{name.replace('_', '-')}\b[^|]*\|([^|]*)\|", page("command-line.md"), re.M)
+            assert stated.strip(" `") == str(default), name
 
 
 @pytest.mark.parametrize("name", TABLE_NAMES)

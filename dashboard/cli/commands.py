@@ -1,4 +1,4 @@
-"""The subcommands of `capsule`."""
+"""The subcommands of `capsule`. Each imports what it needs, since that takes seconds and `--help` needs none of it."""
 
 import io
 import sys
@@ -11,32 +11,9 @@ from typing import Annotated
 import typer
 from platformdirs import user_data_path
 
-from dashboard.cli import terminal
-from dashboard.cli.options import CAPSULE, COUNTING, HIERARCHY, READING, Changes, given_changes, taking
-from dashboard.report.document import report_html
-from engine.archive import download_volumes, read_archive, volume_ids
+from dashboard.cli.options import Changes, taking
 from engine.errors import InputError
-from engine.jobs import (
-    MANIFEST,
-    Resources,
-    RunFolder,
-    Watcher,
-    check_trust,
-    fit_archive,
-    fit_run_hierarchy,
-    fit_saved,
-    is_being_replaced,
-    is_unused,
-    refit,
-    replace_run,
-    save_hierarchy_settings,
-    shown_settings,
-    suggest_decay,
-)
-from engine.settings import Settings
-from engine.workbench import Workbench
-from engine.workbench.events import comparing
-from engine.workbench.exports.tables import exported_files, write_files
+from engine.settings import HIERARCHY_SETTINGS, READING_SETTINGS, SETTINGS, Settings
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 _FILES = typer.Argument(metavar="FILE...", help="Tables, documents, mail, TEI, zips or folders.")
@@ -64,14 +41,14 @@ def dashboard(
         print(f"Capsule Explorer {version('capsule-explorer')}")
         raise typer.Exit
     if context.invoked_subcommand is None:
-        from dashboard.server.serving import serve  # Streamlit is slow to import, and no command needs it
+        from dashboard.server.serving import serve
 
         home = (home or user_data_path("capsule-explorer", appauthor=False)).resolve()
         serve(home, host, port, open_browser=not no_browser, demo=demo)
 
 
 @app.command()
-@taking(READING)
+@taking(READING_SETTINGS)
 def read(
     files: Files,
     undated: Annotated[bool, typer.Option("--undated", help="Print a table's undated rows too.")] = False,
@@ -79,6 +56,9 @@ def read(
     changes: Changes,
 ) -> None:
     """Print the messages as they were understood, as JSON Lines."""
+    from dashboard.cli import terminal
+    from engine.archive import read_archive
+
     archive = read_archive(files, Settings(**changes))
     terminal.print_messages(archive, undated_rows=undated)
     terminal.report_reading(archive.name, len(archive.messages), archive.columns, archive.remarks)
@@ -87,7 +67,7 @@ def read(
 
 
 @app.command()
-@taking(READING, COUNTING, CAPSULE, HIERARCHY)
+@taking(SETTINGS)
 def fit(
     out: Annotated[Path, typer.Option(metavar="RUN", help="The folder to save the run in.")],
     files: Annotated[list[Path] | None, _FILES] = None,
@@ -99,30 +79,33 @@ def fit(
     changes: Changes,
 ) -> None:
     """Fit Capsule and save the run. Ctrl-C stops early and keeps what was fitted."""
-    settings, resources = Settings(**changes), Resources(memory, scheduler)
-    with terminal.FitDisplay() as display:
-        watcher = Watcher(display.on_progress, display.on_step, partial(terminal.report_start, resources))
+    from dashboard.cli import terminal
+    from engine import jobs
+    from engine.archive import read_archive
 
-        def fit_at(path: Path) -> None:
-            # A fit that was interrupted before it saved its messages has nothing to go on from.
-            if resume and ((path / MANIFEST).is_file() or not files):
-                fit_saved(RunFolder(path), watcher, resources)
-            else:
-                fit_archive(lambda: read_archive(files or [], settings), settings, path, watcher, resources)
+    settings = Settings(**changes)
+    resources = jobs.Resources(memory, scheduler)
 
-        if resume and is_being_replaced(out):
-            replace_run(out, fit_at, resume=True)
-        elif overwrite and not resume and not is_unused(out):
-            replace_run(out, fit_at)
+    def fit_at(path: Path) -> None:
+        # A fit that was interrupted before it saved its messages has nothing to go on from.
+        if resume and ((path / jobs.MANIFEST).is_file() or not files):
+            jobs.fit_saved(jobs.RunFolder(path), watcher, resources)
+        else:
+            jobs.fit_archive(lambda: read_archive(files or [], settings), settings, path, watcher, resources)
+
+    with terminal.watching(resources) as watcher:
+        if resume and jobs.is_being_replaced(out):
+            jobs.replace_run(out, fit_at, resume=True)
+        elif overwrite and not resume and not jobs.is_unused(out):
+            jobs.replace_run(out, fit_at)
         else:
             fit_at(out)
-    terminal.report_fit(Workbench.open(RunFolder(out)), out)
+    terminal.report_fit(out)
 
 
-@app.command("refit")
-@taking(READING, COUNTING, CAPSULE, HIERARCHY)
-def fit_again(
-    context: typer.Context,
+@app.command()
+@taking(SETTINGS)
+def refit(
     run: RunPath,
     out: Annotated[Path, typer.Option(metavar="NEW", help="The folder to save the new run in.")],
     memory: Memory = None,
@@ -132,16 +115,19 @@ def fit_again(
     changes: Changes,
 ) -> None:
     """Fit a run's messages again with some settings changed, reusing what is still valid. The rest stay the run's."""
-    earlier, resources = RunFolder(run), Resources(memory, scheduler)
-    settings = replace(shown_settings(earlier), **given_changes(context, changes))
-    with terminal.FitDisplay() as display:
-        watcher = Watcher(display.on_progress, display.on_step, partial(terminal.report_start, resources))
-        fit_at = partial(refit, earlier, settings, watcher=watcher, resources=resources)
-        if overwrite and not is_unused(out):
-            replace_run(out, fit_at)
+    from dashboard.cli import terminal
+    from engine import jobs
+
+    earlier = jobs.RunFolder(run)
+    settings = replace(jobs.shown_settings(earlier), **changes)
+    resources = jobs.Resources(memory, scheduler)
+    with terminal.watching(resources) as watcher:
+        fit_at = partial(jobs.refit, earlier, settings, watcher=watcher, resources=resources)
+        if overwrite and not jobs.is_unused(out):
+            jobs.replace_run(out, fit_at)
         else:
             fit_at(out)
-    terminal.report_fit(Workbench.open(RunFolder(out)), out)
+    terminal.report_fit(out)
 
 
 @app.command()
@@ -150,6 +136,9 @@ def download(
     to: Annotated[Path, typer.Option(metavar="DIR", help="Where volumes are kept.")] = Path(),
 ) -> None:
     """Download volumes of Foreign Relations of the United States, and print their paths."""
+    from dashboard.cli import terminal
+    from engine.archive import download_volumes, volume_ids
+
     with terminal.download_bar() as on_progress:
         paths = download_volumes(volume_ids(" ".join(volumes)), to, on_progress)
     print(*paths, sep="\n")
@@ -158,40 +147,56 @@ def download(
 @app.command()
 def export(run: RunPath, to: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write to.")]) -> None:
     """Write a run's tables and its report."""
-    bench = Workbench.open(RunFolder(run))
+    from dashboard.report.document import report_html
+    from engine import jobs
+    from engine.workbench import Workbench
+    from engine.workbench.exports.tables import exported_files, write_files
+
+    bench = Workbench.open(jobs.RunFolder(run))
     files = exported_files(bench) | {"report.html": report_html(bench)}
     write_files(files, to)
-    terminal.say(f"Wrote {len(files)} files to {to}. Open report.html in a browser.")
+    typer.echo(f"Wrote {len(files)} files to {to}. Open report.html in a browser.", err=True)
 
 
 @app.command()
-@taking(HIERARCHY)
+@taking(HIERARCHY_SETTINGS)
 def hierarchy(run: RunPath, *, changes: Changes) -> None:
     """Fit a run's hierarchy again, leaving its events as they are."""
-    folder = RunFolder(run)
-    save_hierarchy_settings(folder, replace(Workbench.open(folder).settings, **changes))
+    from dashboard.cli import terminal
+    from engine import jobs
+    from engine.workbench import Workbench
+
+    folder = jobs.RunFolder(run)
+    defaults = {name: getattr(Settings, name) for name in HIERARCHY_SETTINGS}
+    jobs.save_hierarchy_settings(folder, replace(Workbench.open(folder).settings, hierarchy=True, **defaults | changes))
     with terminal.FitDisplay() as display:
         display.on_step("Growing the hierarchy")
-        fit_run_hierarchy(folder, display.on_progress)
-    bench = Workbench.open(folder)
-    if folder.job("hierarchy").status().state == "stopped" and bench.tree and not bench.tree.summary["stopped"]:
-        terminal.say("The fit was stopped, so the run keeps its finished hierarchy.")
-    terminal.print_hierarchy(bench)
+        jobs.fit_run_hierarchy(folder, display.on_progress)
+    terminal.report_hierarchy(folder)
 
 
 @app.command()
 def trust(run: RunPath) -> None:
     """Refit with other seeds, and say in how many fits each episode holds."""
-    folder = RunFolder(run)
-    check_trust(folder, terminal.say)
+    from dashboard.cli import terminal
+    from engine import jobs
+    from engine.workbench import Workbench
+
+    folder = jobs.RunFolder(run)
+    jobs.check_trust(folder, terminal.say)
     terminal.print_episodes(Workbench.open(folder))
 
 
 @app.command()
 def suggest(run: RunPath) -> None:
     """Try a grid of decays and τ, and say which predicts held-out words best."""
-    folder = RunFolder(run)
-    suggest_decay(folder, terminal.say)
+    from dashboard.cli import terminal
+    from engine import jobs
+    from engine.workbench import Workbench
+    from engine.workbench.events import comparing
+
+    folder = jobs.RunFolder(run)
+    jobs.suggest_decay(folder, terminal.say)
     if suggestion := comparing.suggestion(Workbench.open(folder)):
         print(suggestion.verdict)
 
@@ -203,9 +208,10 @@ def main() -> None:
     try:
         app(prog_name="capsule")
     except InputError as error:
-        terminal.say(str(error))
+        typer.echo(error, err=True)
         sys.exit(2)
     except OSError as error:
         where = f"{error.filename} cannot be used" if error.filename else "The work could not be saved"
-        terminal.say(f"{where} ({error.strerror or error}). Check the path, its permissions and the free space.")
+        advice = "Check the path, its permissions and the free space."
+        typer.echo(f"{where} ({error.strerror or error}). {advice}", err=True)
         sys.exit(2)

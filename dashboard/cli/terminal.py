@@ -5,6 +5,7 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from types import FrameType
 from typing import Self
@@ -24,7 +25,7 @@ from dashboard.wording import (
 )
 from engine.archive import DATE_REASON, DOUBT, EDITORS_NOTES, Archive, OnDownload, doubts_of, place_of, with_dates
 from engine.errors import Remark
-from engine.jobs import Needs, Resources, RunFolder
+from engine.jobs import Needs, Resources, RunFolder, Watcher
 from engine.progress import Progress
 from engine.workbench import Preview, Workbench
 
@@ -81,12 +82,20 @@ def report_left_out(left_out: pd.DataFrame, most: int | None = None) -> None:
         say("  … `capsule export` lists them all in left_out.csv.")
 
 
-def report_fit(bench: Workbench, out: Path) -> None:
+def report_fit(out: Path) -> None:
+    bench = Workbench.open(RunFolder(out))
     report_left_out(bench.left_out(), _LISTED_BY_FIT)
     if not bench.summary["senders"]:
         say("There are no senders to tell apart, so the fit has no entity topics.")
     say(f"{ENDINGS[bench.summary['ending']]} Saved the run in {out}.")
     print_episodes(bench, 10)
+    print_hierarchy(bench)
+
+
+def report_hierarchy(run: RunFolder) -> None:
+    bench = Workbench.open(run)
+    if run.job("hierarchy").status().state == "stopped" and bench.tree and not bench.tree.summary["stopped"]:
+        say("The fit was stopped, so the run keeps its finished hierarchy.")
     print_hierarchy(bench)
 
 
@@ -117,6 +126,12 @@ def download_bar() -> Iterator[OnDownload]:
     with bars.Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("Connecting", total=None)
         yield lambda volume, received, size: bar.update(task, description=volume, completed=received, total=size)
+
+
+@contextmanager
+def watching(resources: Resources) -> Iterator[Watcher]:
+    with FitDisplay() as display:
+        yield Watcher(display.on_progress, display.on_step, partial(report_start, resources))
 
 
 class FitDisplay:

@@ -1,9 +1,8 @@
 """Hand a new run whatever an earlier run of the same messages worked out, if its settings would give the same."""
 
 import shutil
-from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import fields, replace
+from dataclasses import replace
 
 from engine.capsule.presets import default_topics
 from engine.corpus.building import default_interval
@@ -13,17 +12,11 @@ from engine.jobs.hierarchy_job import made_with
 from engine.runs.folder import RunFolder
 from engine.runs.results import Results
 from engine.runs.saved_hierarchy import SavedHierarchy, saved_hierarchies, shown_hierarchy
-from engine.settings import HIERARCHY_SETTINGS, Settings
-
-_NAMES = [field.name for field in fields(Settings)]
-_READING = _NAMES[: _NAMES.index("include_subject")]
-_COUNTING = _NAMES[_NAMES.index("include_subject") : _NAMES.index("decay")]
-_WARMING = ("topics", "seed", "preset")
-_GROWING = ("seed", *(name for name in HIERARCHY_SETTINGS if name != "hierarchy"))
+from engine.settings import COUNTING, HIERARCHY, READING, WARM_UP, Settings
 
 
 def require_same_reading(earlier: RunFolder, settings: Settings) -> None:
-    if changed := _changed(earlier.settings, settings, _READING):
+    if changed := settings.differences(earlier.settings, READING):
         raise InputError(
             f"A refit uses the messages as {earlier.path} read them, so it cannot change the "
             f"{changed[0].replace('_', ' ')}. Fit the files again."
@@ -37,13 +30,13 @@ def reuse(earlier: RunFolder, run: RunFolder) -> None:
     settings = run.settings
     if settings.interval is None and results.settings.interval:
         settings = replace(settings, interval=default_interval(results.messages.columns("day", "precision"), settings))
-    if _changed(results.settings, settings, _COUNTING):
+    if settings.differences(results.settings, COUNTING):
         return
     settings = replace(settings, topics=settings.topics or default_topics(settings.preset, results.summary["messages"]))
     run.save_settings(settings)
     with atomic(run.stage("corpus")) as draft:
         copy_folder(earlier.stage("corpus"), draft)
-    if earlier.warm_up.exists() and not _changed(results.settings, settings, _WARMING):
+    if earlier.warm_up.exists() and not settings.differences(results.settings, WARM_UP):
         with atomic(run.warm_up) as draft:
             shutil.copyfile(earlier.warm_up, draft)
     if settings.hierarchy and (tree := _same_hierarchy(earlier, made_with(settings, results.summary["messages"]))):
@@ -55,7 +48,7 @@ def _same_hierarchy(run: RunFolder, settings: Settings) -> SavedHierarchy | None
     with suppress(InputError):
         # The one that is shown comes first, since the reader's names are on it.
         for tree in filter(None, [shown_hierarchy(run), *saved_hierarchies(run)]):
-            if not tree.summary["stopped"] and not _changed(Settings(**tree.summary["settings"]), settings, _GROWING):
+            if not tree.summary["stopped"] and not settings.differences(tree.settings, HIERARCHY):
                 tree.require_whole()
                 return tree
     return None
@@ -69,7 +62,3 @@ def _made_as_now(run: RunFolder) -> Results | None:
     except InputError:
         return None
     return None if run.is_of_another_version else results
-
-
-def _changed(before: Settings, after: Settings, names: Iterable[str]) -> list[str]:
-    return [name for name in names if getattr(before, name) != getattr(after, name)]

@@ -31,6 +31,10 @@ class SavedHierarchy:
         return self.folder.name
 
     @cached_property
+    def settings(self) -> Settings:
+        return Settings(**self.summary["settings"])
+
+    @cached_property
     def digest(self) -> str:
         """Identify the tree by itself, whichever run holds it and under whatever number."""
         return digest_of_topics(self.table("hierarchy"))
@@ -82,8 +86,7 @@ def shown_settings(run: RunFolder) -> Settings:
     latest, saved = run.settings, shown_hierarchy(run)
     if saved is None or saved.summary["stopped"] or not run.has("tables"):
         return latest
-    stored = Settings(**saved.summary["settings"])
-    used = replace(latest, **{name: getattr(stored, name) for name in HIERARCHY_SETTINGS})
+    used = replace(latest, hierarchy=True, **{name: getattr(saved.settings, name) for name in HIERARCHY_SETTINGS})
     with run.reading():
         messages = read_json(run.stage("tables") / "summary.json")["messages"]
     if default_sizes(messages, latest) == (used.hierarchy_topics, used.parents):
