@@ -7,13 +7,13 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from benchmarks.measures import adjusted_rand
+from benchmarks.sprite_simulation import PlantedTree, simulate_sprite
 from engine.analysis.topics.parents import LEAST_WEIGHT
 from engine.corpus.matrices import Integers
 from engine.settings import SpriteModel
 from engine.sprite.family import MODELS, Shape
 from engine.sprite.fitting import SpriteFit, fit_sprite
 from engine.sprite.parameters import Array
-from engine.sprite.simulation import PlantedTree, simulate_sprite
 
 
 def fit_planted(name: SpriteModel, seed: int = 0, shared: int = 0) -> tuple[PlantedTree, SpriteFit, Integers]:

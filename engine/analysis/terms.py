@@ -25,20 +25,35 @@ class TermScorer:
         """Score group × term against the routine of each group's interval. `members` is group × message, weighted."""
         used = combine_rows(members, self.corpus.fresh, _damped)
         rates = routine_rates(self.corpus, self._by_interval, intervals[cell_rows(used)], used.indices)
-        return _scores(used, rates)
+        return lift_of_cells(used, rates)
 
     def against_archive(self, members: sparse.csr_array) -> sparse.csr_array:
         """Score group × term against the whole archive."""
         used = combine_rows(members, self.corpus.fresh, _damped)
         totals = self._by_interval.sum(axis=0)
-        return _scores(used, totals[used.indices] / totals.sum())
+        return lift_of_cells(used, totals[used.indices] / totals.sum())
 
 
-def term_columns(corpus: Corpus, scores: sparse.csr_array) -> dict[str, list[list[str]] | list[list[float]]]:
+def lift_scores(counts: Doubles, expected: Doubles, least_lift: float = 1) -> Doubles:
+    """Compute count × log(count / expected count). A lower ratio than `least_lift` counts as that."""
+    return counts * np.log(np.maximum(counts / expected, least_lift))
+
+
+def lift_of_cells(used: sparse.csr_array, rates: Doubles) -> sparse.csr_array:
+    """Score group × term. `rates` has, for each stored cell, the share of the group's words that is expected there."""
+    expected = used.sum(axis=1)[cell_rows(used)] * rates
+    return with_values(used, lift_scores(used.data, expected)).sorted_indices()
+
+
+def term_columns(corpus: Corpus, scores: sparse.csr_array) -> dict[str, list]:
     """Build a table's `terms` and `weights` columns from the best of each row of scores (group × term)."""
-    best = [largest_in_row(scores, row, KEPT_TERMS) for row in range(scores.shape[0])]
-    listed = [with_phrases([corpus.vocabulary[t] for t in ids], row.tolist(), corpus.phrases) for ids, row in best]
-    return {"terms": [terms for terms, _ in listed], "weights": [weights for _, weights in listed]}
+    columns: dict[str, list] = {"terms": [], "weights": []}
+    for row in range(scores.shape[0]):
+        best, best_scores = largest_in_row(scores, row, KEPT_TERMS)
+        terms, weights = with_phrases([corpus.vocabulary[term] for term in best], best_scores.tolist(), corpus.phrases)
+        columns["terms"].append(terms)
+        columns["weights"].append(weights)
+    return columns
 
 
 def damped(uses: NDArray[np.floating]) -> Doubles:
@@ -48,9 +63,3 @@ def damped(uses: NDArray[np.floating]) -> Doubles:
 
 def _damped(rows: sparse.csr_array, _: Integers) -> Doubles:
     return damped(rows.data)
-
-
-def _scores(used: sparse.csr_array, rates: Doubles) -> sparse.csr_array:
-    expected = used.sum(axis=1)[cell_rows(used)] * rates
-    scores = with_values(used, used.data * np.log(np.maximum(used.data / expected, 1)))
-    return scores.sorted_indices()

@@ -37,14 +37,16 @@ def build_corpus(
     if archive.counts is not None and archive.vocabulary is not None:
         placed = np.ones(len(messages), bool)
         numbers = messages["day"].to_numpy()
-        counts, vocabulary, languages, phrases, fresh = Counted(archive.counts, archive.vocabulary, [], {})
+        counted = Counted(archive.counts, archive.vocabulary, [], {})
     else:
         interval = settings.interval or default_interval(messages, settings)
         placed = precise_enough(messages["precision"].to_numpy(), interval)
         numbers = interval_numbers(messages["day"].to_numpy(), interval)
         _require_intervals(archive, numbers, placed, interval)
         texts = (_modelled_text(batch, settings).where(placed[batch.index], "") for batch in batches or [messages])
-        counts, vocabulary, languages, phrases, fresh = count_terms(texts, int(placed.sum()), settings, time_order)
+        counted = count_terms(texts, int(placed.sum()), settings, time_order)
+    counts, vocabulary, languages, phrases, fresh = counted
+    del counted  # or its counts would stay in memory beside the reordered ones
     worded = np.diff(counts.indptr) > 0
     if not worded.any():
         raise InputError(
@@ -95,7 +97,8 @@ def _require_intervals(
     archive: Archive, all_numbers: NDArray[np.int64], chosen: NDArray[np.bool_], interval: Interval | None
 ) -> None:
     """Refuse a timeline that the chosen messages would make too short or too long."""
-    name, numbers = archive.name, all_numbers[chosen]
+    name = archive.name
+    numbers = all_numbers[chosen]
     if not len(numbers):
         raise InputError(f"{name} has no date precise enough for a fit by {interval}. Choose a longer interval.")
     if numbers.min() == numbers.max():
@@ -103,9 +106,11 @@ def _require_intervals(
         if interval in (None, "day"):
             raise InputError(f"{cause} Add messages from other dates.")
         raise InputError(cause, Remedy("Add messages from other dates, or choose a shorter interval", "interval"))
-    if (span := numbers.max() - (numbers.min() if interval else 0) + 1) > MAX_INTERVALS:
+    span = numbers.max() - (numbers.min() if interval else 0) + 1
+    if span > MAX_INTERVALS:
         stray = archive.messages[chosen].iloc[np.argmax(np.abs(numbers - np.median(numbers)))]
-        written, where = format_date(stray["day"], stray["precision"]), place_of(stray["file"], stray["row"])
+        written = format_date(stray["day"], stray["precision"])
+        where = place_of(stray["file"], stray["row"])
         raise InputError(
             f"{name} spans {span:,} {interval or 'interval'}s, and the limit is {MAX_INTERVALS:,}. The date farthest "
             f"from the rest is {written}, at {where}.",

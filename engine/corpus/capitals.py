@@ -34,7 +34,8 @@ def written_phrases(batches: Iterable[pd.Series], phrases: Sequence[str]) -> dic
 def _uses_of_pairs(texts: pd.Series, phrases: Sequence[str]) -> pd.Series:
     split = pc.ascii_split_whitespace(pa.array(texts.tolist(), pa.large_string()))
     chunks = pc.dictionary_encode(pc.list_flatten(split))
-    words, codes = pc.utf8_trim(chunks.dictionary, _PUNCTUATION), chunks.indices.to_numpy()
+    words = pc.utf8_trim(chunks.dictionary, _PUNCTUATION)
+    codes = chunks.indices.to_numpy()
     in_phrase = pc.is_in(pc.utf8_lower(words), pa.array(" ".join(phrases).split(), pa.large_string()))
     possible = in_phrase.to_numpy(zero_copy_only=False)[codes]
     starts = np.flatnonzero(possible[:-1] & possible[1:])
@@ -47,6 +48,7 @@ def _uses_of_forms(texts: pd.Series, terms: pa.Array) -> pd.Series:
     chunks = pc.value_counts(pc.list_flatten(pc.ascii_split_whitespace(pa.array(texts, pa.large_string()))))
     plain = pc.replace_substring(chunks.field("values"), "’", "'")
     words = pc.split_pattern_regex(plain, r"'s\b|'?[^\pL\pM\pN']+'?")
-    forms, uses = pc.list_flatten(words), chunks.field("counts").take(pc.list_parent_indices(words))
+    forms = pc.list_flatten(words)
+    uses = chunks.field("counts").take(pc.list_parent_indices(words))
     counted = pc.is_in(pc.utf8_lower(forms), terms)
     return pd.Series(uses.filter(counted).to_numpy(), pd.Index(forms.filter(counted).to_pandas(), dtype="str"))

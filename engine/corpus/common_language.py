@@ -11,8 +11,10 @@ _LEADING_TERMS = 30
 # Under this mean burstiness the messages are too short to repeat a word, as headlines are, and it tells nothing.
 _LEAST_BURSTINESS = 0.05
 _FLAT = 0.9  # short of 1, since some of any set of subjects are under their mean
-_WIDE_SPREAD, _TIMES_USUAL_SPREAD = 1 / 3, 2
-_FORMULAIC, _TIMES_USUAL_REPEATED = 1 / 4, 3
+_WIDE_SPREAD = 1 / 3
+_TIMES_USUAL_SPREAD = 2
+_FORMULAIC = 1 / 4
+_TIMES_USUAL_REPEATED = 3
 _LENGTH_CLASSES = 200
 
 
@@ -22,7 +24,7 @@ class CommonLanguage:
     def __init__(self, counts: sparse.csr_array, fresh_counts: NDArray[np.float32] | None = None) -> None:
         """`fresh_counts` are the cells of `counts`, less the wording that other messages have too."""
         uses, messages = column_totals(counts)
-        fresh = uses if fresh_counts is None else column_totals(with_values(counts, fresh_counts))[0]
+        fresh = uses if fresh_counts is None else column_totals(with_values(counts, fresh_counts)).uses
         self._repeated = 1 - fresh / np.maximum(uses, 1)
         self._usual_repeated = float(1 - fresh.sum() / max(uses.sum(), 1))
         self._burstiness = residual_idf(uses, messages, row_totals(counts))
@@ -43,7 +45,8 @@ class CommonLanguage:
             common |= burstiness < _FLAT * self._usual_burstiness
         common &= by_message.max(axis=0, initial=0) >= 1  # a topic that nothing uses is no manner of writing
         least_bursty_first = np.flatnonzero(common)[np.argsort(burstiness[common], kind="stable")]
-        common[least_bursty_first[max(0, min(most, topics // 2)) :]] = False
+        allowed = max(0, min(most, topics // 2))
+        common[least_bursty_first[allowed:]] = False
         return common
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from engine.corpus.intervals import first_days, interval_numbers
-from engine.corpus.matrices import Doubles, column_totals, row_totals, with_values
+from engine.corpus.matrices import Doubles, TermTotals, column_totals, row_totals, with_values
 from engine.corpus.phrases import Phrases
 from engine.settings import Interval
 
@@ -45,8 +45,7 @@ class Corpus:
         return row_totals(self.counts)
 
     @cached_property
-    def term_totals(self) -> tuple[Doubles, NDArray[np.int64]]:
-        """Each term's count, and its document frequency."""
+    def term_totals(self) -> TermTotals:
         return column_totals(self.counts)
 
     @property

@@ -40,7 +40,8 @@ def from_columns(columns: Mapping[str, pd.Series]) -> Covariates | None:
     features: dict[tuple[str, str], Doubles] = {}
     for name, column in columns.items():
         cells = as_text(column)
-        counts, numbers = cells[cells != ""].value_counts(), as_numbers(cells)
+        counts = cells[cells != ""].value_counts()
+        numbers = as_numbers(cells)
         if len(counts) < 2 or (numbers is not None and numbers.nunique() < 2):
             raise InputError(f"The column “{name}” cannot explain anything: it has no two values. Choose another.")
         if numbers is not None:

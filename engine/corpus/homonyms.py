@@ -45,10 +45,8 @@ def other_senses(texts: pd.Series) -> sparse.csr_array:
     rows = np.flatnonzero(texts.str.contains(_CANDIDATE))
     for row, text in zip(rows.tolist(), texts.iloc[rows].tolist(), strict=True):
         for found in _CANDIDATE_WORD.finditer(text):
-            before, after = (
-                text[max(found.start() - _REACH, 0) : found.start()],
-                text[found.end() : found.end() + _REACH],
-            )
+            before = text[max(found.start() - _REACH, 0) : found.start()]
+            after = text[found.end() : found.end() + _REACH]
             if not before[-1:].isalnum() and _has_another_sense(before, found[0], after):
                 uses[row, HOMONYMS.index(found[0].lower())] += 1
     cells = np.array(list(uses), np.int64).reshape(-1, 2).T

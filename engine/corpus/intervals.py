@@ -7,17 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.archive.messages import UNDATED
+from engine.corpus.matrices import Integers
 from engine.settings import INTERVALS, Interval
 
 MAX_INTERVALS = 100_000
 _NUMPY_EPOCH = date(1970, 1, 1).toordinal()
 _MONTHS = {"month": 1, "quarter": 3, "year": 12}
-_FINEST_INTERVAL = {"day": "day", "month": "month", "year": "year"}
-
-Numbers = NDArray[np.int64]
 
 
-def interval_numbers(days: Numbers, interval: Interval) -> Numbers:
+def interval_numbers(days: Integers, interval: Interval) -> Integers:
     """Number each day's interval, consecutively. Day 1 is a Monday."""
     if interval == "day":
         return days
@@ -27,7 +25,7 @@ def interval_numbers(days: Numbers, interval: Interval) -> Numbers:
     return months // _MONTHS[interval]
 
 
-def first_days(numbers: Numbers, interval: Interval) -> Numbers:
+def first_days(numbers: Integers, interval: Interval) -> Integers:
     """Return the first day of each numbered interval."""
     if interval == "day":
         return numbers
@@ -39,14 +37,16 @@ def first_days(numbers: Numbers, interval: Interval) -> Numbers:
 
 def precise_enough(precisions: NDArray[np.str_], interval: Interval) -> NDArray[np.bool_]:
     """Mark the dates that fall in a single interval."""
-    rank = INTERVALS.index(interval)
-    return np.isin(precisions, [name for name, finest in _FINEST_INTERVAL.items() if finest in INTERVALS[: rank + 1]])
+    # A precision is named like the shortest interval that it fits in.
+    no_longer = INTERVALS[: INTERVALS.index(interval) + 1]
+    return np.isin(precisions, no_longer)
 
 
-def suggest_interval(days: Numbers, precisions: NDArray[np.str_]) -> Interval:
+def suggest_interval(days: Integers, precisions: NDArray[np.str_]) -> Interval:
     """Choose the shortest interval that typically holds five messages, on a timeline of readable length."""
     dated = precisions != UNDATED
-    days, precisions = days[dated], precisions[dated]
+    days = days[dated]
+    precisions = precisions[dated]
     usable = [interval for interval in INTERVALS if precise_enough(precisions, interval).mean() >= 0.8]
     for unit in ("month", "year"):
         # Dates that are all the first of a month or a year stand for the whole of it.

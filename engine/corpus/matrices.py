@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -55,7 +56,8 @@ def combine_rows(
 
 def row_blocks(matrix: sparse.csr_array, cells: int | None = None) -> list[slice]:
     """Cut the rows into runs of about this many cells each."""
-    starts = np.searchsorted(matrix.indptr[:-1], np.arange(0, max(matrix.nnz, 1), max(cells or CELLS_AT_ONCE, 1)))
+    step = max(cells or CELLS_AT_ONCE, 1)
+    starts = np.searchsorted(matrix.indptr[:-1], np.arange(0, max(matrix.nnz, 1), step))
     return [slice(*edge) for edge in pairwise(np.unique([0, *starts, matrix.shape[0]]).tolist())]
 
 
@@ -66,14 +68,22 @@ def sum_dense_rows(table: NDArray[np.floating], groups: Integers, group_count: i
     return (members @ table).astype(float)
 
 
-def column_totals(matrix: sparse.csr_array) -> tuple[Doubles, Integers]:
-    """Each column's sum, and its number of cells. NumPy's way would copy the whole matrix."""
-    sums, cells = np.zeros(matrix.shape[1]), np.zeros(matrix.shape[1], np.int64)
+class TermTotals(NamedTuple):
+    """Both are by term."""
+
+    uses: Doubles
+    messages: Integers  # its document frequency
+
+
+def column_totals(matrix: sparse.csr_array) -> TermTotals:
+    """Sum each column of message × term, and count its cells. NumPy's way would copy the whole matrix."""
+    sums = np.zeros(matrix.shape[1])
+    cells = np.zeros(matrix.shape[1], np.int64)
     for first in range(0, matrix.nnz, CELLS_AT_ONCE):
         columns = matrix.indices[first : first + CELLS_AT_ONCE].astype(np.int64)
         sums += np.bincount(columns, matrix.data[first : first + CELLS_AT_ONCE], len(sums))
         cells += np.bincount(columns, minlength=len(cells))
-    return sums, cells
+    return TermTotals(sums, cells)
 
 
 def row_totals(matrix: sparse.csr_array) -> Doubles:
@@ -107,7 +117,8 @@ def values_at(matrix: sparse.csr_array, rows: NDArray[np.integer], columns: NDAr
 def _look_up(bounds: Integers, indices: Integers, rows: Integers, columns: Integers) -> Integers:
     found = np.full(len(rows), -1)
     for i in range(len(rows)):
-        first, left = np.int64(bounds[rows[i]]), np.int64(bounds[rows[i] + 1] - bounds[rows[i]])
+        first = np.int64(bounds[rows[i]])
+        left = np.int64(bounds[rows[i] + 1] - bounds[rows[i]])
         while left > 1:  # a binary search with no branch to mispredict
             half = left // 2
             first += half * (indices[first + half] <= columns[i])
@@ -122,7 +133,8 @@ def cells_of_rows(matrix: sparse.csr_array, rows: Integers) -> tuple[Integers, I
     firsts = matrix.indptr[rows]
     sizes = matrix.indptr[rows + 1] - firsts
     places = np.repeat(np.arange(len(rows)), sizes)
-    return np.arange(len(places)) + (firsts - np.cumsum(sizes) + sizes)[places], places
+    earlier = np.cumsum(sizes) - sizes  # the cells of the rows before each
+    return np.arange(len(places)) + (firsts - earlier)[places], places
 
 
 def dense_part(matrix: sparse.csr_array, rows: Integers, columns: Integers) -> Doubles:
@@ -138,12 +150,13 @@ def dense_part(matrix: sparse.csr_array, rows: Integers, columns: Integers) -> D
 def largest_in_row(matrix: sparse.csr_array, row: int, count: int) -> tuple[Integers, Doubles]:
     """The columns and values of a row's largest positive cells, largest first."""
     cells = slice(matrix.indptr[row], matrix.indptr[row + 1])
-    columns, values = matrix.indices[cells], matrix.data[cells]
+    columns = matrix.indices[cells]
+    values = matrix.data[cells]
     best = largest(values, count)
     return columns[best], values[best]
 
 
-def largest(values: NDArray[np.floating], count: int) -> Integers:
+def largest(values: NDArray[Any], count: int) -> Integers:
     """Find the indices of the largest positive values, largest first, the earlier first in a tie."""
     places = np.flatnonzero(values > 0)  # first, since many equal zeros make a partition slow
     if len(places) > count > 0:
@@ -159,7 +172,8 @@ def sum_of_largest(matrix: sparse.csr_array, count: int) -> Doubles:
 
 @kernel
 def _sum_of_largest(bounds: Integers, values: Doubles, count: int) -> Doubles:
-    sums, best = np.zeros(len(bounds) - 1), np.empty(count)
+    sums = np.zeros(len(bounds) - 1)
+    best = np.empty(count)
     for row in range(len(sums)):
         best[:] = 0
         for value in values[bounds[row] : bounds[row + 1]]:

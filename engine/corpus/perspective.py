@@ -49,11 +49,13 @@ def from_column(name: str, cells: pd.Series) -> Perspective:
     """Build a perspective from a column of numbers, or of two values."""
     cells = as_text(cells)
     counts = cells[cells != ""].value_counts()
-    if (numbers := as_numbers(cells)) is not None:
+    numbers = as_numbers(cells)
+    if numbers is not None:
         return Perspective(standardised(numbers, name), (f"low {name}", f"high {name}"))
     strays = counts.iloc[2:]
     if len(counts) < 2 or strays.sum() > _STRAY_SHARE * counts.sum():
-        examples = f" (such as {', '.join(f'“{value[:30]}”' for value in counts.index[:3])})" if len(counts) else ""
+        commonest = ", ".join(f"“{value[:30]}”" for value in counts.index[:3])
+        examples = f" (such as {commonest})" if commonest else ""
         raise InputError(
             f"The column “{name}” cannot give a perspective: it has {len(counts):,} different values{examples}. "
             "Choose a column of numbers, or one with two values."

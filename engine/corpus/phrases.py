@@ -9,26 +9,27 @@ from collections.abc import Container, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.corpus.matrices import Integers
+from engine.corpus.matrices import Integers, largest
 from engine.corpus.tokens import TokenStream
 
 # A word that mostly occurs in one phrase -> the phrase, and its other word, or "" if that is too common to be counted.
 Phrases = Mapping[str, Sequence[str]]
 _FEWEST_USES = 10
-_SHARE_OF_RARER, _SHARE_OF_COMMONER = 0.5, 0.05
+_SHARE_OF_RARER = 0.5
+_SHARE_OF_COMMONER = 0.05
 
 
 def find_phrases(stream: TokenStream, content: NDArray[np.bool_], counted: Container[str]) -> Phrases:
     """Find the pairs of adjacent words that are mostly used together. `content` marks all but the stop words."""
-    words, size = stream.vocabulary, len(stream.vocabulary)
+    words = stream.vocabulary
+    size = len(stream.vocabulary)
     uses = np.bincount(stream.terms, minlength=size)
     usable = (content & (uses >= _FEWEST_USES))[stream.terms]
     places = np.flatnonzero(usable[:-1] & usable[1:] & stream.follows[1:])
-    keys, together = np.unique(
-        stream.terms[places].astype(np.int64) * size + stream.terms[places + 1], return_counts=True
-    )
+    pairs = stream.terms[places].astype(np.int64) * size + stream.terms[places + 1]  # each as one number
+    keys, together = np.unique(pairs, return_counts=True)
     phrases: dict[str, tuple[str, str]] = {}
-    for pair in np.argsort(-together, kind="stable")[: np.count_nonzero(together >= _FEWEST_USES)]:
+    for pair in largest(together * (together >= _FEWEST_USES), len(together)):
         first, second = divmod(keys[pair], size)
         rarer, commoner = sorted((first, second), key=uses.__getitem__)
         bound = together[pair] >= max(_SHARE_OF_RARER * uses[rarer], _SHARE_OF_COMMONER * uses[commoner])

@@ -103,7 +103,8 @@ def _split(chunk: str) -> tuple[Token, ...]:
         return (Token(plain[1].lower(), *plain.span(1)),)
     parts = [(segment, folded(segment.text)) for segment in segments(chunk)]
     whole = "".join(letters for _, letters in parts)
-    tokens, done = [], 0
+    tokens = []
+    done = 0
     for segment, letters in parts:
         for word in _WORD.finditer(letters):
             # Where folding changes a segment's length, each of its words is marked by the whole of it.

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -34,92 +35,100 @@ class Counted(NamedTuple):
     fresh_counts: NDArray[np.float32] | None = None  # by cell of `counts`
 
 
+@dataclass
+class _Batch:
+    """Some of the texts. Its steps replace one batch's arrays at a time, so that memory never holds two of each."""
+
+    counts: sparse.csr_array  # text × word
+    words: NDArray[np.int32]  # the texts' words in order, end to end
+    lengths: Integers  # by text
+    figures: Integers  # by text: how many numbers it has
+    other_senses: sparse.csr_array  # text × homonym: the uses that name no date
+
+
 def count_terms(
-    batches: Iterable[pd.Series], messages: int, settings: Settings, time_order: Integers | None = None
+    texts: Iterable[pd.Series], messages: int, settings: Settings, time_order: Integers | None = None
 ) -> Counted:
-    """Count the terms of each text. Phrases are found in a few of the batches.
+    """Count the terms of each text. They come in batches, and phrases are found in a few of those.
 
     With `time_order`, which lists the texts from the earliest, their fresh counts are found too.
     """
-    parts, samples, words = [], [], list[str]()
-    texts, lengths, figures = [], [], []
+    batches, sample = _tokenised(texts, settings.threads)
+    written = sample.vocabulary
+    uses = np.sum([column_totals(batch.counts).uses for batch in batches], axis=0)
+    frequencies = dict(zip(written, uses.tolist(), strict=True))
+    languages = [settings.language] if settings.language else detect_languages(frequencies)
+    lemmas = languages if settings.lemmas else []
+    ignored = _as_terms(settings.stop_words, lemmas)
+    kept = frozenset().union(*_as_terms(settings.kept_words, lemmas))
+    homonyms = homonym_columns(written).T
+    dates = [batch.counts @ homonyms - batch.other_senses for batch in batches]  # text × homonym
+
+    sample = lemmatised(sample, lemmas)
+    words = sample.vocabulary
+    numbers = np.arange(len(written))  # each written word's place in `words`
+    if lemmas:
+        numbers, _ = _lemma_numbers(written, lemmas)
+        for batch in batches:
+            batch.counts = sum_rows(batch.counts.T.tocsr(), numbers, len(words)).T.tocsr().astype(np.int32)
+
+    if unwanted_phrases := [pd.Index(words).get_indexer(terms) for terms in ignored if len(terms) > 1]:
+        for batch in batches:
+            _drop_phrases(batch, numbers, unwanted_phrases)
+        inside = in_phrases(sample.terms, np.zeros(len(sample.terms), int), unwanted_phrases)
+        sample = sample._replace(follows=sample.follows & ~inside)
+
+    unwanted = frozenset(terms[0] for terms in ignored if len(terms) == 1)
+    stops = np.array([_among(words, (stop_words_of(language) - kept) | unwanted) for language in languages])
+    homonyms = homonym_columns(words).multiply(~_among(words, unwanted)).tocsr()
+    for batch, as_dates in zip(batches, dates, strict=True):
+        # A homonym loses only its uses as a date, so the lemma "march" keeps "marched" too.
+        spared = (batch.counts @ homonyms.T - as_dates).maximum(0) @ homonyms
+        _drop_stop_words(batch.counts, stops)
+        batch.counts = batch.counts.maximum(spared)
+
+    wanted = _wanted_terms(batches, words, kept, messages)
+    for batch in batches:
+        batch.counts = compact(batch.counts[:, wanted].sorted_indices())
+    vocabulary = [words[term] for term in wanted]
+    phrases = find_phrases(sample, ~np.any(stops, axis=0), set(vocabulary)) if settings.phrases else {}
+    del sample
+    release_memory()
+    counts = sparse.vstack([batch.counts for batch in batches], format="csr")
+    for batch in batches:
+        del batch.counts
+    release_memory()
+    if time_order is None or not vocabulary:
+        return Counted(counts, vocabulary, languages, phrases)
+    columns = np.full(len(words), -1)
+    columns[wanted] = np.arange(len(wanted))
+    fresh = _fresh_counts(counts, batches, columns[numbers], time_order, settings.threads)
+    return Counted(counts, vocabulary, languages, phrases, fresh)
+
+
+def _tokenised(texts: Iterable[pd.Series], threads: int | None) -> tuple[list[_Batch], TokenStream]:
+    """Count every word. The stream is an even sample of the batches, with the vocabulary of them all."""
+    batches = []
+    samples = []
+    words = list[str]()
     senses: list[sparse.csr_array] = []
 
     def noting_senses(batch: pd.Series) -> pd.Series:
         senses.append(other_senses(batch))
         return batch
 
-    with ThreadPoolExecutor(settings.threads or cores()) as pool:
-        for part, stream in in_order(pool, _count, tokenise_batches(map(noting_senses, batches), pool)):
+    with ThreadPoolExecutor(threads or cores()) as pool:
+        for counts, stream in in_order(pool, _count, tokenise_batches(map(noting_senses, texts), pool)):
             words = stream.vocabulary
-            parts.append(part)
-            texts.append(stream.terms)
-            lengths.append(np.diff(stream.bounds))
-            figures.append(stream.figures)
+            batches.append(_Batch(counts, stream.terms, np.diff(stream.bounds), stream.figures, senses.pop(0)))
             samples.append(stream._replace(vocabulary=[]))
             while len(samples) > 2 and sum(len(sample.terms) for sample in samples) > _SAMPLED_WORDS:
                 del samples[1::2]
-    parts = [sparse.csr_array((p.data, p.indices, p.indptr), (p.shape[0], len(words))) for p in parts]
-    frequencies = dict(zip(words, np.sum([column_totals(p)[0] for p in parts], axis=0).tolist(), strict=True))
-    languages = [settings.language] if settings.language else detect_languages(frequencies)
-    lemmas = languages if settings.lemmas else []
-    terms, follows = (np.concatenate([getattr(sample, name) for sample in samples]) for name in ("terms", "follows"))
-    sample = lemmatised(TokenStream(terms, np.array([0, len(terms)]), words, follows), lemmas)
-    ignored, kept = _as_terms(settings.stop_words, lemmas), frozenset().union(*_as_terms(settings.kept_words, lemmas))
-    unwanted = frozenset(terms[0] for terms in ignored if len(terms) == 1)
-    homonyms = homonym_columns(words).T
-    dates = [part @ homonyms - others for part, others in zip(parts, senses, strict=True)]
-    numbers = np.arange(len(words))
-    if lemmas:
-        numbers = _lemma_numbers(words, lemmas)[0]
-        parts = [sum_rows(part.T.tocsr(), numbers, len(sample.vocabulary)).T.tocsr().astype(np.int32) for part in parts]
-        words = sample.vocabulary
-    if unwanted_phrases := [pd.Index(words).get_indexer(list(terms)) for terms in ignored if len(terms) > 1]:
-        for place, (terms, sizes) in enumerate(zip(texts, lengths, strict=True)):
-            message_of = np.repeat(np.arange(len(sizes)), sizes)
-            outside = ~in_phrases(numbers[terms], message_of, unwanted_phrases)
-            texts[place], lengths[place] = terms[outside], np.bincount(message_of[outside], minlength=len(sizes))
-            cells = (np.ones(outside.sum(), np.int32), (message_of[outside], numbers[texts[place]]))
-            parts[place] = sparse.csr_array(cells, parts[place].shape)
-        sample = sample._replace(
-            follows=sample.follows & ~in_phrases(sample.terms, np.zeros(len(sample.terms), int), unwanted_phrases)
-        )
-
-    stops = np.array([_among(words, (stop_words_of(language) - kept) | unwanted) for language in languages])
-    homonyms = homonym_columns(words).multiply(~_among(words, unwanted)).tocsr()
-    for place, part in enumerate(parts):
-        # A homonym loses only its uses as a date, so the lemma "march" keeps "marched" too.
-        spared = (part @ homonyms.T - dates[place]).maximum(0) @ homonyms
-        _drop_stop_words(part, stops)
-        parts[place] = part.maximum(spared)
-    document_frequency = np.sum([column_totals(part)[1] for part in parts], axis=0)
-    # In a small archive an event may be three letters, and a quarter of the archive a handful.
-    fewest, most = int(np.clip(messages // 250, 2, 5)), max(messages // 4, min(messages // 2, 25), 2)
-    in_range = (document_frequency >= fewest) & (document_frequency <= most)
-    wanted = np.flatnonzero(in_range | ((document_frequency > 0) & _among(words, kept))).tolist()
-    wanted = sorted(wanted, key=lambda term: (-document_frequency[term], words[term]))[:_MAX_TERMS]
-    for place, part in enumerate(parts):
-        parts[place] = compact(part[:, wanted].sorted_indices())
-    vocabulary = [words[term] for term in wanted]
-    phrases = find_phrases(sample, ~np.any(stops, axis=0), set(vocabulary)) if settings.phrases else {}
-    del samples, sample
-    release_memory()
-    counted = Counted(sparse.vstack(parts, format="csr"), vocabulary, languages, phrases)
-    del parts
-    release_memory()
-    if time_order is None or not vocabulary:
-        return counted
-    columns = np.full(len(words), -1)
-    columns[wanted] = np.arange(len(wanted))
-    bounds = np.append(0, np.cumsum(np.concatenate(lengths)))
-    every_word = np.concatenate(texts)
-    del texts
-    release_memory()
-    fresh = fresh_counts(counted.counts, every_word, bounds, columns[numbers], time_order, settings.threads)
-    del every_word
-    np.minimum(fresh, counted.counts.data, out=fresh)  # a homonym's dates are among the words
-    fresh *= np.repeat(prose_weights(np.concatenate(figures), np.diff(bounds)), np.diff(counted.counts.indptr))
-    return counted._replace(fresh_counts=fresh)
+    for batch in batches:  # an early one knew fewer words
+        batch.counts.resize(len(batch.lengths), len(words))
+    terms = np.concatenate([sample.terms for sample in samples])
+    follows = np.concatenate([sample.follows for sample in samples])
+    return batches, TokenStream(terms, np.array([0, len(terms)]), words, follows)
 
 
 def _count(stream: TokenStream) -> tuple[sparse.csr_array, TokenStream]:
@@ -127,6 +136,43 @@ def _count(stream: TokenStream) -> tuple[sparse.csr_array, TokenStream]:
     counts = sparse.csr_array(cells, (len(stream.bounds) - 1, len(stream.vocabulary)))
     counts.sum_duplicates()
     return counts.copy(), stream  # the copy gives back the room that the duplicates took
+
+
+def _drop_phrases(batch: _Batch, numbers: Integers, phrases: list[Integers]) -> None:
+    """Count a batch again without these runs of columns. `numbers` gives each written word's column."""
+    text_of = np.repeat(np.arange(len(batch.lengths)), batch.lengths)
+    outside = ~in_phrases(numbers[batch.words], text_of, phrases)
+    batch.words = batch.words[outside]
+    batch.lengths = np.bincount(text_of[outside], minlength=len(batch.lengths))
+    cells = (np.ones(outside.sum(), np.int32), (text_of[outside], numbers[batch.words]))
+    batch.counts = sparse.csr_array(cells, batch.counts.shape)
+
+
+def _wanted_terms(batches: list[_Batch], words: list[str], kept: Container[str], messages: int) -> list[int]:
+    """The words that are neither too rare nor too common, or are `kept`, from the most widespread."""
+    document_frequency = np.sum([column_totals(batch.counts).messages for batch in batches], axis=0)
+    # In a small archive an event may be three letters, and a quarter of the archive a handful.
+    fewest = np.clip(messages // 250, 2, 5)
+    most = max(messages // 4, min(messages // 2, 25), 2)
+    in_range = (document_frequency >= fewest) & (document_frequency <= most)
+    wanted = np.flatnonzero(in_range | ((document_frequency > 0) & _among(words, kept))).tolist()
+    return sorted(wanted, key=lambda term: (-document_frequency[term], words[term]))[:_MAX_TERMS]
+
+
+def _fresh_counts(
+    counts: sparse.csr_array, batches: list[_Batch], columns: Integers, time_order: Integers, threads: int | None
+) -> NDArray[np.float32]:
+    """Weight each cell by how original its wording is. It empties `batches`, to free their memory."""
+    lengths = np.concatenate([batch.lengths for batch in batches])
+    figures = np.concatenate([batch.figures for batch in batches])
+    every_word = np.concatenate([batch.words for batch in batches])
+    batches.clear()
+    release_memory()
+    fresh = fresh_counts(counts, every_word, np.append(0, np.cumsum(lengths)), columns, time_order, threads)
+    del every_word
+    np.minimum(fresh, counts.data, out=fresh)  # a homonym's dates are among the words
+    fresh *= np.repeat(prose_weights(figures, lengths), np.diff(counts.indptr))
+    return fresh
 
 
 def terms_in(text: str, known: Container[str], lemmas: Sequence[str] = ()) -> list[Token]:

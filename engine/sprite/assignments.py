@@ -1,5 +1,7 @@
 """Count, sweep and score the tokens' topics."""
 
+from math import ceil
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -10,7 +12,8 @@ from engine.sprite.parameters import Array
 from engine.sprite.structure import Priors
 from engine.threads import Map
 
-_LANES, _VARIATES = 8, 2**15
+_LANES = 8
+_VARIATES = 2**15
 
 
 def counted(documents: Documents, assigned: NDArray[np.uint16], topics: int) -> Assignments:
@@ -43,7 +46,8 @@ def sweep(
     """
     topics = state.by_term.shape[1]
     wide = Assignments(state.topics, _widened(state.by_document), _widened(state.by_term))
-    wide_priors, totals = [_widened(prior) for prior in priors], np.ones(wide.by_term.shape[1], np.float32)
+    wide_priors = [_widened(prior) for prior in priors]
+    totals = np.ones(wide.by_term.shape[1], np.float32)
     if collapsed:
         totals[:topics] = _totals(state, priors)
     speeds = 1 / np.maximum(rng.standard_exponential(_VARIATES, np.float32), np.float32(1e-9))
@@ -55,7 +59,8 @@ def sweep(
 
     for tiles in documents.rounds:
         totals += sum(run(sweep_tile, tiles, rng.integers(2**64, size=len(tiles), dtype=np.uint64)))
-    state.by_document[:], state.by_term[:] = wide.by_document[:, :topics], wide.by_term[:, :topics]
+    state.by_document[:] = wide.by_document[:, :topics]
+    state.by_term[:] = wide.by_term[:, :topics]
 
 
 def leave_one_out(documents: Documents, state: Assignments, priors: Priors) -> float:
@@ -78,6 +83,6 @@ def _totals(state: Assignments, priors: Priors) -> Floats:
 
 def _widened(table: Array) -> Floats:
     """Empty topics, which never win, fill the last vector."""
-    wide = np.zeros((len(table), -(-table.shape[1] // _LANES) * _LANES), np.float32)
+    wide = np.zeros((len(table), ceil(table.shape[1] / _LANES) * _LANES), np.float32)
     wide[:, : table.shape[1]] = table
     return wide

@@ -27,12 +27,14 @@ def _ward(words: Array, by_document: Array, groups: int, skipped: int) -> NDArra
         return np.arange(topics) % groups
     shares = by_document / np.maximum(by_document.sum(axis=1, keepdims=True), 1)
     views = (words - words.mean(axis=1, keepdims=True), shares - shares.mean(axis=0))
-    directions = slice(min(skipped, topics - groups), min(skipped, topics - groups) + groups - 1)
+    first = min(skipped, topics - groups)
+    directions = slice(first, first + groups - 1)
     embedding = np.hstack([_embed(view, directions) for view in views])
     return cut_tree(linkage(embedding, "ward"), groups).ravel()
 
 
 def _embed(columns: Array, directions: slice) -> Array:
+    """Place each column on the unit sphere, by these eigenvectors of the columns' cosines, counted from the largest."""
     unit = columns.astype(float) / np.maximum(np.linalg.norm(columns, axis=0), 1e-12)
-    vectors = np.linalg.eigh(unit.T @ unit)[1][:, ::-1][:, directions]
+    vectors = np.linalg.eigh(unit.T @ unit).eigenvectors[:, ::-1][:, directions]
     return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)

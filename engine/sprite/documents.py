@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 # Documents and terms are each cut into this many bands, unless the tokens are too few to share out.
-_BANDS, _FEWEST_SHARED_TOKENS = 4, 200_000
+_BANDS = 4
+_FEWEST_SHARED_TOKENS = 200_000
 
 
 @dataclass(frozen=True)

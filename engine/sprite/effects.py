@@ -16,7 +16,8 @@ def share_ratios(document_priors: Array, coefficients: Array, covariates: Covari
         priors = document_priors * np.exp(changes @ coefficients.T)
         return np.asarray((priors / priors.sum(axis=1, keepdims=True)).mean(axis=0))
 
-    ratios, usual = [], shares(np.zeros_like(covariates.values))
+    ratios = []
+    usual = shares(np.zeros_like(covariates.values))
     for feature, (column, value) in enumerate(covariates.features):
         changes = np.zeros_like(covariates.values)
         if value:

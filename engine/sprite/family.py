@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import product
+from math import ceil
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +16,8 @@ from engine.sprite.structure import Block, Structure
 
 _FIRST_CHOICE = 0.8
 # The medians of δ̂ and β̂. With this δ̂, a parent's part of log A varies by about 1 between documents.
-_DOCUMENT_SCALE, _TERM_SCALE = 12, 1
+_DOCUMENT_SCALE = 12
+_TERM_SCALE = 1
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,8 @@ def lda(shape: Shape) -> Structure:
 
 def with_perspective(model: Structure, shape: Shape) -> Structure:
     assert shape.features is not None
-    lean, words = Free(np.zeros((shape.topics, 1)), prior_std=1), Free(np.zeros((shape.terms, 1)), prior_std=0.5)
+    lean = Free(np.zeros((shape.topics, 1)), prior_std=1)
+    words = Free(np.zeros((shape.terms, 1)), prior_std=0.5)
     model.document_blocks.append(Block(Fixed(shape.features[:, :1]), lean))
     model.term_blocks.append(Block(words, lean))
     model.named |= {"lean": lean, "perspective_words": words}
@@ -80,7 +83,8 @@ def dmr(shape: Shape) -> Structure:
     """The regression on the perspective. `with_covariates` adds further columns, to this or to any other model."""
     if shape.features is None:
         return lda(shape)
-    model, coefficients = lda(shape), Free(np.zeros((shape.topics, shape.features.shape[1])))
+    model = lda(shape)
+    coefficients = Free(np.zeros((shape.topics, shape.features.shape[1])))
     model.document_blocks.append(Block(Fixed(shape.features), coefficients))
     return replace(model, named={"lean": coefficients})
 
@@ -96,7 +100,7 @@ def with_covariates(model: Structure, covariates: Array) -> Structure:
 
 def factorial_lda(shape: Shape) -> Structure:
     """The topics are the cells of a table with `parents` rows, and share their row's and column's components."""
-    columns = -(-shape.topics // shape.parents)
+    columns = ceil(shape.topics / shape.parents)
     cells = np.array(list(product(range(columns), range(shape.parents))))[: shape.topics]
     model = lda(shape)
     for levels, count, suffix in ((cells[:, 1], shape.parents, ""), (cells[:, 0], columns, "_2")):

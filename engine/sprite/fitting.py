@@ -20,15 +20,19 @@ from engine.threads import Map
 
 SPRITE = "sprite"
 # The iterations at which the biases begin to learn, the structure is started, and annealing begins.
-_PHASES, _USUAL_ITERATIONS = (100, 200, 250), 500
-# The iterations at which a split-and-merge move is tried, and at which topics may change their parents.
-_REPAIRS, _REGROUPINGS = (110, 125, 140, 155, 170, 185), (200, 300, 400)
+_PHASES = (100, 200, 250)
+_USUAL_ITERATIONS = 500
+_REPAIRS = (110, 125, 140, 155, 170, 185)  # the iterations at which a split-and-merge move is tried
+_REGROUPINGS = (200, 300, 400)  # and those at which topics may change their parents
 _TRIAL_SWEEPS = 20
-_ANNEAL_RATE, _MAX_ANNEAL_WEIGHT = 1.02, 1e6
+_ANNEAL_RATE = 1.02
+_MAX_ANNEAL_WEIGHT = 1e6
 # A larger prior at first lets words move between topics, so that fewer topics end merged or split.
-_INITIAL_SMOOTHING, _SMOOTHED_ITERATIONS = 20, 80
+_INITIAL_SMOOTHING = 20
+_SMOOTHED_ITERATIONS = 80
 _BURN_IN_PRIOR = 0.02
-_INFERENCE_SWEEPS, _AVERAGED_SWEEPS = 40, 25
+_INFERENCE_SWEEPS = 40
+_AVERAGED_SWEEPS = 25
 
 
 @dataclass(frozen=True)
@@ -78,13 +82,16 @@ def fit_sprite(
     if structure.direct:  # sweeps alone cannot change such topics, so they begin as LDA's
         priors = Priors(priors.documents, np.full_like(priors.terms, _BURN_IN_PRIOR))
         learning = structured
-    parameters, started, stopped = structure.parameters, False, False
+    parameters = structure.parameters
+    started = False
+    stopped = False
     common = np.zeros(priors.terms.shape[1], bool)
     seconds: list[float] = []
     for done in range(iterations):
         began = time.perf_counter()
         if done in regroupings:
-            earlier, common = common, _common_topics(language, structure, state)
+            earlier = common
+            common = _common_topics(language, structure, state)
             if not started:
                 structure.start(state, common)
                 start_second_parents(structure, state, common, run)
@@ -94,15 +101,18 @@ def fit_sprite(
             if settled and until_settled and iterations <= _USUAL_ITERATIONS:
                 structure.finish_annealing()
                 break
-            priors, started = structure.priors(), True
-        elif done in repairs and (move := repairer.attempt(state, priors)) and not structure.direct:
-            structure.copy_topic(move.split, move.freed)
             priors = structure.priors()
+            started = True
+        elif done in repairs:
+            move = repairer.attempt(state, priors)
+            if move and not structure.direct:
+                structure.copy_topic(move.split, move.freed)
+                priors = structure.priors()
         smoothing = np.float32(_INITIAL_SMOOTHING ** max(0, 1 - done * pace / _SMOOTHED_ITERATIONS))
         smoothed = priors._replace(terms=priors.terms * smoothing)
         sweep(documents, state, smoothed, rng, collapsed=not (structure.direct and started), run=run)
         if done < learning:
-            likelihood = sum(side[0] for side in both_likelihoods(state, priors, run))
+            likelihood = sum(side.log for side in both_likelihoods(state, priors, run))
         else:
             likelihood, gradients = structure.gradients(state, priors, run)
             anneal_weight = _ANNEAL_RATE ** min((done - annealing) * pace, 1000) if done >= annealing else 0.0
@@ -131,7 +141,7 @@ def infer(fit: SpriteFit, documents: Documents, rng: np.random.Generator) -> Arr
     for done in range(_INFERENCE_SWEEPS):
         sweep(documents, state, priors, rng, collapsed=False)
         if unseen.parameters:
-            log_gradient = dirichlet_multinomial(priors.documents, state.by_document, axis=1)[1]
+            log_gradient = dirichlet_multinomial(priors.documents, state.by_document, axis=1).gradient
             for block in unseen.document_blocks:
                 if isinstance(block.rows, Free):
                     block.rows.step(log_gradient @ block.loadings, 0)

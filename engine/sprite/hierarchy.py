@@ -19,7 +19,8 @@ from engine.sprite.fitting import SpriteFit, fit_sprite, infer
 from engine.threads import thread_pool
 
 # Beyond either, the topics are learned from a random sample and inferred for the rest.
-MOST_DOCUMENTS, MOST_TOKENS = 50_000, 3_000_000
+MOST_DOCUMENTS = 50_000
+MOST_TOKENS = 3_000_000
 _INFERRED_AT_ONCE = 25_000
 
 
@@ -81,17 +82,18 @@ def fit_hierarchy(
     fresh_counts: np.ndarray | None = None,
 ) -> Hierarchy:
     rng = np.random.default_rng(settings.seed)
-    lengths, total = row_totals(counts), counts.shape[0]
+    lengths = row_totals(counts)
+    total = counts.shape[0]
     size = max(1, min(MOST_DOCUMENTS, int(total * min(1, MOST_TOKENS / lengths.sum()))))
     sample = np.sort(rng.permutation(total)[:size])
     features = None if perspective is None else perspective.values[sample, None]
-    structure = MODELS[settings.sprite_model](
-        Shape(size, counts.shape[1], *default_sizes(total, settings), features, rng)
-    )
+    topics, parents = default_sizes(total, settings)
+    structure = MODELS[settings.sprite_model](Shape(size, counts.shape[1], topics, parents, features, rng))
     if covariates:
         covariates = covariates._replace(values=covariates.values[sample])
         with_covariates(structure, covariates.values - covariates.values.mean(axis=0))
-    documents, language = Documents.from_counts(counts[sample]), CommonLanguage(counts, fresh_counts)
+    documents = Documents.from_counts(counts[sample])
+    language = CommonLanguage(counts, fresh_counts)
     rest = np.setdiff1d(np.arange(total), sample)
     parts = [rest[first : first + _INFERRED_AT_ONCE] for first in range(0, len(rest), _INFERRED_AT_ONCE)]
     with thread_pool(settings.threads) as pool:
@@ -105,7 +107,8 @@ def fit_hierarchy(
 
         list(pool.map(infer_part, parts, rng.spawn(len(parts))))
     values = np.zeros(total) if perspective is None else perspective.values
-    one_sidedness = (values - np.average(values, weights=lengths)) @ counts / np.sqrt(column_totals(counts)[0] + 1)
+    centred = values - np.average(values, weights=lengths)
+    one_sidedness = centred @ counts / np.sqrt(column_totals(counts).uses + 1)
     effects = {}
     if covariates:
         ratios = share_ratios(fit.priors.documents, structure.named["effects"].value, covariates)

@@ -12,7 +12,9 @@ Floats = NDArray[np.float32]
 # Up to this count, a sum of that many terms is cheaper than digammas and log-gammas.
 _SMALL_COUNT = 12
 _TOPIC_BITS = 1023  # room for MAX_TOPICS
-_MULTIPLIER, _INCREMENT = np.uint64(6364136223846793005), np.uint64(1442695040888963407)  # Knuth's 64-bit generator
+# Knuth's 64-bit generator.
+_MULTIPLIER = np.uint64(6364136223846793005)
+_INCREMENT = np.uint64(1442695040888963407)
 
 
 class Assignments(NamedTuple):
@@ -44,12 +46,15 @@ def sweep(
     at once. `speeds` holds the variates' reciprocals, and each token reads them from a random place.
     """
     assigned, by_document, by_term = state
-    size, counted = np.uint64(by_term.shape[1]), np.float32(collapsed)
+    size = np.uint64(by_term.shape[1])
+    counted = np.float32(collapsed)
     places = np.uint64(len(speeds)) - size
     for i in tokens:
         seed = seed * _MULTIPLIER + _INCREMENT
         place = (seed >> np.uint64(32)) * places >> np.uint64(32)
-        d, v, old = owners[i], terms[i], assigned[i]
+        d = owners[i]
+        v = terms[i]
+        old = assigned[i]
         best = np.int32(0)
         for k in range(size):
             own = np.float32(np.int32(k) == np.int32(old))
@@ -58,7 +63,8 @@ def sweep(
             score = np.float32(in_document * in_topic * speeds[place + k] / (totals[k] - counted * own))
             # Positive floats are ordered as their bits are, so the lowest bits can carry the topic.
             best = max(best, np.int32(score.view(np.int32) & ~_TOPIC_BITS | _TOPIC_BITS - np.int32(k)))
-        new = assigned[i] = np.uint16(_TOPIC_BITS - (best & _TOPIC_BITS))
+        new = np.uint16(_TOPIC_BITS - (best & _TOPIC_BITS))
+        assigned[i] = new
         by_document[d, old] -= 1
         by_document[d, new] += 1
         by_term[v, old] -= 1
@@ -82,11 +88,15 @@ def leave_one_out(
     Unless `without` is empty, adds to it the same sum with each topic in turn struck out of θ.
     """
     assigned, by_document, by_term = state
-    shares, weights, total = np.empty(len(totals)), np.empty(len(totals)), 0.0
+    shares = np.empty(len(totals))
+    weights = np.empty(len(totals))
+    total = 0.0
     products = np.ones(len(without))  # of a few tokens, to save logarithms
     for d in range(len(bounds) - 1):
         for i in range(bounds[d], bounds[d + 1]):
-            v, mass, probability = terms[i], 0.0, 0.0
+            v = terms[i]
+            mass = 0.0
+            probability = 0.0
             for k in range(len(totals)):
                 own = 1.0 if k == assigned[i] else 0.0
                 shares[k] = (by_document[d, k] - own) + document_prior[d, k]
@@ -106,14 +116,18 @@ def leave_one_out(
 @kernel
 def rising_factorials(prior: NDArray[np.floating], counts: NDArray[np.floating], out: NDArray[np.floating]) -> float:
     """Returns Σ lnΓ(x + n) − lnΓ(x), and sets `out` to its derivatives in log x: x (Ψ(x + n) − Ψ(x))."""
-    filled, found = np.empty(len(counts) + 1, np.uint32), 0
+    # First list the cells that have a count. Writing each and stepping on only for those avoids a branch.
+    filled = np.empty(len(counts) + 1, np.uint32)
+    found = 0
     for i in range(len(counts)):
         out[i] = 0
         filled[found] = i
         found += counts[i] > 0
-    total, product = 0.0, 1.0
+    total = 0.0
+    product = 1.0
     for i in filled[:found]:
-        x, n = np.float64(prior[i]), np.float64(counts[i])
+        x = np.float64(prior[i])
+        n = np.float64(counts[i])
         gradient = 1.0
         product *= x
         for step in range(1, int(min(n, _SMALL_COUNT))):
@@ -123,8 +137,9 @@ def rising_factorials(prior: NDArray[np.floating], counts: NDArray[np.floating],
             gradient += x * (_digamma(x + n) - _digamma(x + _SMALL_COUNT))
             total += math.lgamma(x + n) - math.lgamma(x + _SMALL_COUNT)
         out[i] = gradient
-        if not 1e-100 < product < 1e100:
-            total, product = total + math.log(product), 1.0
+        if not 1e-100 < product < 1e100:  # the logarithm is slow, so it is taken only before the product overflows
+            total = total + math.log(product)
+            product = 1.0
     return total + math.log(product)
 
 

@@ -34,7 +34,9 @@ class Free(Fixed):
 
     def __init__(self, raw: Array, *, mean: float = 0.0, prior_std: float = 10.0, late: bool = False) -> None:
         super().__init__(raw)
-        self.mean, self.prior_std, self.late = mean, prior_std, late
+        self.mean = mean
+        self.prior_std = prior_std
+        self.late = late
         self._squares = np.full_like(self.raw, 1e-8)
 
     def gradient(self, value_gradient: Array) -> Array:
@@ -152,9 +154,7 @@ class Binary(Indicator):
 
     def step(self, value_gradient: Array, anneal_weight: float) -> None:
         if anneal_weight:
-            both, gradients = (
-                np.stack([self.raw, 1 - self.raw], -1),
-                np.stack([value_gradient, np.zeros_like(value_gradient)], -1),
-            )
+            both = np.stack([self.raw, 1 - self.raw], -1)
+            gradients = np.stack([value_gradient, np.zeros_like(value_gradient)], -1)
             # A switch moves a whole topic, so the likelihood holds it far harder than it holds a parent.
             self.raw = self._stepped(both, gradients, anneal_weight**2)[..., 0].clip(1e-6, 1 - 1e-6)

@@ -6,6 +6,7 @@ so they are first drawn again without the tree.
 """
 
 from functools import partial
+from math import ceil
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,8 +26,10 @@ _MOST_CELLS = 30_000_000
 _RELEASING_SWEEPS = 8
 # Grid point × grid point: the two points nearest to their mean.
 _SUMS = np.add.outer(np.arange(len(_GRID)), np.arange(len(_GRID)))
-_BELOW_MEAN, _ABOVE_MEAN = _SUMS // 2, (_SUMS + 1) // 2
-_MOST_PASSES, _FEWEST_CHILDREN = 10, 2
+_BELOW_MEAN = _SUMS // 2
+_ABOVE_MEAN = (_SUMS + 1) // 2
+_MOST_PASSES = 10
+_FEWEST_CHILDREN = 2
 
 
 def regroup(
@@ -38,10 +41,12 @@ def regroup(
     run: Map = map,
 ) -> bool:
     """Give each subject the parent that the evidence prefers, in each tree of the model. Says whether any moved."""
-    subjects, moved = np.flatnonzero(~common), False
+    subjects = np.flatnonzero(~common)
+    moved = False
     for choice in structure.trees:
         sides = structure.document_blocks, structure.term_blocks
         priors = Priors(*(exponentiated([block for block in side if block.topics is not choice]) for side in sides))
+        # The tokens' topics are drawn again under these priors, which lack the tree.
         released = Assignments(state.topics.copy(), state.by_document.copy(), state.by_term.copy())
         for _ in range(_RELEASING_SWEEPS):
             sweep(documents, released, priors, rng, run=run)
@@ -77,7 +82,8 @@ def second_parents(tables: Floats, groups: NDArray[np.intp]) -> list[int]:
     its place, and must add at least half as much evidence as the other does.
     """
     posteriors = {parent: np.exp(_log_posterior(tables, groups, parent)) for parent in np.unique(groups).tolist()}
-    unknown, seconds = np.exp(_LOG_GRID_WEIGHTS), []
+    unknown = np.exp(_LOG_GRID_WEIGHTS)
+    seconds = []
     for topic, first in enumerate(groups.tolist()):
         likelihoods = np.exp(tables[topic].astype(float))
         own = np.exp(_log_posterior(tables, groups, first, without=topic))
@@ -93,6 +99,7 @@ def second_parents(tables: Floats, groups: NDArray[np.intp]) -> list[int]:
 
 
 def _evidence(likelihoods: Array, weights: Array) -> float:
+    """Sum over the rows the log of each one's likelihood, averaged over the grid. Both are row × grid point."""
     return float(np.log((likelihoods * weights).sum(axis=1) + 1e-300).sum())
 
 
@@ -127,8 +134,10 @@ def best_grouping(tables: Floats, groups: NDArray[np.intp], parents: int, run: M
             homes = [siblings if parent == old else posteriors[parent] for parent in range(parents)]
             scores = list(run(evidence, [topic] * parents, homes))
             if max(scores) > scores[old]:
-                new = groups[topic] = int(np.argmax(scores))
-                posteriors[old], posteriors[new] = siblings, posterior(new)
+                new = int(np.argmax(scores))
+                groups[topic] = new
+                posteriors[old] = siblings
+                posteriors[new] = posterior(new)
         if np.array_equal(groups, before):
             break
     return groups
@@ -142,7 +151,7 @@ def _log_likelihoods(
     `priors` are those without this tree.
     """
     rows = len(state.by_document) + len(state.by_term)
-    stride = -(-rows * len(topics) * len(_GRID) // _MOST_CELLS)
+    stride = ceil(rows * len(topics) * len(_GRID) / _MOST_CELLS)
     tables = []
     for blocks, prior, counts, axis in (
         (structure.document_blocks, priors.documents.astype(float), state.by_document, 1),
@@ -167,6 +176,7 @@ def _factors(block: Block) -> Array:
 
 
 def _on_grid(prior: Array, costs: Array, counts: Array, factors: Array) -> Floats:
+    """Row × grid point: one topic's log likelihood, less each row's highest. `factors` is by grid point."""
     logs = -np.outer(costs, factors)
     used = counts > 0
     scaled = np.outer(prior[used], factors)

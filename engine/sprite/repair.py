@@ -15,7 +15,10 @@ from engine.threads import Map
 _MOST_REFUSALS = 2
 _SPLIT_CANDIDATES = 12  # the largest topics
 # A large topic shows its two halves in fewer sweeps than a small one. Both do so sooner under a larger prior.
-_SPLIT_DRAWS, _FEWEST_SPLIT_SWEEPS, _MOST_SPLIT_SWEEPS, _SPLIT_SMOOTHING = 800_000, 15, 80, np.float32(5)
+_SPLIT_DRAWS = 800_000
+_FEWEST_SPLIT_SWEEPS = 15
+_MOST_SPLIT_SWEEPS = 80
+_SPLIT_SMOOTHING = np.float32(5)
 
 
 class Move(NamedTuple):
@@ -34,16 +37,21 @@ class Repairer:
     """Tries a move outright, and keeps it if it then predicts the tokens better than the topics left alone."""
 
     def __init__(self, documents: Documents, trial_sweeps: int, rng: np.random.Generator, run: Map = map) -> None:
-        self._documents, self._trial_sweeps, self._rng, self._run = documents, trial_sweeps, rng, run
+        self._documents = documents
+        self._trial_sweeps = trial_sweeps
+        self._rng = rng
+        self._run = run
         self._refused: list[Move] = []
 
     def attempt(self, state: Assignments, priors: Priors) -> Move | None:
         """Try the most promising move. `state` becomes the better of the two chains."""
-        documents, topics = self._documents, state.by_term.shape[1]
+        documents = self._documents
+        topics = state.by_term.shape[1]
         if len(self._refused) >= min(_MOST_REFUSALS, topics - 2):
             return None
         move, leaving = self._propose(state, priors)
-        assigned, freed = state.topics.copy(), state.topics == move.freed
+        assigned = state.topics.copy()
+        freed = state.topics == move.freed
         assigned[freed] = self._rng.choice(np.delete(np.arange(topics), move.freed), freed.sum())
         assigned[leaving] = move.freed
         trial = counted(documents, assigned, topics)
@@ -78,9 +86,11 @@ class Repairer:
         """Fit two topics to one topic's tokens."""
         chosen = state.topics == topic
         tokens = self._documents.keeping(chosen)
-        one, two = _of_topics(priors, [topic]), _of_topics(priors, [topic, topic])
+        one = _of_topics(priors, [topic])
+        two = _of_topics(priors, [topic, topic])
         two.documents[:] /= 2
-        halves, smoothed = random_assignments(tokens, 2, rng), two._replace(terms=two.terms * _SPLIT_SMOOTHING)
+        halves = random_assignments(tokens, 2, rng)
+        smoothed = two._replace(terms=two.terms * _SPLIT_SMOOTHING)
         for _ in range(np.clip(_SPLIT_DRAWS // max(chosen.sum(), 1), _FEWEST_SPLIT_SWEEPS, _MOST_SPLIT_SWEEPS)):
             sweep(tokens, halves, smoothed, rng)
         whole = counted(tokens, np.zeros_like(halves.topics), 1)

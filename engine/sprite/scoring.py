@@ -6,7 +6,8 @@ from engine.sprite.documents import Documents
 from engine.sprite.fitting import SpriteFit
 from engine.sprite.parameters import Array
 
-_COHERENCE_TERMS, _FOLDS = 20, 5
+_COHERENCE_TERMS = 20
+_FOLDS = 5
 
 
 def perplexity(document_topics: Array, topic_terms: Array, held_out: Documents) -> float:
@@ -17,7 +18,8 @@ def perplexity(document_topics: Array, topic_terms: Array, held_out: Documents) 
 
 def prediction_error(document_topics: Array, values: Array) -> float:
     """The mean absolute error of a linear regression from θ, cross-validated. Infer θ with the values hidden."""
-    folds, errors = np.arange(len(values)) % _FOLDS, np.zeros(len(values))
+    folds = np.arange(len(values)) % _FOLDS
+    errors = np.zeros(len(values))
     for fold in range(_FOLDS):
         test = folds == fold
         weights = np.linalg.lstsq(document_topics[~test].astype(float), values[~test])[0]  # θ sums to 1: no intercept

@@ -11,7 +11,8 @@ from engine.sprite.kernels import Assignments, rising_factorials
 from engine.sprite.parameters import Array, Binary, Fixed, Free, Indicator, Scales
 from engine.threads import Map
 
-_MIN_LOGIT, _MAX_LOGIT = -30, 20
+_MIN_LOGIT = -30
+_MAX_LOGIT = 20
 _DECIDED_SHARE = 0.95
 
 
@@ -34,6 +35,11 @@ class Block(NamedTuple):
 class Priors(NamedTuple):
     documents: Array  # A, document × topic
     terms: Array  # B, term × topic; or φ itself where the topics are not collapsed
+
+
+class Likelihood(NamedTuple):
+    log: float
+    gradient: Array  # in the logarithm of each cell of the prior
 
 
 @dataclass
@@ -90,7 +96,8 @@ class Structure:
         """Declare the documents' side for new ones. What is observed is hidden at its mean, and α is learned anew."""
         blocks = []
         for block in self.document_blocks:
-            rows, shape = block.rows, (documents, block.rows.raw.shape[1])
+            rows = block.rows
+            shape = (documents, block.rows.raw.shape[1])
             if isinstance(rows, Free):
                 rows = type(rows)(np.full(shape, rows.mean), mean=rows.mean, prior_std=rows.prior_std)
             else:
@@ -119,13 +126,13 @@ class Structure:
         return likelihood + words, gradients
 
 
-def both_likelihoods(state: Assignments, priors: Priors, run: Map) -> list[tuple[float, Array]]:
+def both_likelihoods(state: Assignments, priors: Priors, run: Map) -> list[Likelihood]:
     """Apply `dirichlet_multinomial` to the documents, then to the terms."""
     return list(run(dirichlet_multinomial, priors, (state.by_document, state.by_term), (1, 0)))
 
 
-def dirichlet_multinomial(prior: Array, counts: Array, axis: int) -> tuple[float, Array]:
-    """Compute the log likelihood of counts whose distributions run along `axis`, and its gradient in log prior."""
+def dirichlet_multinomial(prior: Array, counts: Array, axis: int) -> Likelihood:
+    """Compute the likelihood of counts whose distributions run along `axis`. `prior` has their shape."""
     gradients = np.empty_like(prior)
     likelihood = rising_factorials(prior.ravel(), counts.ravel(), gradients.ravel())
     ones = np.ones(prior.shape[axis], prior.dtype)
@@ -133,7 +140,7 @@ def dirichlet_multinomial(prior: Array, counts: Array, axis: int) -> tuple[float
     mass_gradient = np.empty_like(mass)
     likelihood -= rising_factorials(mass, totals, mass_gradient)
     gradients -= prior * np.expand_dims(mass_gradient / mass, axis)
-    return likelihood, gradients
+    return Likelihood(likelihood, gradients)
 
 
 def exponentiated(blocks: list[Block]) -> Array:

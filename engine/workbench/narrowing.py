@@ -33,14 +33,10 @@ class Narrowing:
         return bool(self.values or self.first or self.last)
 
     def days(self, bench: Workbench) -> tuple[float, float]:
-        def day(written: str, *, end: bool) -> int:
-            if bench.interval is not None:
-                return last_day(*given_date(written)) if end else given_date(written).day
-            if not written.isdecimal():
-                raise InputError("This archive has numbered intervals and no dates. Give an interval's number.")
-            return int(written)
-
-        return day(self.first, end=False) if self.first else -np.inf, day(self.last, end=True) if self.last else np.inf
+        """Give the period's first and last day. An open end is infinite."""
+        first = _day_span(bench, self.first)[0] if self.first else -np.inf
+        last = _day_span(bench, self.last)[1] if self.last else np.inf
+        return first, last
 
     def chosen(self, bench: Workbench) -> NDArray[np.bool_]:
         """Mark the part's messages, by position in the archive."""
@@ -52,7 +48,8 @@ class Narrowing:
 
     def with_values(self, bench: Workbench) -> NDArray[np.bool_]:
         """Mark the messages that have one of the values, whatever their dates."""
-        saved, corpus = bench.results.messages, bench.results.corpus
+        saved = bench.results.messages
+        corpus = bench.results.corpus
         if not (self.column and self.values):
             return np.ones(len(saved.days), bool)
         values = ["" if value == blank_of(self.column) else value for value in self.values]
@@ -63,6 +60,16 @@ class Narrowing:
 
     def view(self, bench: Workbench) -> Workbench:
         return NarrowedWorkbench(bench, self) if self else bench
+
+
+def _day_span(bench: Workbench, written: str) -> tuple[int, int]:
+    """The first and the last day that a typed date can mean."""
+    if bench.interval is not None:
+        date = given_date(written)
+        return date.day, last_day(*date)
+    if not written.isdecimal():
+        raise InputError("This archive has numbered intervals and no dates. Give an interval's number.")
+    return int(written), int(written)
 
 
 class NarrowedWorkbench(Workbench):
@@ -77,7 +84,9 @@ class NarrowedWorkbench(Workbench):
     def __init__(self, whole: Workbench, narrowing: Narrowing) -> None:
         super().__init__(whole.results)
         self.notebook = whole.notebook  # its rows are made from the whole's, so under the same notes
-        self._whole, self._narrowing, self.chosen = whole, narrowing, narrowing.chosen(whole)
+        self._whole = whole
+        self._narrowing = narrowing
+        self.chosen = narrowing.chosen(whole)
 
     @cached_property
     def shelf(self) -> dict[str, Any]:
@@ -93,7 +102,8 @@ class NarrowedWorkbench(Workbench):
         # A bar shrinks as its stories do, so that it agrees with the strengths in the list.
         stories = self.results.table("stories")
         of_stories = stories["strength"] * self._shares("story_messages", "story", of_value)[stories["story"]]
-        whole, part = (np.bincount(stories["interval"], s, len(shares)) for s in (stories["strength"], of_stories))
+        whole = np.bincount(stories["interval"], stories["strength"], len(shares))
+        part = np.bincount(stories["interval"], of_stories, len(shares))
         heights = np.divide(part, whole, out=shares.copy(), where=whole > 0).tolist()
         messages = np.bincount(corpus.intervals[chosen], minlength=len(shares)).tolist()
         return [
@@ -103,7 +113,8 @@ class NarrowedWorkbench(Workbench):
 
     @property
     def days_in_view(self) -> tuple[int, int]:
-        (first, last), (earliest, latest) = self._narrowing.days(self), self._whole.days_in_view
+        first, last = self._narrowing.days(self)
+        earliest, latest = self._whole.days_in_view
         return int(max(first, earliest)), int(min(last, latest))
 
     @cached_property
@@ -114,7 +125,8 @@ class NarrowedWorkbench(Workbench):
     @property
     @kept
     def stories(self) -> dict[int, Story]:
-        stories, ranks = self._parts_of(self._whole.stories, "story_messages", "story"), Counter[int]()
+        stories = self._parts_of(self._whole.stories, "story_messages", "story")
+        ranks = Counter[int]()
         shares = self._shares("story_messages", "story", self._narrowing.with_values(self._whole))
         drawn = {event.interval for event in self.shown_events}
         for number, last_interval in self._members.groupby("story")["interval"].max().items():
@@ -137,10 +149,17 @@ class NarrowedWorkbench(Workbench):
         peaks = {story.episode: story for story in sorted(self.stories.values(), key=lambda story: story.strength)}
         episodes = [replace(episode, messages=0, strength=0) for episode in self._whole.episodes.values()]
         for number, messages, first, last in spans.itertuples():
-            peak, start, end = peaks[number], self.events[first].start, self.events[last].start
-            at_peak = {name: getattr(peak, name) for name in ("story", "interval", "strength", "terms", "weights")}
-            reach = {"start": start, "end": end, "first_interval": first, "last_interval": last, "peak": peak.start}
-            episodes[number - 1] = replace(episodes[number - 1], messages=messages, **at_peak, **reach)
+            peak = peaks[number]
+            episodes[number - 1] = replace(
+                episodes[number - 1],
+                messages=messages,
+                start=self.events[first].start,
+                end=self.events[last].start,
+                first_interval=first,
+                last_interval=last,
+                peak=peak.start,
+                **{name: getattr(peak, name) for name in ("story", "interval", "strength", "terms", "weights")},
+            )
         by_value = bool(self._narrowing.values)
         episodes.sort(key=lambda episode: (not (by_value or episode.stands_out), -episode.strength))
         return {episode.episode: episode for episode in episodes}
@@ -169,5 +188,6 @@ class NarrowedWorkbench(Workbench):
     def _shares(self, name: TableName, key: str, chosen: NDArray[np.bool_]) -> NDArray[np.float64]:
         """By number, how much of each story or quiet episode the chosen messages hold."""
         members = self.results.table(name)
-        keys, matches = members[key], members["match"].to_numpy()
+        keys = members[key]
+        matches = members["match"].to_numpy()
         return np.bincount(keys, matches * chosen[members["position"]]) / np.maximum(np.bincount(keys, matches), 1e-300)

@@ -1,5 +1,6 @@
 """Pool a long run of intervals into longer periods, so that a chart has few enough marks."""
 
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -40,7 +41,7 @@ class Periods(NamedTuple):
 def periods_between(first_day: int, last_day: int, shortest: Interval | None, most: int) -> Periods:
     """Cut the days into the shortest unit that gives at most `most` periods, or else into years."""
     if shortest is None:
-        firsts = np.arange(first_day, last_day + 1, -(-(last_day - first_day + 1) // most))
+        firsts = np.arange(first_day, last_day + 1, ceil((last_day - first_day + 1) / most))
         return Periods(firsts, np.append(firsts[1:] - 1, last_day), None)
     for unit in INTERVALS[INTERVALS.index(shortest) :]:
         first, last = interval_numbers(np.array([first_day, last_day]), unit)

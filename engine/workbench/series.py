@@ -56,8 +56,10 @@ def places(bench: Workbench) -> pd.DataFrame:
 
 
 def hits_over_time(bench: Workbench, found: Ranking) -> pd.DataFrame:
-    corpus, rows = bench.results.corpus, bench.results.corpus_rows[found.positions]
-    intervals, size = corpus.intervals[rows[rows >= 0]], len(corpus.starts)
+    corpus = bench.results.corpus
+    rows = bench.results.corpus_rows[found.positions]
+    intervals = corpus.intervals[rows[rows >= 0]]
+    size = len(corpus.starts)
     return pd.DataFrame(
         {
             "start": corpus.starts,
@@ -82,7 +84,8 @@ def pooled_volume(volume: pd.DataFrame, interval: Interval | None, most: int) ->
 
 def trends(bench: Workbench, named: Mapping[str, Ranking], *, shares: bool) -> Trends:
     """Count each ranking's messages by their own dates, in the days that are in view."""
-    results, periods = bench.results, periods_between(*bench.days_in_view, bench.interval, _TREND_POINTS)
+    results = bench.results
+    periods = periods_between(*bench.days_in_view, bench.interval, _TREND_POINTS)
 
     def count(positions: Integers) -> Integers:
         return periods.tally(results.messages.days[positions[results.corpus_rows[positions] >= 0]])
@@ -101,16 +104,14 @@ def shares_by(bench: Workbench, column: str, ranking: Ranking) -> pd.DataFrame:
 
 def senders_by_day(bench: Workbench, ranking: Ranking, most: int) -> pd.DataFrame:
     """Give the `messages` and `share` of each `sender` and `date`. Senders beyond the `most` leading count as one."""
-    saved, positions = bench.results.messages, ranking.positions
-    senders, shares = (
-        saved.category("author")[positions].astype(str),
-        ranking.scores / max(ranking.scores.sum(), 1e-300),
-    )
+    saved = bench.results.messages
+    positions = ranking.positions
+    senders = saved.category("author")[positions].astype(str)
+    shares = ranking.scores / max(ranking.scores.sum(), 1e-300)
     sent = pd.DataFrame({"sender": senders, "day": saved.days[positions], "share": shares})
     leading = sent.groupby("sender")["share"].sum().nlargest(most).index
-    sent["sender"] = pd.Categorical(
-        sent["sender"].where(sent["sender"].isin(leading), _OTHERS), [*leading.drop(_OTHERS, errors="ignore"), _OTHERS]
-    )
+    order = [*leading.drop(_OTHERS, errors="ignore"), _OTHERS]
+    sent["sender"] = pd.Categorical(sent["sender"].where(sent["sender"].isin(leading), _OTHERS), order)
     days = sent.groupby(["sender", "day"], observed=True)["share"].agg(messages="size", share="sum").reset_index()
     precision = NUMBERED if bench.interval is None else "day"
     days.insert(1, "date", [format_date(day, precision) for day in days.pop("day")])

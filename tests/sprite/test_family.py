@@ -6,6 +6,7 @@ import pytest
 
 from benchmarks.measures import adjusted_rand
 from benchmarks.planted_tree import fit_planted, parents_found
+from benchmarks.sprite_simulation import simulate_sprite
 from engine.settings import SPRITE_MODELS, Settings
 from engine.sprite.assignments import counted
 from engine.sprite.documents import Documents
@@ -13,7 +14,6 @@ from engine.sprite.family import MODELS, Shape
 from engine.sprite.fitting import fit_sprite, infer
 from engine.sprite.hierarchy import fit_hierarchy
 from engine.sprite.scoring import coherence, perplexity, prediction_error
-from engine.sprite.simulation import simulate_sprite
 
 fitted = cache(fit_planted)
 

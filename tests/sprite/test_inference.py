@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from scipy.special import gammaln, softmax
 
+from benchmarks.sprite_simulation import simulate_sprite
 from engine.settings import SPRITE_MODELS
 from engine.sprite.assignments import counted, leave_one_out, leave_one_out_without, random_assignments
 from engine.sprite.documents import Documents
 from engine.sprite.family import MODELS, Shape, with_covariates
 from engine.sprite.kernels import sweep
 from engine.sprite.parameters import Binary, Free, Indicator, Sparse
-from engine.sprite.simulation import simulate_sprite
 from engine.sprite.structure import Priors
 
 

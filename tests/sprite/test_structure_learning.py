@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from scipy.special import logsumexp
 
+from benchmarks.sprite_simulation import simulate_sprite
 from engine.sprite import fitting, regrouping
 from engine.sprite.assignments import random_assignments, sweep
 from engine.sprite.family import MODELS, Shape
 from engine.sprite.repair import Repairer
-from engine.sprite.simulation import simulate_sprite
 from engine.sprite.structure import Priors
 
 

@@ -5,8 +5,11 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-_LONGEST, _LONGEST_WHOLE_SENTENCE = 160, 320
-_READ_CHARACTERS, _READ_CLAUSES, _MOST_CLAUSES = 20_000, 60, 6
+_LONGEST = 160
+_LONGEST_WHOLE_SENTENCE = 320
+_READ_CHARACTERS = 20_000
+_READ_CLAUSES = 60
+_MOST_CLAUSES = 6
 # A full stop after an initial or a short title, as in "Sir W. Penn" and "Gen. Howe", ends no sentence.
 _NO_TITLE = r"(?<!\b[A-Z]\.)(?<!\b[A-Z][a-z]\.)(?<!\b[A-Z][a-z][lnpstv]\.)(?<!\b[A-Z][a-z]{2}[lrt]\.)"
 _SENTENCE_END = re.compile(rf"[.!?]{_NO_TITLE}[”\"’)]?\s+(?![a-z])|[。！？؟।]\s*|\n\s*\n|\n(?<=[.:!?]\n)")
@@ -66,7 +69,8 @@ def quotable_spans(sentence: str) -> Iterator[Span]:
         for end, closing in ends[clause : clause + _MOST_CLAUSES]:
             if 0 < end - start <= _LONGEST:
                 yield Span(start, end, opening * closing)
-    if ends[0][0] > _LONGEST:  # it may have no marks at all
+    first_clause_end, _ = ends[0]
+    if first_clause_end > _LONGEST:  # it may have no marks at all
         yield Span(0, max(sentence.rfind(" ", 0, _LONGEST), _LONGEST // 2), 0.5)
 
 
@@ -74,11 +78,13 @@ def _fair_starts(sentence: str, breaks: list[re.Match[str]]) -> Iterator[tuple[i
     """After "they demand that", the rest quoted alone would pass for a fact."""
     preamble = _PREAMBLE.match(sentence)
     yield 0, preamble.end() if preamble else 0, 1.0
-    statement, supposed = 0, False
+    statement = 0
+    supposed = False
     for clause, cut in enumerate(breaks, 1):
         lead = sentence[statement : cut.start()].lower()
         if cut["stop"]:
-            statement, supposed = cut.end(), False
+            statement = cut.end()
+            supposed = False
         elif cut["that"] and not _ASSERTION.search(lead):
             supposed = True
         if not supposed:

@@ -4,13 +4,16 @@ import heapq
 import re
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from math import prod
 from typing import NamedTuple
 
 from engine.analysis.chronology.clauses import quotable_spans, sentences_of
 from engine.corpus.tokens import Token
 
-_SHORTEST, _CLOSELY_READ_SENTENCES = 30, 200
-_NO_DEED, _ANY_DEED = 0.6, 0.8
+_SHORTEST = 30
+_CLOSELY_READ_SENTENCES = 200
+_NO_DEED = 0.6
+_ANY_DEED = 0.8
 _NOT_PROSE = re.compile(r"[\d()\[\]<>/*=|@]")
 # These lists are English. In another language they match nothing, and the choice rests on the rest.
 _UNSETTLED = re.compile(
@@ -62,7 +65,8 @@ def choose_headline(
     """Choose from the subjects and texts of an event's best messages. `find` finds the words that have `weights`."""
     sentences = heapq.nlargest(_CLOSELY_READ_SENTENCES, _sentences(messages, weights))
     deeds = _reported_deeds(sentences)
-    best, best_score = None, 0.0
+    best = None
+    best_score = 0.0
     for promise, prominence, message, text in sentences:
         if promise <= best_score:
             break
@@ -72,11 +76,14 @@ def choose_headline(
         hits = find(text[: max((span.end for span in spans), default=0)])
         for start, end, ease in spans:
             content = sum(weights[term] for term in sorted({hit.term for hit in hits if start <= hit.start < end}))
-            if (score := content * prominence * ease) > best_score:
-                words = " ".join(text[start:end].split())
-                score *= _worth(words, deeds) * _plainness(words, stop_words)
-                if score > best_score:
-                    best, best_score = Quotation(message, words, start == 0, end == len(text)), score
+            score = content * prominence * ease
+            if score <= best_score:  # the further factors are slow to work out, and can only lower it
+                continue
+            words = " ".join(text[start:end].split())
+            score *= _worth(words, deeds) * _plainness(words, stop_words)
+            if score > best_score:
+                best = Quotation(message, words, start == 0, end == len(text))
+                best_score = score
     return best
 
 
@@ -86,7 +93,9 @@ def _sentences(messages: Sequence[tuple[str, str]], weights: Mapping[str, float]
     for place, (subject, text) in enumerate(messages):
         for source in dict.fromkeys([subject, text]):
             for start, sentence in sentences_of(source):
-                lower, prominence = sentence.lower(), (0.7 + 0.3 / (1 + start / 400)) / (1 + 0.02 * place)
+                lower = sentence.lower()
+                # The opening of a text counts for more, and so does a better message.
+                prominence = (0.7 + 0.3 / (1 + start / 400)) / (1 + 0.02 * place)
                 if content := sum(weight for stem, weight in stems if stem in lower):
                     yield _Sentence(content * prominence, prominence, place, sentence)
 
@@ -130,7 +139,4 @@ def _plainness(words: str, stop_words: Container[str]) -> float:
         (not _HAPPENED.search(lower), 0.7),
     ]
     plainness = (_SHORTEST / max(len(words), _SHORTEST)) ** 0.1
-    for holds, factor in doubts:
-        if holds:
-            plainness *= factor
-    return plainness
+    return prod((factor for holds, factor in doubts if holds), start=plainness)

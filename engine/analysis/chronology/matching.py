@@ -9,8 +9,11 @@ from engine.analysis.terms import SHOWN_TERMS
 from engine.archive.dates.days import last_day
 from engine.corpus.tokens import same_word, tokenise
 
-FOUND, FAINT, NEARBY = "found", "found, but could be chance", "a spike in other words"
-NOT_FOUND, OUTSIDE = "not found", "outside the archive"
+FOUND = "found"
+FAINT = "found, but could be chance"
+NEARBY = "a spike in other words"
+NOT_FOUND = "not found"
+OUTSIDE = "outside the archive"
 _LEADING_TERMS = 3
 
 
@@ -23,10 +26,12 @@ def match_chronology(
     is found if such an episode shares with its label one of its own leading terms, one of the `names`, or two words.
     """
     standing = episodes["stands_out"].to_numpy()
-    starts, end = events["first_day"].to_numpy(), events["last_day"].iloc[-1]
+    starts = events["first_day"].to_numpy()
+    end = events["last_day"].iloc[-1]
     matches = []
     for known in chronology.to_dict("records"):
-        day, until = known["day"], np.fmax(last_day(known["day"], known["precision"]), known.get("last_day", 0))
+        day = known["day"]
+        until = np.fmax(last_day(known["day"], known["precision"]), known.get("last_day", 0))
         if until < starts[0] or day > end:
             matches.append((-1, OUTSIDE, 0, ""))
             continue
@@ -34,18 +39,22 @@ def match_chronology(
         near = np.flatnonzero((episodes["first_interval"] <= last + 1) & (episodes["last_interval"] >= first))
         shared = {place: _telling_words(known["label"], episodes["terms"].iloc[place], names) for place in near}
         named = [place for place in near if shared[place]]
-        place = next(iter(named or near[standing[near]]), None)
-        if place is None:
+        candidates = named or list(near[standing[near]])
+        if not candidates:
             matches.append((first, NOT_FOUND, 0, ""))
-        else:
-            result = NEARBY if not named else FOUND if standing[place] else FAINT
-            matches.append((first, result, episodes["episode"].iloc[place], ", ".join(shared[place])))
+            continue
+        place = candidates[0]
+        result = FOUND if standing[place] else FAINT
+        if not named:
+            result = NEARBY
+        matches.append((first, result, episodes["episode"].iloc[place], ", ".join(shared[place])))
     return chronology.join(pd.DataFrame(matches, chronology.index, ["interval", "result", "episode", "words"]))
 
 
 def _telling_words(label: str, terms: Sequence[str], names: Container[str]) -> list[str]:
     """The label's words that are among the terms, unless they are one everyday word such as "troops"."""
-    shared, telling = {}, False
+    shared = {}
+    telling = False
     for token in tokenise(label):
         for rank, term in enumerate(terms[:SHOWN_TERMS]):
             if same_word(token.term, term):

@@ -15,7 +15,9 @@ def word_credits(corpus: Corpus, model: CapsuleModel, row: int) -> pd.DataFrame:
     The source is a column of the general topics, the sender's number, or the event's interval.
     """
     cells = slice(*corpus.counts.indptr[row : row + 2])
-    terms, interval = corpus.counts.indices[cells], corpus.intervals[row]
+    terms = corpus.counts.indices[cells]
+    interval = corpus.intervals[row]
+    # The topics that each family offers this message. A family that is switched off has a width of 0, and offers none.
     sources = {
         "general": np.arange(model.general.strengths.shape[1]),
         "entity": corpus.entities[[row]][: model.entity.strengths.shape[1]],
@@ -26,7 +28,8 @@ def word_credits(corpus: Corpus, model: CapsuleModel, row: int) -> pd.DataFrame:
     families = np.repeat(list(sources), [len(ids) for ids in sources.values()])
     credits = pd.DataFrame({name: omega[families == name].sum(axis=0) for name in sources})
     family = credits.idxmax(axis=1).to_numpy()
-    source = np.concatenate(list(sources.values()))[np.where(families[:, None] == family, omega, -1).argmax(axis=0)]
+    within_family = np.where(families[:, None] == family, omega, -1)  # source × term
+    source = np.concatenate(list(sources.values()))[within_family.argmax(axis=0)]
     credits = credits.assign(uses=corpus.counts.data[cells], family=family, source=source)
     return credits.set_axis([corpus.vocabulary[term] for term in terms])
 

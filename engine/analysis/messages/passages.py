@@ -33,11 +33,15 @@ def best_passage(text: str, hits: list[Token], weights: Mapping[str, float]) -> 
 def _best_start(text: str, hits: list[Token], weights: Mapping[str, float]) -> int:
     """The start of a sentence where that is near enough to a hit, and otherwise a few words before it."""
     sentences = [0, *(match.end() for match in _SENTENCE_START.finditer(text))]
-    hit_starts, hit_ends = [hit.start for hit in hits], [hit.end for hit in hits]
+    hit_starts = [hit.start for hit in hits]
+    hit_ends = [hit.end for hit in hits]
 
     def start_for(hit: Token) -> int:
         sentence = sentences[bisect_right(sentences, hit.start) - 1]
-        return sentence if hit.end - sentence <= _LENGTH else text.find(" ", hit.start - 60, hit.start) + 1 or hit.start
+        if hit.end - sentence <= _LENGTH:
+            return sentence
+        space = text.find(" ", hit.start - 60, hit.start)
+        return space + 1 if space >= 0 else hit.start
 
     def worth(start: int) -> float:
         inside = hits[bisect_left(hit_starts, start) : bisect_right(hit_ends, start + _LENGTH)]

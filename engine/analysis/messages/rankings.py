@@ -18,6 +18,7 @@ def ranked_messages(corpus: Corpus, scores: sparse.csr_array, count: int = TOP_M
         {
             "group": groups,
             "rank": np.arange(len(groups)) - np.searchsorted(groups, groups) + 1,
+            # The empty arrays serve where there is no group at all.
             "position": corpus.positions[np.concatenate([np.zeros(0, np.int64), *(rows for rows, _ in best)])],
             "score": np.concatenate([np.zeros(0), *(values for _, values in best)]),
         }

@@ -24,7 +24,8 @@ def event_messages(corpus: Corpus, model: CapsuleModel, interval: int) -> pd.Dat
 def shares_of_events(corpus: Corpus, model: CapsuleModel, chosen: NDArray[np.bool_]) -> Doubles:
     """Compute how much of each interval's event comes from the chosen rows."""
     size = len(corpus.starts)
-    part, whole = np.zeros(size), np.zeros(size)
+    part = np.zeros(size)
+    whole = np.zeros(size)
     for lag, relevance in enumerate(model.event.strengths.T[:size]):
         part[: size - lag] += np.bincount(corpus.intervals[chosen], relevance[chosen], size)[lag:]
         whole[: size - lag] += np.bincount(corpus.intervals, relevance, size)[lag:]
@@ -33,7 +34,8 @@ def shares_of_events(corpus: Corpus, model: CapsuleModel, chosen: NDArray[np.boo
 
 def breakdown(values: pd.Categorical, positions: Integers, weights: Doubles) -> pd.DataFrame:
     """Tabulate each `value`'s `messages` and `share` of a group, largest first, and its `usual` share overall."""
-    size, codes = len(values.categories), values.codes[positions]
+    size = len(values.categories)
+    codes = values.codes[positions]
     table = pd.DataFrame(
         {
             "value": values.categories,
@@ -58,6 +60,7 @@ def similar_messages(corpus: Corpus, document_frequency: Integers, row: int, cou
 
 @kernel
 def _overlaps(bounds: Integers, terms: Integers, weights: NDArray[np.float32]) -> Doubles:
+    """Sum each row's terms' weights, over the root of its size. Unsigned indices spare Numba a check on each."""
     scores = np.zeros(len(bounds) - 1)
     for row in range(len(scores)):
         total = np.float32(0)
@@ -70,7 +73,8 @@ def _overlaps(bounds: Integers, terms: Integers, weights: NDArray[np.float32]) -
 def nearest_senders(words_by_sender: Doubles, entity_topics: sparse.csr_array, sender: int, count: int) -> Integers:
     """Find similar senders, by the sum of the Bhattacharyya coefficients of their general and entity topics."""
     general = np.sqrt(words_by_sender / np.maximum(words_by_sender.sum(axis=1, keepdims=True), 1))
-    roots, totals = with_values(entity_topics, np.sqrt(entity_topics.data)), np.maximum(entity_topics.sum(axis=1), 1)
+    roots = with_values(entity_topics, np.sqrt(entity_topics.data))
+    totals = np.maximum(entity_topics.sum(axis=1), 1)
     entity = roots @ roots[[sender]].toarray()[0] / np.sqrt(totals * totals[sender])
     likeness = general @ general[sender] + entity
     likeness[sender] = 0

@@ -13,7 +13,8 @@ from engine.sprite.hierarchy import Hierarchy
 
 _LISTED_EPISODES = 3
 # A topic peaks in an episode if it has this many times its usual share there, and a tenth of the words.
-_PEAK_RATIO, _PEAK_SHARE = 2, 0.1
+_PEAK_RATIO = 2
+_PEAK_SHARE = 0.1
 
 
 def link_tables(topics: pd.DataFrame, hierarchy: Hierarchy, corpus: Corpus) -> dict[str, pd.DataFrame]:
@@ -24,7 +25,9 @@ def link_tables(topics: pd.DataFrame, hierarchy: Hierarchy, corpus: Corpus) -> d
     topics = topics.assign(**leading_senders(corpus, by_sender))
     by_interval = sum_dense_rows(words, corpus.intervals, len(corpus.starts))
     over_time = pd.DataFrame(by_interval, columns=topics["topic"].astype(str)).assign(start=corpus.starts)
-    messages = ranked_messages(corpus, sparse.csr_array(np.where(shares > 0.05, shares * np.sqrt(words), 0).T))
+    # A message ranks high if the topic has both a large share of it and many of its words.
+    scores = np.where(shares > 0.05, shares * np.sqrt(words), 0)
+    messages = ranked_messages(corpus, sparse.csr_array(scores.T))
     messages["topic"] = messages.pop("group") + 1
     return {"hierarchy": topics, "words_over_time": over_time, "hierarchy_messages": messages}
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from engine.analysis.terms import KEPT_TERMS
+from engine.analysis.terms import KEPT_TERMS, lift_scores
 from engine.analysis.topics.parents import parents_table
 from engine.corpus.matrices import Doubles, largest
 from engine.corpus.phrases import Phrases, with_phrases
@@ -17,7 +17,9 @@ def tree_tables(
     hierarchy: Hierarchy, vocabulary: list[str], phrases: Phrases, poles: tuple[str, str] | None
 ) -> dict[str, pd.DataFrame]:
     """Build `hierarchy` with a row for each topic, `parents` with one for each parent, `sides` and `effects`."""
-    counts, order, lean = hierarchy.fit.state.by_term.astype(float), hierarchy.order, hierarchy.parameter("lean")
+    counts = hierarchy.fit.state.by_term.astype(float)
+    order = hierarchy.order
+    lean = hierarchy.parameter("lean")
 
     def words(scores: Doubles) -> dict[str, list[str] | list[float]]:
         best = largest(scores, KEPT_TERMS)
@@ -28,13 +30,14 @@ def tree_tables(
     topics["common"] = hierarchy.fit.common[order]
     topics["share"] = hierarchy.sizes[order]
     topics["lean"] = np.nan if lean is None else lean[order, 0].astype(float)
-    # By count × log(count / expected count), as an event's terms are: the words of every message head no topic.
+    # Terms are ranked by lift, so that the words of every message head no topic.
     expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / counts.sum()
-    telling = counts * np.log(np.maximum(counts / np.maximum(expected, 1e-9), _LEAST_LIFT))
+    telling = lift_scores(counts, np.maximum(expected, 1e-9), _LEAST_LIFT)
     topics = topics.join(pd.DataFrame([words(telling[:, column]) for column in order]))
 
     sides = pd.DataFrame(columns=["side", "terms", "weights"])
-    if poles and (slant := hierarchy.parameter("perspective_words")) is not None:
+    slant = hierarchy.parameter("perspective_words")
+    if poles and slant is not None:
         # The component says which side a word is on. Its size is noisy, so the word's own use gives the order.
         scores = hierarchy.one_sidedness * (hierarchy.one_sidedness * slant[:, 0] > 0)
         sides = pd.DataFrame([{"side": poles[0], **words(-scores)}, {"side": poles[1], **words(scores)}])

@@ -1,7 +1,7 @@
 """Describe parents from their children alone, so that a parent follows the reader's moves."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
@@ -27,7 +27,8 @@ def parents_table(topics: pd.DataFrame) -> pd.DataFrame:
 
 def shared_terms(children: pd.DataFrame, topics: pd.DataFrame) -> tuple[list[str], list[float]]:
     """Rank the terms that set these topics apart from the rest. One that several of them have counts for more."""
-    inside, everywhere = _summed_roots(children), _summed_roots(topics)
+    inside = _summed_roots(children)
+    everywhere = _summed_roots(topics)
     scores = {term: root * (root / everywhere[term]) for term, root in inside.items()}
     # Each child gives a term before any gives two, or the name would be that of the largest alone.
     firsts = {max(terms, key=scores.__getitem__) for terms in children["terms"] if len(terms)}
@@ -40,11 +41,12 @@ def links_table(topics: pd.DataFrame, weights: Mapping[str, np.ndarray]) -> pd.D
 
     A component that is no topic's first parent is numbered after those that are.
     """
-    numbers = {(1, int(weights["parents"][t.column].argmax())): t.parent for t in topics.itertuples()}
+    numbers = {(1, int(weights["parents"][topic.column].argmax())): topic.parent for topic in topics.itertuples()}
+    factors = [weights[name] for name in ("parents", "parents_2") if name in weights]
     rows = []
-    for factor, name in enumerate((name for name in ("parents", "parents_2") if name in weights), 1):
+    for factor, links in enumerate(factors, 1):
         for topic in topics[~topics["common"]].itertuples():
-            own = weights[name][topic.column]
+            own = links[topic.column]
             for component in np.flatnonzero(own >= min(LEAST_WEIGHT, own.max())).tolist():
                 parent = numbers.setdefault((factor, component), len(numbers) + 1)
                 rows.append((topic.topic, factor, parent, float(own[component])))
@@ -52,9 +54,9 @@ def links_table(topics: pd.DataFrame, weights: Mapping[str, np.ndarray]) -> pd.D
 
 
 def _summed_roots(topics: pd.DataFrame) -> dict[str, float]:
+    """For each term, the sum over these topics of the square root of its weight."""
     sums: dict[str, float] = defaultdict(float)
-    listed: Iterable[tuple[Sequence[str], Sequence[float]]] = zip(topics["terms"], topics["weights"], strict=True)
-    for terms, weights in listed:
+    for terms, weights in zip(topics["terms"], topics["weights"], strict=True):
         for term, weight in zip(terms, weights, strict=True):
             sums[term] += weight**0.5
     return sums

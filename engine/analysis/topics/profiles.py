@@ -1,5 +1,6 @@
 """The shape of each topic or sender over time, for an overview of them all."""
 
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -19,13 +20,14 @@ class Profiles(NamedTuple):
 
 
 def periods_of(intervals: int) -> Integers:
-    """Pool the intervals into few enough periods for a small chart."""
-    return np.arange(intervals) // -(-intervals // _POINTS)
+    """Give each interval the number of its period, among few enough periods for a small chart."""
+    return np.arange(intervals) // ceil(intervals / _POINTS)
 
 
 def profiles(counts: Doubles, totals: Doubles, periods: Integers) -> Profiles:
     """Describe each row of `counts` (thing × period), given each period's total and each interval's period."""
-    whole, sizes = totals / totals.sum(), counts.sum(axis=1, keepdims=True)
+    whole = totals / totals.sum()
+    sizes = counts.sum(axis=1, keepdims=True)
     steadying = _STEADYING * totals.mean()
     shares = (counts + steadying * sizes / totals.sum()) / (totals + steadying)
     # With one count for each period added, a sender of two messages is not the burstiest of all.

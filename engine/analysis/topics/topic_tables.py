@@ -1,5 +1,6 @@
 """The tables of general and entity topics."""
 
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -28,7 +29,8 @@ def topic_tables(corpus: Corpus, model: CapsuleModel) -> dict[str, pd.DataFrame]
     topics = pd.DataFrame({"kind": "general", "topic": names, "column": order})
     topics = topics.assign(share=by_sender.sum(axis=0)[order] / lengths.sum(), messages=0)
     topics = topics.assign(**leading_senders(corpus, by_sender[:, order]))
-    terms, scores = [model.general.topic_counts[order]], []
+    terms = [model.general.topic_counts[order]]
+    scores = []
     for place, column in enumerate(order):
         words = model.general.message_counts[:, column].astype(float)
         topics.loc[place, "messages"] = np.count_nonzero(words >= lengths / 10)
@@ -37,7 +39,8 @@ def topic_tables(corpus: Corpus, model: CapsuleModel) -> dict[str, pd.DataFrame]
         scores.append(sparse.csr_array((score[best], best, [0, len(best)]), (1, len(score))))
 
     if corpus.has_senders:
-        words, senders = model.entity.message_counts[:, 0].astype(float), len(corpus.entity_names)
+        words = model.entity.message_counts[:, 0].astype(float)
+        senders = len(corpus.entity_names)
         entities = pd.DataFrame({"kind": "entity", "topic": corpus.entity_names, "column": np.arange(senders)})
         entities["share"] = np.bincount(corpus.entities, words) / np.bincount(corpus.entities, lengths)
         entities["messages"] = np.bincount(corpus.entities)
@@ -48,7 +51,11 @@ def topic_tables(corpus: Corpus, model: CapsuleModel) -> dict[str, pd.DataFrame]
     counts = sparse.vstack(terms, format="csr")
     uses, document_frequency = corpus.term_totals
     distinctive = term_columns(corpus, _distinctiveness(counts, uses))
-    topics = topics.assign(**term_columns(corpus, counts), **{f"distinctive_{k}": v for k, v in distinctive.items()})
+    topics = topics.assign(
+        **term_columns(corpus, counts),
+        distinctive_terms=distinctive["terms"],
+        distinctive_weights=distinctive["weights"],
+    )
     by_interval = sum_dense_rows(model.general.message_counts, corpus.intervals, len(corpus.starts))[:, order]
     others = np.bincount(corpus.intervals, lengths, len(corpus.starts)) - by_interval.sum(axis=1)
     messages = ranked_messages(corpus, sparse.vstack(scores, format="csr"))
@@ -63,7 +70,8 @@ def topic_tables(corpus: Corpus, model: CapsuleModel) -> dict[str, pd.DataFrame]
 
 def with_common(topics: pd.DataFrame, corpus: Corpus, model: CapsuleModel) -> pd.DataFrame:
     """Add the column `common` to the table `topics`. A sender's own topic never is."""
-    general, language = model.general, CommonLanguage(corpus.counts, corpus.fresh_counts)
+    general = model.general
+    language = CommonLanguage(corpus.counts, corpus.fresh_counts)
     common = language.among(general.topic_counts, general.message_counts, len(topics))
     return topics.assign(common=(topics["kind"] == "general") & topics["column"].isin(np.flatnonzero(common)))
 
@@ -79,7 +87,7 @@ def leading_senders(corpus: Corpus, by_sender: Doubles) -> dict[str, Any]:
 
 def share_over_time(words_over_time: pd.DataFrame, topics: list[int], points: int = 80) -> pd.DataFrame:
     """Tabulate these topics' `share` of the words, in about that many periods from `start` to `last_start`."""
-    pooled = words_over_time.groupby(words_over_time.index // -(-len(words_over_time) // points))
+    pooled = words_over_time.groupby(words_over_time.index // ceil(len(words_over_time) / points))
     words = pooled.sum(numeric_only=True)
     share = words[list(map(str, topics))].sum(axis=1) / words.sum(axis=1)
     return pd.DataFrame({"start": pooled["start"].first(), "last_start": pooled["start"].last(), "share": share})

@@ -73,7 +73,8 @@ def _all_messages_of(bench: Workbench, thing: schema.Described) -> Ranking:
 def found_by(bench: Workbench, query: Query) -> Ranking:
     """Search the messages in view. The last few searches are kept, since a page repeats its own on every click."""
     recent: dict[str, Ranking] = bench.results.remembered("searches", dict)
-    if (found := recent.get(query.written)) is None:
+    found = recent.get(query.written)
+    if found is None:
         found = Ranking.of(search(bench.results.search_index, query), "hits")
         if len(recent) >= _KEPT_SEARCHES:
             recent.clear()
@@ -93,8 +94,10 @@ def neighbours(bench: Workbench, message: schema.Message, ranking: Ranking) -> t
     """Give the ids of the messages before and after one: in the ranking if it is there, and otherwise by date."""
     listed = message.position in ranking.positions
     order = ranking.positions if listed else np.argsort(bench.results.messages.days, kind="stable")
-    ids, places = bench.results.messages.ids, np.flatnonzero(order == message.position)
+    ids = bench.results.messages.ids
+    places = np.flatnonzero(order == message.position)
     if not len(places):
         return None, None
-    before, after = places[0] - 1, places[0] + 1
+    before = places[0] - 1
+    after = places[0] + 1
     return ids[order[before]] if before >= 0 else None, ids[order[after]] if after < len(order) else None

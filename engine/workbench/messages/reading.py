@@ -51,19 +51,24 @@ def marks_of(bench: Workbench, thing: Described) -> Marks:
 def credits_of(bench: Workbench, message: Message) -> Credits | None:
     """Say what the model credits a message's words to, unless the message was left out of the fit."""
     results = bench.results
-    if (row := results.corpus_rows[message.position]) < 0:
+    row = results.corpus_rows[message.position]
+    if row < 0:
         return None
-    credits, sources = word_credits(results.corpus, results.model, row), []
+    credits = word_credits(results.corpus, results.model, row)
+    sources = []
     for family in ("event", "entity", "general"):
-        if (share := np.average(credits[family], weights=credits["uses"])) >= _LEAST_SHARE:
+        share = np.average(credits[family], weights=credits["uses"])
+        if share >= _LEAST_SHARE:
             uses = credits[credits["family"] == family].groupby("source")["uses"].sum()
-            sources.append(Source(family, share, uses[uses >= uses.max() / 4].nlargest(2).index.tolist()))
+            leading = uses[uses >= uses.max() / 4].nlargest(2)
+            sources.append(Source(family, share, leading.index.tolist()))
     return Credits(sources, credits["family"].to_dict())
 
 
 def similar_to(bench: Workbench, message: Message, count: int) -> list[Message]:
     results = bench.results
-    if (row := results.corpus_rows[message.position]) < 0:
+    row = results.corpus_rows[message.position]
+    if row < 0:
         return []
     rows = similar_messages(results.corpus, results.document_frequencies, row, count)
     return bench.messages(results.corpus.positions[rows].tolist())

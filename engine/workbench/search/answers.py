@@ -14,7 +14,9 @@ from engine.workbench.bench import Workbench
 from engine.workbench.search.hits import Hits, PlacesOf, any_of
 from engine.workbench.search.query import Node, Phrase, Query, query_for
 
-_MOST_VARIANTS, _LEAST_LIKENESS, _SHORTEST_WITH_VARIANTS = 8, 0.8, 4
+_MOST_VARIANTS = 8
+_LEAST_LIKENESS = 0.8
+_SHORTEST_WITH_VARIANTS = 4
 
 
 class Found(NamedTuple):
@@ -38,7 +40,8 @@ def search(index: SearchIndex, query: Query) -> pd.DataFrame:
 
 def uses_of_phrase(bench: Workbench, phrase: str) -> int | None:
     """Count a listed phrase in the whole archive, unless that would mean waiting for the index to be built."""
-    if not (index := bench.results.search_index).is_built:
+    index = bench.results.search_index
+    if not index.is_built:
         return None
     return bench.results.remembered(
         ("uses", phrase), lambda: int(search(index, bench.query(query_for(phrase)))["hits"].sum())
@@ -56,12 +59,16 @@ def variants(bench: Workbench, query: Query) -> dict[Phrase, dict[str, int]]:
     asked |= {folded(form) for word in asked for form in query.forms.get(word, ())}
     found = {}
     for phrase in query.phrases:
-        if (sought := folded(phrase.text)).isalpha() and len(sought) >= _SHORTEST_WITH_VARIANTS:
-            candidates = bench.results.search_index.words_like(sought)
-            others = [word for word in candidates if word not in asked and word.isalnum()]
-            alike = get_close_matches(sought, others, 3 * _MOST_VARIANTS, _LEAST_LIKENESS)
-            if close := [word for word in alike if _edits(sought, word) <= 1 + len(sought) // 9][:_MOST_VARIANTS]:
-                found[phrase] = {word: candidates[word] for word in close}
+        sought = folded(phrase.text)
+        if not sought.isalpha() or len(sought) < _SHORTEST_WITH_VARIANTS:
+            continue
+        candidates = bench.results.search_index.words_like(sought)
+        others = [word for word in candidates if word not in asked and word.isalnum()]
+        alike = get_close_matches(sought, others, 3 * _MOST_VARIANTS, _LEAST_LIKENESS)
+        most_edits = 1 + len(sought) // 9
+        close = [word for word in alike if _edits(sought, word) <= most_edits]
+        if close:
+            found[phrase] = {word: candidates[word] for word in close[:_MOST_VARIANTS]}
     return found
 
 

@@ -1,13 +1,14 @@
 """A search's hits in their lines, the words that go with them, and the episodes that they touch."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import takewhile
+from os.path import commonprefix
 from typing import Literal, NamedTuple
 
 import numpy as np
 
+from engine.corpus.matrices import excess_deviance, largest
 from engine.corpus.search_words import SearchWords, folded
 from engine.corpus.tokens import Rejoined, Token
 from engine.corpus.vocabulary import terms_in
@@ -15,7 +16,7 @@ from engine.runs.schema import Episode, Message, Story
 from engine.runs.search_index import MESSAGE_STRIDE, SUBJECT_START
 from engine.workbench.bench import Workbench
 from engine.workbench.events.storylines import Storyline, numbers_of
-from engine.workbench.messages.rankings import Ranking
+from engine.workbench.messages.rankings import Ranking, by_date
 from engine.workbench.search.answers import find, folded_terms
 from engine.workbench.search.hits import Hits
 from engine.workbench.search.query import Query
@@ -23,7 +24,8 @@ from engine.workbench.search.query import Query
 # Lines need the text itself, so they come from an even sample of a search's messages if it has more.
 MOST_READ_MESSAGES = 2000
 COLLOCATE_REACH = 5  # words on each side
-_CONTEXT_CHARACTERS, _FEWEST_MESSAGES = 80, 3
+_CONTEXT_CHARACTERS = 80
+_FEWEST_MESSAGES = 3
 Order = Literal["date", "left", "right"]
 
 
@@ -49,9 +51,10 @@ class Touched(NamedTuple):
 
 
 def concordance(bench: Workbench, query: Query, found: Ranking, order: Order = "date") -> list[Line]:
-    by_date = found.positions[np.lexsort([found.positions, bench.results.messages.days[found.positions]])]
-    read = by_date[np.unique(np.linspace(0, len(found) - 1, min(len(found), MOST_READ_MESSAGES), dtype=int))]
-    hits, lines = find(bench.results.search_index, query).hits, list[Line]()
+    in_order = by_date(bench, found).positions
+    read = in_order[np.unique(np.linspace(0, len(found) - 1, min(len(found), MOST_READ_MESSAGES), dtype=int))]
+    hits = find(bench.results.search_index, query).hits
+    lines = list[Line]()
     for message in bench.messages(read.tolist()):
         lines += _lines_in(message, hits, in_subject=True)
         lines += _lines_in(message, hits, in_subject=False)
@@ -69,7 +72,8 @@ def _lines_in(message: Message, hits: Hits, *, in_subject: bool) -> Iterator[Lin
         return
     words = SearchWords(text)
     for first, last in zip((hits.firsts[own] - origin).tolist(), (hits.lasts[own] - origin).tolist(), strict=True):
-        start, end = words.span(first)[0], words.span(last)[1]
+        start = words.span(first)[0]
+        end = words.span(last)[1]
         reach_start = words.span(max(first - COLLOCATE_REACH, 0))[0]
         reach_end = words.span(min(last + COLLOCATE_REACH, len(words) - 1))[1]
         yield Line(
@@ -109,25 +113,27 @@ def opened_hit(hits: list[Token], shown: str, text: str, asked: str) -> Token | 
 
 def _agreeing(one: str, other: str) -> int:
     """Count the characters with which both begin."""
-    return len(list(takewhile(bool, map(str.__eq__, one, other))))
+    return len(commonprefix([one, other]))  # noqa: RUF071
 
 
 def collocates(bench: Workbench, query: Query, lines: list[Line]) -> list[Collocate]:
     """List the counted words that stand near the hits more often than their use elsewhere explains, surest first."""
     terms = bench.results.table("terms")[~folded_terms(bench).isin(list(map(folded, query.words)))].set_index("term")
     others = set(terms.index.tolist())
-    near = [{token.term for token in terms_in(line.beside, others, bench.results.lemmas)} for line in lines]
-    counts = Counter(word for words in near for word in words)
-    messages = Counter(
-        word for word, _ in {(word, line.message.id) for line, words in zip(lines, near, strict=True) for word in words}
-    )
-    observed = terms.index.map(lambda term: counts[term] if messages[term] >= _FEWEST_MESSAGES else 0).to_numpy(float)
-    expected = terms["uses"].to_numpy() / terms["uses"].sum() * sum(counts[term] for term in terms.index)
-    ratios = observed / np.maximum(expected, 1e-300)
-    evidence = np.where(ratios > 1, observed * np.log(np.maximum(ratios, 1)) - observed + expected, 0)
-    best = [place for place in np.argsort(-evidence, kind="stable") if evidence[place] > 0]
+    counts: Counter[str] = Counter()  # the lines that have each word near their hit
+    messages = defaultdict(set)
+    for line in lines:
+        for word in {token.term for token in terms_in(line.beside, others, bench.results.lemmas)}:
+            counts[word] += 1
+            messages[word].add(line.message.id)
+    words = [word for word in terms.index if len(messages.get(word, ())) >= _FEWEST_MESSAGES]
+    observed = np.array([counts[word] for word in words], float)
+    expected = terms["uses"][words].to_numpy() / terms["uses"].sum() * counts.total()
     capitals = bench.results.capitals
-    return [Collocate(capitals.get(terms.index[at], terms.index[at]), int(observed[at]), ratios[at]) for at in best]
+    return [
+        Collocate(capitals.get(words[at], words[at]), int(observed[at]), observed[at] / expected[at])
+        for at in largest(excess_deviance(observed, expected), len(words))
+    ]
 
 
 def episodes_touched(bench: Workbench, found: Ranking) -> list[Touched]:
@@ -141,7 +147,8 @@ def episodes_touched(bench: Workbench, found: Ranking) -> list[Touched]:
 
 
 def storylines_touched(bench: Workbench, storylines: dict[int, Storyline], touched: list[Touched]) -> list[Storyline]:
-    numbers, messages = numbers_of(bench)[0], Counter[int]()
+    numbers = numbers_of(bench)[0]
+    messages = Counter[int]()
     for episode, _, count in touched:
         messages[numbers[episode.episode]] += count
     return [storylines[number] for number, _ in messages.most_common() if len(storylines[number].stories) > 1]

@@ -48,21 +48,23 @@ class Contrast(NamedTuple):
 
     def words(self) -> pd.DataFrame:
         """Tabulate `word`, `z` and its messages in `a` and `b`, from A's own to B's."""
-        results, corpus = self.bench.results, self.bench.results.corpus
+        results = self.bench.results
+        corpus = self.bench.results.corpus
         counts = [corpus.counts[rows] for rows in self.rows]
-        a, b = (column_totals(side)[1] for side in counts)
+        a, b = (column_totals(side).messages for side in counts)
         ours, theirs = (with_values(side, damped(side.data)).sum(axis=0) for side in counts)
         usual = results.document_frequencies / results.document_frequencies.sum()
         z = log_odds_z(ours, theirs, _PRIOR_USES * usual + _LEAST_PRIOR)
-        terms = np.append(
-            largest(np.where(a > 1, z, 0), _LISTED_WORDS), largest(np.where(b > 1, -z, 0), _LISTED_WORDS)[::-1]
-        )
+        of_a = largest(np.where(a > 1, z, 0), _LISTED_WORDS)
+        of_b = largest(np.where(b > 1, -z, 0), _LISTED_WORDS)
+        terms = np.append(of_a, of_b[::-1])
         words = [results.capitals.get(corpus.vocabulary[term], corpus.vocabulary[term]) for term in terms]
         return pd.DataFrame({"word": pd.array(words, "str"), "z": z[terms], "a": a[terms], "b": b[terms]})
 
     def topics(self) -> pd.DataFrame:
         """Tabulate each general `topic`'s share of the words of `a` and `b`, from the one that differs most."""
-        results, lengths = self.bench.results, self.bench.results.corpus.lengths
+        results = self.bench.results
+        lengths = self.bench.results.corpus.lengths
         a, b = (
             results.model.general.message_counts[rows].sum(axis=0)[results.topic_order] / lengths[rows].sum()
             for rows in self.rows

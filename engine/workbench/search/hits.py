@@ -92,7 +92,8 @@ def _among(places: Integers, ordered: Integers) -> NDArray[np.bool_]:
 
 def _has_near(one: Hits, other: Hits, distance: int) -> NDArray[np.bool_]:
     """Whether one of the other's hits ends shortly before each, or begins shortly after it."""
-    firsts, lasts = other.firsts, np.sort(other.lasts)
+    firsts = other.firsts
+    lasts = np.sort(other.lasts)
     after = np.searchsorted(firsts, one.lasts + distance + 1, "right") > np.searchsorted(firsts, one.lasts, "right")
     before = np.searchsorted(lasts, one.firsts) > np.searchsorted(lasts, one.firsts - distance - 1)
     return after | before

@@ -22,8 +22,10 @@ _PIECE = re.compile(
 _OPERATOR = re.compile(r"OR|AND|NOT|NEAR(?:/.*)?")
 _SMALL_OPERATOR = re.compile(r"or|and|not|near(?:/\d+)?", re.IGNORECASE)
 _INNER_HYPHEN = re.compile(r"(?<=[^\W\d])[-‐](?=[^\W\d])")
-_LONGEST_QUERY, _DEEPEST_BRACKETS = 300, 20
-_USUAL_NEARNESS, _WIDEST_NEARNESS = 10, 1000
+_LONGEST_QUERY = 300
+_DEEPEST_BRACKETS = 20
+_USUAL_NEARNESS = 10
+_WIDEST_NEARNESS = 1000
 
 
 class Phrase(NamedTuple):
@@ -54,10 +56,8 @@ class Query:
         self._pieces = list(_pieces(self.written))
         if not any(isinstance(piece, Phrase) for piece in self._pieces):
             raise InputError('Type a word to look for, or a phrase in "quotation marks".')
-        if (
-            not any(isinstance(piece, str) and _OPERATOR.fullmatch(piece) for piece in self._pieces)
-            and "-(" not in written
-        ):
+        has_operator = any(isinstance(piece, str) and _OPERATOR.fullmatch(piece) for piece in self._pieces)
+        if not has_operator and "-(" not in written:
             self._pieces = [piece for piece in self._pieces if piece not in ("(", ")")]  # they group nothing
         if self._pieces.count("(") > _DEEPEST_BRACKETS:
             raise InputError(f"A search may have {_DEEPEST_BRACKETS} pairs of brackets. Simplify it.")
@@ -84,7 +84,8 @@ class Query:
 
     def with_capital_operators(self) -> str | None:
         """Write the query as it may have been meant, if "or", "and", "not" or "near" stands between its words."""
-        pieces, written = list(_pieces(self.written)), self.written
+        pieces = list(_pieces(self.written))
+        written = self.written
         for piece in pieces[1:-1]:
             if isinstance(piece, Phrase) and _SMALL_OPERATOR.fullmatch(self.written[piece.start : piece.end]):
                 written = written[: piece.start] + piece.text.upper() + written[piece.end :]
@@ -104,9 +105,11 @@ class Query:
 
     def hits_in(self, text: str) -> list[Token]:
         """Find the hits in one text, in order. Those that overlap are joined."""
-        words, marks = SearchWords(text), list[Token]()
+        words = SearchWords(text)
+        marks = list[Token]()
         for first, last in zip(*self.hits_of(self.tree, _places_among(words.words)), strict=True):
-            start, end = words.span(first)[0], words.span(last)[1]
+            start = words.span(first)[0]
+            end = words.span(last)[1]
             if marks and start < marks[-1].end:
                 marks[-1] = marks[-1]._replace(end=max(end, marks[-1].end))
             else:
@@ -143,7 +146,7 @@ class Query:
         if self._took("NOT") or self._took("-"):
             return Operation("NOT", (self._negation(),))
         node = self._operand()
-        while self._pieces and isinstance(near := self._pieces[0], str) and near.startswith("NEAR"):
+        while self._pieces and isinstance(self._pieces[0], str) and self._pieces[0].startswith("NEAR"):
             distance = str(self._pieces.pop(0)).removeprefix("NEAR").removeprefix("/") or str(_USUAL_NEARNESS)
             if not distance.isdecimal() or int(distance) > _WIDEST_NEARNESS:
                 raise InputError(f"After NEAR/ give the most words between, up to {_WIDEST_NEARNESS}, as in NEAR/5.")
@@ -158,7 +161,8 @@ class Query:
             if not self._took(")"):
                 raise InputError("A bracket is opened and not closed.")
             return node
-        if not self._pieces or not isinstance(phrase := self._pieces.pop(0), Phrase):
+        phrase = self._pieces.pop(0) if self._pieces else None
+        if not isinstance(phrase, Phrase):
             raise InputError(
                 "A word is missing beside OR, AND, NOT, NEAR or a bracket. To look for one of those words, write it in "
                 "small letters."
@@ -166,7 +170,9 @@ class Query:
         return phrase
 
     def _took(self, piece: str) -> bool:
-        if found := self._pieces[:1] == [piece]:
+        """Consume the next piece if it is this one."""
+        found = self._pieces[:1] == [piece]
+        if found:
             self._pieces.pop(0)
         return found
 
@@ -180,15 +186,20 @@ def query_for(term: str) -> str:
 
 def _pieces(written: str) -> Iterator[Phrase | str]:
     for found in _PIECE.finditer(written):
-        word, closing = found["word"] or "", 0
+        word = found["word"] or ""
+        closing = 0
         while word.endswith(")") and word.count(")") > word.count("("):  # but 783(a) is one word
-            word, closing = word[:-1], closing + 1
-        if bracket := found["open"] or found["close"]:
-            yield from filter(None, [found["minus"], bracket])
+            word = word[:-1]
+            closing = closing + 1
+        bracket = found["open"] or found["close"]
+        text = found["phrase"] or word
+        if found["minus"] and (bracket or _words_of(text)):
+            yield "-"
+        if bracket:
+            yield bracket
         elif _OPERATOR.fullmatch(word) and not found["minus"]:
             yield word
-        elif _words_of(text := found["phrase"] or word):
-            yield from filter(None, [found["minus"]])
+        elif _words_of(text):
             yield Phrase(text, found.start() + len(found["minus"]), found.end() - closing)
         yield from ")" * closing
 
@@ -198,9 +209,13 @@ def _joined(operator: str, operands: list[Node]) -> Node:
 
 
 def _looks_for_something(node: Node) -> bool:
-    if isinstance(node, Phrase) or node.operator == "NOT":
-        return isinstance(node, Phrase)
-    return (any if node.operator == "AND" else all)(map(_looks_for_something, node.operands))
+    """Whether every message that meets it has one of its words."""
+    if isinstance(node, Phrase):
+        return True
+    if node.operator == "NOT":
+        return False
+    looking = map(_looks_for_something, node.operands)
+    return any(looking) if node.operator == "AND" else all(looking)
 
 
 def _has_a_place(node: Node) -> bool:

@@ -23,7 +23,8 @@ class Glance(NamedTuple, Generic[Topic]):
 
 def of_topics(bench: Workbench, order: Order) -> list[Glance[GeneralTopic]]:
     """By their words."""
-    words, topics = bench.results.table("words_over_time").drop(columns="start"), list(bench.topics.values())
+    words = bench.results.table("words_over_time").drop(columns="start")
+    topics = list(bench.topics.values())
     periods = periods_of(len(words))
     pooled = sum_dense_rows(words.to_numpy(float), periods, periods[-1] + 1)
     own = pooled[:, words.columns.get_indexer([str(topic.topic) for topic in topics])]
@@ -32,7 +33,8 @@ def of_topics(bench: Workbench, order: Order) -> list[Glance[GeneralTopic]]:
 
 def of_senders(bench: Workbench, order: Order) -> list[Glance[EntityTopic]]:
     """By their messages."""
-    corpus, senders = bench.results.corpus, list(bench.senders.values())
+    corpus = bench.results.corpus
+    senders = list(bench.senders.values())
     periods = periods_of(len(corpus.starts))
     counts = np.zeros((len(senders), periods[-1] + 1))
     np.add.at(counts, (corpus.entities, periods[corpus.intervals]), 1)
@@ -42,7 +44,8 @@ def of_senders(bench: Workbench, order: Order) -> list[Glance[EntityTopic]]:
 def _ordered(
     bench: Workbench, topics: Sequence[Topic], found: Profiles, sizes: list[float], order: Order
 ) -> list[Glance[Topic]]:
-    largest_first, starts = -np.array(sizes), bench.results.table("events")["start"].tolist()
+    largest_first = -np.array(sizes)
+    starts = bench.results.table("events")["start"].tolist()
     keys = {"size": largest_first, "peak date": found.peaks, "burstiness": -found.burstiness}[order]
     places = np.lexsort((largest_first, keys))
     return [Glance(topics[place], found.shares[place].tolist(), starts[found.peaks[place]]) for place in places]

@@ -26,9 +26,12 @@ class Tree:
     """`tables` hold the same rows, for export."""
 
     def __init__(self, saved: SavedHierarchy, results: Results, notebook: Notebook, rows: RowMaker) -> None:
-        self.saved, self.summary, self._run = saved, saved.summary, results.run
+        self.saved = saved
+        self.summary = saved.summary
+        self._run = results.run
         self._notebook = notebook
-        self._fitted, self._fitted_parents = saved.table("hierarchy"), saved.table("parents")
+        self._fitted = saved.table("hierarchy")
+        self._fitted_parents = saved.table("parents")
         topics = self._with_moves(notebook.named(self._fitted, "hierarchy", "topic"))
         parents = notebook.named(self._following(topics), "parent", "parent")
         self.tables = {"hierarchy": topics, "parents": parents}
@@ -109,7 +112,8 @@ class Tree:
         if not moved.any():
             return self._fitted_parents
         touched = {*topics["parent"][moved], *self._fitted["parent"][moved]}
-        fitted, afresh = self._fitted_parents, parents_table(topics)
+        fitted = self._fitted_parents
+        afresh = parents_table(topics)
         emptied = fitted["share"].where(fitted["parent"].isin(afresh["parent"]), 0.0)
         both = pd.concat([afresh[afresh["parent"].isin(touched)], fitted.assign(share=emptied)])
         return both.drop_duplicates("parent").sort_values("parent", ignore_index=True)

@@ -36,7 +36,8 @@ def simulate_sprite(
     parent = np.arange(topics) % parents
     links = np.eye(parents)[parent]
     links[topics - shared :] = (links + np.roll(links, 1, axis=1))[topics - shared :] / 2
-    perspective, lean = rng.normal(size=(documents, 1)), rng.normal(0, 0.5, topics)
+    perspective = rng.normal(size=(documents, 1))
+    lean = rng.normal(0, 0.5, topics)
     logs = (
         rng.normal(size=terms) + links @ rng.normal(size=(parents, terms)) + np.outer(lean, rng.normal(0, 0.5, terms))
     )
