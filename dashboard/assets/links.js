@@ -44,6 +44,16 @@ function closeUnfocusedDialog(event) {
   }
 }
 
+// The page follows a fit that it was seen to wait for, but not while a note is being typed or a message is open.
+function followFit(root) {
+  window.capsuleAwaited = root.querySelector("[data-awaited]")?.dataset.awaited ?? window.capsuleAwaited;
+  const ready = root.querySelector("[data-ready]");
+  if (!ready?.isConnected || ready.dataset.ready !== window.capsuleAwaited) return;
+  if (document.querySelector('.writing:focus, [role="dialog"]')) return void setTimeout(() => followFit(root), 200);
+  window.capsuleAwaited = undefined;
+  ready.querySelector("button").click();
+}
+
 export default function ({ data, parentElement, setTriggerValue }) {
   document.body.onkeydown = closeUnfocusedDialog;
   const root = parentElement.querySelector(".capsule");
@@ -58,7 +68,10 @@ export default function ({ data, parentElement, setTriggerValue }) {
     root.text = text;
     const list = root.querySelector(".choices");
     const chosen = list?.querySelector("[aria-current]");
-    if (list) list.scrollTop = scrolled ?? 0;
+    // Another page of a list starts at its top.
+    const first = list?.querySelector("button")?.dataset.target;
+    if (list) list.scrollTop = first === root.first ? scrolled : 0;
+    root.first = first;
     if (chosen) {
       const offset = chosen.offsetTop - list.scrollTop;
       if (offset < 0 || offset > list.clientHeight - chosen.offsetHeight) list.scrollTop = chosen.offsetTop - 60;
@@ -72,4 +85,5 @@ export default function ({ data, parentElement, setTriggerValue }) {
     else if (clicked.dataset.copy) copy(clicked);
     else setTriggerValue("target", clicked.dataset.target);
   };
+  followFit(root);
 }

@@ -11,7 +11,9 @@ import engine
 from engine.jobs import Hand
 from tests.dashboard.rendering import Page
 
-LETTERS = "date,from,to,text\n01/02/1945,Ann,Tom,The mill\n03/04/1945,A. Lee,Jo,The ferry\n05/06/1946,Ann,Jo,The bridge\n"
+LETTERS = (
+    "date,from,to,text\n01/02/1945,Ann,Tom,The mill\n03/04/1945,A. Lee,Jo,The ferry\n05/06/1946,Ann,Jo,The bridge\n"
+)
 MORE = "when,writer,body\n1945-07-20,Bo,The harvest\n"
 DIARY = "1862\n\nMarch\n\n14th. The <b>mill</b> burned.\n\n15th. Rain.\n\nApril 2nd. The wheel turns.\n"
 PACKED = Path(__file__).parents[2] / "runs" / "format-2.capsule.zip"
