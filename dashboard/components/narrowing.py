@@ -76,4 +76,4 @@ def announce(visit: Visit, bench: Workbench, narrowing: Narrowing) -> None:
         everything = link(Part.cleared(), "Show everything")
         widgets.linked("narrowed", tag("div", joined(" ", [said, everything]), css="notice"))
         if st.button("Fit this part alone", disabled=not chosen.any(), help="Finds its own events, in a new run."):
-            go(FitView.link(run=visit.store.add_part(bench.run, chosen, description).path.name))
+            go(FitView.link(run=visit.store.add_part(bench.run, chosen, description).path.name, of="run"))

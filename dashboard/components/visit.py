@@ -35,8 +35,8 @@ class Visit:
         """A run without results leads to the Fit page, which says why."""
         run = self.run()
         if not run.has("tables"):
-            go(FitView.link())
+            go(FitView.link(of="run"))
         return Workbench.open(run)
 
     def refit(self, run: RunFolder, settings: Settings) -> NoReturn:
-        go(FitView.link(run=self.store.start_fit(run, settings).path.name))
+        go(FitView.link(run=self.store.start_fit(run, settings).path.name, of="run"))

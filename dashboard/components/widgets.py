@@ -9,14 +9,14 @@ import plotly.graph_objects as go
 import streamlit as st
 from markupsafe import Markup
 
-from dashboard.components.address import follow, redraw
+from dashboard.components.address import follow
 from dashboard.components.downloads import Content, offer
 from dashboard.markup import asset, joined, link, tag
 from dashboard.state.parameters import Target
 from dashboard.state.views import ENTRIES, View, entry_of
 from dashboard.wording import explain
 from engine.errors import InputError
-from engine.jobs import JobName, RunFolder, RunStore
+from engine.jobs import RunFolder
 
 # What Plotly reports of a clicked point.
 Point = Mapping[str, Any]
@@ -142,24 +142,3 @@ def chart(
 def download(label: str, content: Content, file_name: str, *, primary: bool = False) -> None:
     with st.container(width="content"):
         linked(f"download-{label}", offer(label, content, file_name, "download primary" if primary else "download"))
-
-
-def job_button(store: RunStore, run: RunFolder, name: JobName, label: str, explanation: str) -> None:
-    """Offer a job; while it runs, show its progress and Stop."""
-    job = run.job(name)
-
-    @st.fragment(run_every=1)
-    def watch() -> None:
-        status = job.status()
-        if not status.active:
-            redraw()
-        st.progress(status.fraction, status.detail)
-        st.button("Stop", key=f"stop-{name}", on_click=job.ask_to_stop)
-
-    status = job.status()
-    if status.active:
-        watch()
-        return
-    if status.state in ("failed", "interrupted"):
-        notice(status.detail or "The last attempt was interrupted. You can start it again.", "warning")
-    st.button(label, key=f"start-{name}", help=explanation, on_click=guarded(lambda: store.start_job(run, name)))

@@ -1,13 +1,16 @@
 """Jobs as a reader meets them: how far they are, how to stop or continue them, and what is lacking meanwhile."""
 
+from contextlib import suppress
 from functools import partial
 
 import streamlit as st
 
 from dashboard.components import widgets
-from dashboard.components.address import redraw
+from dashboard.components.address import current, redraw
 from dashboard.components.visit import Visit
+from dashboard.state.views import View
 from dashboard.wording import time_left
+from engine.errors import InputError
 from engine.jobs import WORK, JobName, RunFolder, RunStore, active_jobs, lacking
 from engine.workbench import Workbench
 
@@ -15,11 +18,13 @@ POLL_SECONDS = 1
 _UNFINISHED = "This fit is unfinished: it was stopped early. Its spikes may still change, so none is graded."
 
 
-def show_jobs(run: RunFolder, *, apart_from: tuple[JobName, ...] = ()) -> None:
-    """Show a line for each job that is at work on a run, for the top of any page."""
-    for name in active_jobs(run.path):
-        if name not in apart_from:
-            watch(run, name, WORK[name].doing)
+def show_jobs(store: RunStore, *, apart_from: JobName | None) -> None:
+    """Show a line for each job that is at work on the chosen run, for the top of any page."""
+    with suppress(InputError):  # no run is chosen, or the page has said why it does not open
+        run = store.open(current(View).run)
+        for name in active_jobs(run.path):
+            if name != apart_from:
+                watch(run, name, WORK[name].sentence)
 
 
 @st.fragment(run_every=POLL_SECONDS)

@@ -8,7 +8,7 @@ from typing import Any
 
 import streamlit as st
 
-from dashboard.components import address, drafts, mend_panel, widgets
+from dashboard.components import address, drafts, mend_panel, widgets, work
 from dashboard.components.visit import Visit
 from dashboard.markup import tag
 from dashboard.pages import glossary
@@ -25,7 +25,7 @@ from dashboard.pages.topics import general, hierarchy
 from dashboard.state import views
 from dashboard.wording import explain
 from engine.errors import InputError
-from engine.jobs import RunFolder, RunStore
+from engine.jobs import JobName, RunFolder, RunStore
 
 _DRAWN_BY: dict[type[views.View], Callable[[Visit, Any], None]] = {
     views.ArchiveView: archive.show,
@@ -44,6 +44,11 @@ _DRAWN_BY: dict[type[views.View], Callable[[Visit, Any], None]] = {
     views.GlossaryView: glossary.show,
 }
 _WITHOUT_A_FIT = (views.ArchiveView, views.RunsView, views.GlossaryView)
+_SHOWN_IN_FULL: dict[type[views.View], JobName] = {
+    views.FitView: "fit",
+    views.HierarchyView: "hierarchy",
+    views.CompareView: "suggest",
+}
 _FAULT = (
     "This page could not be drawn: the run may be damaged, or the fault may be Capsule Explorer's own. Your messages "
     "and notes are untouched. Try another page or another run; the terminal has the details."
@@ -79,8 +84,11 @@ def _show_navigation(pages: dict[type[views.View], st.Page], current: type[views
 def show(view: type[views.View], visit: Visit) -> None:
     try:
         widgets.show_refusal()
+        jobs = st.container(key="jobs")
         above = st.container()  # filled last, since a page may choose the run
         _DRAWN_BY[view](visit, address.current(view))
+        with jobs:
+            work.show_jobs(visit.store, apart_from=_SHOWN_IN_FULL.get(view))
         if view not in _WITHOUT_A_FIT:
             with above:
                 mend_panel.say_if_unfitted(visit)

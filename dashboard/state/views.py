@@ -77,13 +77,13 @@ class FitView(View):
     path = "fit"
     title = "Fit"
     of: Literal["", "run"] = ""  # the chosen run, even if an upload is in hand
-    ignore: str = ""
 
 
 @dataclass(frozen=True)
 class CompareView(View):
     path = "compare"
     title = "Compare"
+    with_: tuple[str, ...] = ()  # the other runs
 
 
 @dataclass(frozen=True)

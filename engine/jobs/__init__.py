@@ -2,10 +2,11 @@
 
 from engine.capsule.needs import Needs, Resources
 from engine.jobs.dispatch import warm_up
+from engine.jobs.estimates import needs_of
 from engine.jobs.hand import Hand
 from engine.jobs.hierarchy_job import fit_run_hierarchy, save_hierarchy_settings
 from engine.jobs.live_timeline import Sketch
-from engine.jobs.pipeline import Watcher, fit_archive, fit_saved, needs_of, refit
+from engine.jobs.pipeline import Watcher, fit_archive, fit_saved, refit
 from engine.jobs.replacing import is_being_replaced, replace_run
 from engine.jobs.store import RunStore
 from engine.jobs.suggest import FITS as SUGGEST_FITS

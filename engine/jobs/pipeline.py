@@ -13,11 +13,12 @@ from engine.analysis.events.witnesses import Witnesses
 from engine.analysis.topics.topic_tables import topic_tables
 from engine.archive.messages import Archive
 from engine.capsule.fitting import CHECKPOINT, fit_capsule
-from engine.capsule.needs import Needs, Resources, Size, estimate_needs
+from engine.capsule.needs import Needs, Resources
 from engine.capsule.presets import default_topics
 from engine.corpus.building import build_corpus
 from engine.errors import InputError
 from engine.files import read_json, remove_drafts, write_json
+from engine.jobs.estimates import needs_of
 from engine.jobs.hierarchy_job import check_hierarchy_settings, fit_run_hierarchy, relink_hierarchies
 from engine.jobs.live_timeline import LiveTimeline
 from engine.jobs.longer_interval import longer_interval
@@ -28,7 +29,6 @@ from engine.progress import Progress, ProgressCallback
 from engine.runs.folder import RunFolder, require_unused
 from engine.runs.formats import (
     load_archive,
-    load_archive_summary,
     load_corpus,
     load_model,
     load_written_forms,
@@ -45,11 +45,7 @@ from engine.runs.saved_messages import SavedMessages
 from engine.runs.schema import FitSummary
 from engine.runs.search_index import SearchIndex
 from engine.settings import Settings
-from engine.threads import cores, serial_blas
-
-# A (message, term) pair for about this many characters of text: 9 in headlines, 16 in telegrams.
-_CHARACTERS_A_CELL = 12
-_DAYS = {"day": 1, "week": 7, "month": 30, "quarter": 91, "year": 365}
+from engine.threads import serial_blas
 
 
 @dataclass(frozen=True)
@@ -160,18 +156,6 @@ def fit_saved(run: RunFolder, watcher: Watcher | None = None, resources: Resourc
     finally:
         if place:
             place.release()
-
-
-def needs_of(run: RunFolder, settings: Settings) -> Needs:
-    """Rough, and rougher before the words are counted."""
-    about = load_archive_summary(run.stage("read"))
-    if run.has("corpus"):
-        size = Size.of(load_corpus(run.stage("corpus")))
-    else:
-        intervals = SavedMessages(run).span // _DAYS[settings.interval or "day"] + 1
-        size = Size.guess(about["messages"], about["characters"] // _CHARACTERS_A_CELL, int(intervals))
-    topics = settings.topics or default_topics(settings.preset, about["messages"])
-    return estimate_needs(size, topics, settings.tau, settings.threads or cores())
 
 
 def _count(run: RunFolder) -> None:

@@ -153,7 +153,7 @@ class RunStore:
         if not self.holds_a_run(run_id):
             raise InputError(f"The folder “{run_id}” is not a run, so it is left alone.")
         if active := active_jobs(path):
-            raise InputError(f"{WORK[active[0]].doing}. Stop that, or wait for it, and then delete the run.")
+            raise InputError(f"{WORK[active[0]].sentence}. Stop that, or wait for it, and then delete the run.")
         close_files(path)
         with ExitStack() as held:
             with suppress(InputError):  # a damaged run has no notes to hand on

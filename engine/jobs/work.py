@@ -7,16 +7,16 @@ from engine.runs.folder import RunFolder
 from engine.runs.job_state import Job, JobName
 
 
-class Work(NamedTuple):
-    doing: str
+class Doing(NamedTuple):
+    sentence: str
     result: str
 
 
-WORK: dict[JobName, Work] = {
-    "fit": Work("This run is being fitted", "the events"),
-    "hierarchy": Work("This run's hierarchy is being fitted", "that hierarchy"),
-    "trust": Work("This run is being checked with other seeds", "that check"),
-    "suggest": Work("Suggest is at work on this run", "its suggestion"),
+WORK: dict[JobName, Doing] = {
+    "fit": Doing("This run is being fitted", "the events"),
+    "hierarchy": Doing("This run's hierarchy is being fitted", "that hierarchy"),
+    "trust": Doing("This run is being checked with other seeds", "that check"),
+    "suggest": Doing("Suggest is at work on this run", "its suggestion"),
 }
 
 
@@ -28,4 +28,4 @@ def active_jobs(folder: Path) -> list[JobName]:
 def lacking(run: RunFolder) -> str:
     """Say what a copy or an export made now would lack, or nothing."""
     work = [WORK[name] for name in active_jobs(run.path)]
-    return " ".join(f"{own.doing}, so what is saved now lacks {own.result}." for own in work)
+    return " ".join(f"{own.sentence}, so what is saved now lacks {own.result}." for own in work)

@@ -42,11 +42,6 @@ class SavedMessages:
     def last_days(self) -> Integers:
         return last_days(self.columns("day", "precision"))
 
-    @property
-    def span(self) -> int:
-        """The days from the first date to the last."""
-        return int(np.ptp(self.days[self.days != NO_DAY]))
-
     def within(self, first: float, last: float) -> NDArray[np.bool_]:
         """Mark the messages that certainly fall in a period. Two infinite ends are no period, and take them all."""
         if np.isinf(first) and np.isinf(last):

@@ -6,7 +6,7 @@ import re
 import streamlit as st
 from markupsafe import Markup
 
-from dashboard.components import widgets
+from dashboard.components import widgets, work
 from dashboard.components.address import choose_run, follow
 from dashboard.components.visit import Visit
 from dashboard.markup import badge, joined, link, tag
@@ -112,7 +112,7 @@ def _offer_download(store: RunStore, run: RunFolder) -> None:
 
     with st.popover("Download", key=f"download-{run.path.name}", disabled=not run.has("tables")):
         st.write("One file with the messages, the fit and your notes.")
-        if run.has("tables"):
+        if run.has("tables") and work.may_download(run):
             words = re.sub(r'[\\/:*?"<>|]', " ", run.name).split()
             stem = " ".join(words)[:_LONGEST_FILE_NAME].strip(". ") or "run"
             widgets.download("Save the run", pack, f"{stem}.capsule.zip", primary=True)

@@ -47,7 +47,7 @@ def show(hand: Hand, state: ArchiveView) -> None:
         mend_list.show(open_desk, state)
         return
     if st.button("Continue to the fit", key="continue", type="primary"):
-        go(FitView.link(run=hand.become_run().path.name))
+        go(FitView.link())
     # The warnings about dates are beside their remedies.
     remarks = [remark for remark in archive.remarks if remark.kind != "doubt"]
     preview = Preview.of_archive(archive)._replace(remarks=remarks)

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 from markupsafe import Markup
 
-from dashboard.components import controls, widgets
+from dashboard.components import controls, widgets, work
 from dashboard.components.address import follow
 from dashboard.components.links import quiet_line
 from dashboard.components.visit import Visit
@@ -96,7 +96,7 @@ def _show_ranked(visit: Visit, bench: Workbench, state: EventsView, ranked: Rank
         widgets.linked("apart", link(NotebookView.link(), said))
     if standing and not bench.run.has("trust") and bench.summary["ending"] != "stopped":
         explanation = f"Fits the model {TRUST_FITS - 1} more times from other random starts, and counts what holds."
-        widgets.job_button(visit.store, bench.run, "trust", "Check with other seeds", explanation)
+        work.offer_job(visit.store, bench.run, "trust", "Check with other seeds", explanation)
 
 
 def _episode_lines(

@@ -10,9 +10,11 @@ from markupsafe import Markup
 
 from dashboard.charts.style import SERIES
 from dashboard.charts.timeline import overlay_figure
-from dashboard.components import widgets
+from dashboard.components import widgets, work
+from dashboard.components.address import follow
 from dashboard.components.visit import Visit
 from dashboard.markup import link, row, table, tag
+from dashboard.state.views import CompareView, EventsView
 from dashboard.wording import (
     ANOTHER_VERSION,
     ENDINGS,
@@ -24,34 +26,41 @@ from dashboard.wording import (
     title_of,
 )
 from engine.jobs import SUGGEST_FITS, RunFolder
-from engine.runs.schema import Episode
+from engine.runs.schema import DecayTrial, Episode
 from engine.settings import TIME_SCALES
 from engine.workbench import LEADING_EPISODES, SUGGEST_GRID, Workbench
 from engine.workbench.events import comparing
 
 
-def show(visit: Visit) -> None:
+def show(visit: Visit, state: CompareView) -> None:
     bench = visit.workbench()
-    widgets.heading("Compare", bench.run)
+    widgets.heading(state, bench.run)
     others = visit.store.fits_of_same_archive(bench.run)
     if others:
-        names = {
-            run.path.name: f"{run.name}: {describe_settings(run.settings)} ({run.created.astimezone():%d %b, %H:%M:%S})"
-            for run in others
-        }
-        chosen = st.multiselect(
-            f"Run A is this one ({describe_settings(bench.settings)}). Compare it with",
-            list(names),
-            list(names)[:2],
-            format_func=names.__getitem__,
-            max_selections=len(SERIES) - 1,
-            key=f"compared-{bench.run.path.name}",
-        )
+        chosen = _ask_runs(bench, others, state)
         _show_comparison([bench, *(Workbench.open(visit.store.open(name)) for name in chosen)])
     else:
         widgets.notice("This archive has been fitted once. Fit it again with other settings to see what holds.")
     _offer_time_scales(visit, bench, others)
     _show_suggestion(visit, bench)
+
+
+def _ask_runs(bench: Workbench, others: list[RunFolder], state: CompareView) -> list[str]:
+    """With none in the address, the newest two are shown."""
+    labels = {
+        run.path.name: f"{run.name}: {describe_settings(run.settings)} ({run.created.astimezone():%d %b, %H:%M:%S})"
+        for run in others
+    }
+    most = len(SERIES) - 1
+    chosen = [name for name in state.with_ if name in labels][:most] if state.with_ else list(labels)[:2]
+    st.multiselect(
+        f"Run A is this one ({describe_settings(bench.settings)}). Compare it with",
+        list(labels),
+        format_func=labels.__getitem__,
+        max_selections=most,
+        **widgets.showing("compared", chosen, lambda names: follow(state.change(with_=names or "none"))),
+    )
+    return chosen
 
 
 def _offer_time_scales(visit: Visit, bench: Workbench, others: list[RunFolder]) -> None:
@@ -61,8 +70,6 @@ def _offer_time_scales(visit: Visit, bench: Workbench, others: list[RunFolder]) 
         for name, (decay, tau) in TIME_SCALES.items():
             if name not in tried and st.button(f"Also fit for {name} events", help=TIME_SCALE_USES[name]):
                 visit.refit(bench.run, replace(settings, decay=decay, tau=tau))
-        if not others and st.button("Go to the settings"):
-            visit.go("fit")
 
 
 def _show_comparison(benches: list[Workbench]) -> None:
@@ -110,7 +117,7 @@ def _cautions(first: Workbench, bench: Workbench) -> Iterator[str]:
 
 
 def _row(bench: Workbench, episode: Episode, ranks: list[int]) -> Markup:
-    target = {"page": "events", "run": bench.run.path.name, "story": episode.story}
+    target = EventsView.link(run=bench.run.path.name, story=episode.story)
     peak = tag("span", period(episode.peak, bench.interval), css="whole")
     return row(peak, link(target, title_of(episode, 4)), *(rank or "–" for rank in ranks), target=target)
 
@@ -122,7 +129,7 @@ def _show_suggestion(visit: Visit, bench: Workbench) -> None:
         "and sees which of them predicts the hidden ones best. A lead that survives shuffling the dates does not count."
     )
     if (suggestion := comparing.suggestion(bench)) is None:
-        widgets.job_button(visit.store, bench.run, "suggest", "Suggest", f"Takes about as long as {SUGGEST_FITS} fits.")
+        work.offer_job(visit.store, bench.run, "suggest", "Suggest", f"Takes about as long as {SUGGEST_FITS} fits.")
         return
     if suggestion.run_is_as_good:
         widgets.notice(f"{suggestion.verdict} There is no reason to change this run's.")
@@ -132,13 +139,10 @@ def _show_suggestion(visit: Visit, bench: Workbench) -> None:
         if st.button(f"Fit with {best.decay} decay and τ = {best.tau}"):
             visit.refit(bench.run, replace(bench.settings, decay=best.decay, tau=best.tau))
     with st.expander("Every setting tried"):
-        rows = (
-            row(
-                s.decay if s.tau > 1 else "any",
-                s.tau,
-                f"{s.shortfall:,.0f}",
-                "as good as the best" if s.close else "worse",
-            )
-            for s in suggestion.trials
-        )
-        widgets.text(table(["Decay", "Lingers (τ)", "Short of the best by (log probability)", ""], rows))
+        headings = ["Decay", "Lingers (τ)", "Short of the best by (log probability)", ""]
+        widgets.text(table(headings, map(_trial_row, suggestion.trials)))
+
+
+def _trial_row(trial: DecayTrial) -> Markup:
+    decay = trial.decay if trial.tau > 1 else "any"
+    return row(decay, trial.tau, f"{trial.shortfall:,.0f}", "as good as the best" if trial.close else "worse")

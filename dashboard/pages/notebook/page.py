@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from dashboard.components import widgets
+from dashboard.components import widgets, work
 from dashboard.components.messages import show_messages
 from dashboard.components.visit import Visit
 from dashboard.noted import noted_things
@@ -24,7 +24,8 @@ def show(visit: Visit, state: NotebookView) -> None:
     messages = bench.notebook.messages()
     widgets.heading(state, bench.run)
     st.caption("Every run of this archive shares this notebook.")
-    _offer_downloads(bench.run, any_starred=bool(messages["starred"].any()))
+    if work.may_download(bench.run):
+        _offer_downloads(bench.run, any_starred=bool(messages["starred"].any()))
     things = list(noted_things(bench))
     named, starred = st.columns([3, 7], gap="medium")
     with named:

@@ -2,22 +2,25 @@
 
 from dataclasses import replace
 
-import pandas as pd
 import streamlit as st
 
-from dashboard.charts.fitting import likelihood_figure
-from dashboard.components import widgets
-from dashboard.components.address import follow, redraw
+from dashboard.charts.fitting import climb_chart, climb_table
+from dashboard.components import widgets, work
+from dashboard.components.address import follow, go, redraw
 from dashboard.components.visit import Visit
-from dashboard.wording import plural, time_left
+from dashboard.state.views import HierarchyView
+from dashboard.wording import plural
 from engine.errors import InputError
 from engine.jobs import RunFolder
-from engine.progress import Progress
 from engine.runs.schema import HierarchySummary
 from engine.settings import Settings, SpriteModel
 from engine.workbench import TIME, Tree, Workbench, default_sizes
 
-_NONE, _COLUMN, _SIDES, _TIME = "None", "A column", "Two groups of senders", "Early against late"
+_NONE = "None"
+_COLUMN = "A column"
+_SIDES = "Two groups of senders"
+_TIME = "Early against late"
+_SIDE_LABELS = ("One side", "The other")
 _SHAPES: dict[SpriteModel, str] = {
     "full": "Tree: one parent",
     "dag": "DAG: a part in several",
@@ -25,28 +28,24 @@ _SHAPES: dict[SpriteModel, str] = {
 }
 
 
-@st.fragment(run_every=1)
+@st.fragment(run_every=work.POLL_SECONDS)
 def watch(run: RunFolder) -> None:
     job = run.job("hierarchy")
-    status, progress = job.status(), job.progress()
-    if not status.active:
+    if not job.status().active:
         redraw()
-    done, total = len(progress), run.settings.hierarchy_iterations
-    note = f"{status.detail}…"
-    if 0 < done < total:
-        seconds = sum(step.seconds for step in progress[-20:]) / len(progress[-20:])
-        note = f"Growing the hierarchy: iteration {done} of at most {total}, {time_left(seconds * (total - done))}"
-    bar, button = st.columns([6, 1], vertical_alignment="bottom")
-    bar.progress(min(1.0, done / total), note)
-    button.button("Stop", on_click=job.ask_to_stop, width="stretch", help="A finished tree is not replaced.")
-    steps = pd.DataFrame(progress, columns=Progress._fields)
-    reading = "This fit samples, so its line jitters as it climbs. The other pages can be read meanwhile."
-    widgets.chart(likelihood_figure(steps), "likelihood", steps.drop(columns="seconds_left"), reading)
+    work.show_progress(run, "hierarchy")
+    steps = job.progress()
+    # The first few are so far below the rest that they would flatten them.
+    steps = steps[min(10, len(steps) // 4) :]
+    st.vega_lite_chart(climb_table(steps), climb_chart("Fit quality (log likelihood)"))
+    st.caption("This fit samples, so its line jitters as it climbs. The other pages can be read meanwhile.")
 
 
 def ask(visit: Visit, bench: Workbench) -> None:
     """Offer a new fit, with the settings of the tree shown, and the way back to the others."""
-    run, earlier, tree = bench.run, bench.settings, bench.tree
+    run = bench.run
+    earlier = bench.settings
+    tree = bench.tree
     status = run.job("hierarchy").status()
     if status.state in ("failed", "interrupted"):
         widgets.notice(status.detail or "The last fit of the hierarchy was interrupted.", "warning")
@@ -68,13 +67,13 @@ def ask(visit: Visit, bench: Workbench) -> None:
         covariates = _ask_covariates(bench, earlier, shown)
         if st.button("Fit the hierarchy", type="primary", help="The events stay as they are."):
             try:
-                settings = replace(earlier, hierarchy=True, sprite_model=shape, covariates=covariates)
-                settings = replace(settings, perspective=perspective, sides=sides)
-                visit.store.start_hierarchy(run, replace(settings, hierarchy_topics=topics, parents=parents))
+                sized = replace(earlier, hierarchy=True, hierarchy_topics=topics, parents=parents, sprite_model=shape)
+                settings = replace(sized, perspective=perspective, sides=sides, covariates=covariates)
+                visit.store.start_hierarchy(run, settings)
             except InputError as error:
                 widgets.notice(error.remark.plain, "error")
             else:
-                visit.go("hierarchy")
+                go(HierarchyView.change(topic=None, parent=None))
 
 
 def _offer_versions(tree: Tree) -> None:
@@ -82,20 +81,18 @@ def _offer_versions(tree: Tree) -> None:
     if len(versions) < 2:
         return
 
-    def switch() -> None:
-        tree.switch_to(st.session_state["tree-version"])
-        follow({"topic": None, "parent": None})
+    def switch(number: str) -> None:
+        tree.switch_to(number)
+        follow(HierarchyView.change(topic=None, parent=None))
 
-    st.session_state["tree-version"] = tree.saved.number
     with st.container(horizontal=True, vertical_alignment="center"):
         st.selectbox(
             "Tree shown",
             list(versions),
             format_func=lambda number: _describe_version(number, versions[number]),
-            key="tree-version",
-            on_change=widgets.guarded(switch),
             label_visibility="collapsed",
             width=520,
+            **widgets.showing("tree-version", tree.saved.number, switch),
         )
         stopped = list(versions.values())[-1]["stopped"] and not tree.summary["stopped"]
         said = "The last fit was stopped, so a finished tree is shown." if stopped else "Every tree is kept."
@@ -141,12 +138,9 @@ def _ask_perspective(
         label = "A column of numbers, or with two values. Blanks are neutral."
         return st.selectbox(label, columns, first, key=f"perspective-column-{shown}"), None
     if kind == _SIDES:
-        senders = list(bench.senders)
-        one, other = (
-            tuple(half.multiselect(label, senders, [name for name in side if name in senders], key=f"{label}-{shown}"))
-            for half, label, side in zip(
-                st.columns(2), ("One side", "The other"), earlier.sides or ((), ()), strict=True
-            )
-        )
-        return None, (one, other)
+        sides = []
+        for half, label, side in zip(st.columns(2), _SIDE_LABELS, earlier.sides or ((), ()), strict=True):
+            known = [name for name in side if name in bench.senders]
+            sides.append(tuple(half.multiselect(label, list(bench.senders), known, key=f"{label}-{shown}")))
+        return None, (sides[0], sides[1])
     return TIME if kind == _TIME else None, None

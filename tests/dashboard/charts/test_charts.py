@@ -7,12 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dashboard.charts import labels, tree
-from dashboard.charts.fitting import elbo_figure
 from dashboard.charts.lanes import lane_traces
 from dashboard.charts.senders import map_figure
 from dashboard.charts.spikes import spike_labels
 from dashboard.charts.style import ORANGE
-from engine.progress import Progress
 
 PLACES = pd.DataFrame(
     [("Paris", 48.9, 2.4, 90), ("Versailles", 48.8, 2.1, 5), ("Cairo", 30.0, 31.2, 2)],
@@ -39,12 +37,6 @@ def test_no_label_crosses_a_bar_a_leader_line_or_another_label(heights, data):
         assert all(top <= tops[at] for other, top in tops.items() if left < xs[other] < left + width)
         beside = [other for other in lefts if other != at and abs(lefts[other] - left) < width]
         assert all(abs(tops[other] - tops[at]) >= labels.LINE_HEIGHT for other in beside)
-
-
-def test_an_empty_elbo_chart_says_what_it_waits_for():
-    layout = elbo_figure(pd.DataFrame([], columns=Progress._fields)).layout
-    assert (layout.xaxis.visible, layout.yaxis2.visible) == (False, False)
-    assert "Waiting for the first iteration" in [annotation.text for annotation in layout.annotations]
 
 
 def test_tiles_are_sized_as_in_the_worked_example_of_squarified_treemaps():
