@@ -10,13 +10,13 @@ import numpy as np
 
 from benchmarks.baselines import baseline_rankings, event_only
 from benchmarks.measures import detection, precision_at_ten
+from benchmarks.simulated_archive import Simulation, simulate_capsule
 from benchmarks.tables import print_table
 from engine.analysis.events.eventness import by_event, eventness
 from engine.analysis.events.finder import EventFinder
 from engine.analysis.events.witnesses import Witnesses
 from engine.capsule.fitting import fit_capsule
 from engine.capsule.model import CapsuleModel
-from engine.capsule.simulation import Simulation, simulate_capsule
 from engine.jobs.suggest import compare_decays
 from engine.settings import DECAYS, PRESET_NAMES, Decay, Settings
 

@@ -1,6 +1,5 @@
 """What a fit of an archive or of a run's messages will need. It is rougher before the words are counted."""
 
-
 from engine.archive.dates.days import known_days
 from engine.archive.messages import Archive
 from engine.capsule.needs import Needs, Size, estimate_needs

@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.baselines import deviation
 from benchmarks.measures import detection, score_episodes, score_known_events
-from engine.capsule.simulation import simulate_capsule
+from benchmarks.simulated_archive import simulate_capsule
 
 
 def test_detection_is_the_papers_sum_of_overlaps():

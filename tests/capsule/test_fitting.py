@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 
 from benchmarks.letters import simulate_letters
+from benchmarks.simulated_archive import simulate_capsule
 from engine.analysis.events.eventness import eventness
 from engine.archive.reading import read_archive
 from engine.capsule.fitting import fit_capsule, iterations_left
 from engine.capsule.kernels import Families
 from engine.capsule.prediction import hold_out, log_probabilities
-from engine.capsule.simulation import simulate_capsule
 from engine.corpus.building import build_corpus
 from engine.settings import DECAYS, PRESET_NAMES, Settings
 

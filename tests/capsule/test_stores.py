@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 from scipy import sparse
 
+from benchmarks.simulated_archive import simulate_capsule
 from engine import InputError, Settings
 from engine.capsule import checkpoints, cluster
 from engine.capsule.fitting import fit_capsule
 from engine.capsule.needs import Resources
-from engine.capsule.simulation import simulate_capsule
 from engine.corpus import matrices
 from engine.threads import in_order
 

@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from benchmarks.simulated_archive import simulate_capsule
 from engine import InputError, Settings
 from engine.analysis.chronology.matching import match_chronology, unlisted_episodes
 from engine.analysis.events.comparison import compare_episodes, holds_in, timeline_correlation
 from engine.analysis.events.decays import GRID, rank_settings, verdict
 from engine.archive.event_list import read_chronology
 from engine.archive.unpacking import File
-from engine.capsule.simulation import simulate_capsule
 from engine.jobs.suggest import compare_decays
 
 
