@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import streamlit as st
 
-from dashboard.components import narrowing, widgets
+from dashboard.components import narrowing, widgets, work
 from dashboard.components.visit import Visit
-from dashboard.pages.events import lists, panel, selection, storyline, timeline
+from dashboard.pages.events import lists, panel, preview, selection, storyline, timeline
 from dashboard.state.views import EventsView
 from dashboard.wording import ANOTHER_VERSION, nothing_stands_out
 from engine.runs.schema import Episode
 from engine.workbench import Workbench
 from engine.workbench.events.known_events import matched_chronology
-from engine.workbench.events.preview import Previewed
+from engine.workbench.events.preview import Previewed, previewed_events
 from engine.workbench.events.storylines import Storyline
 from engine.workbench.events.timeline import Opened
 
@@ -21,18 +21,20 @@ def show(visit: Visit, state: EventsView) -> None:
     whole = visit.workbench()
     with st.container(horizontal=True, vertical_alignment="center"):
         widgets.heading(state, whole.run)
+        scale = preview.ask_scale(whole, state)
         narrowing.ask(whole, state.part)
     # Notices come and go in a container of their own, so that nothing under them is drawn afresh.
-    with st.container(key="notices"):
+    with (notices := st.container(key="notices")):
         part = narrowing.of(whole, state.part)
         narrowing.announce(visit, whole, part)
         bench = part.view(whole)
         if not any(event.messages for event in bench.shown_events):
             widgets.notice("The archive has no such message. Choose other dates or other values.", "warning")
             return
-        _say_if_lacking(visit, whole)
+        if not scale:
+            _say_if_lacking(visit, whole)
 
-    previewed: list[Previewed] = []
+    previewed = previewed_events(bench, *scale) if scale else []
     ranked = lists.ranked_things(bench, state, previewed)
     opened = selection.in_address(bench, state, previewed)
     known = matched_chronology(bench)
@@ -42,12 +44,17 @@ def show(visit: Visit, state: EventsView) -> None:
         if opened is None and selection.names_something(state):
             widgets.notice("What was open is hidden, or has no message here. This is the first of the list.", "warning")
         opened = opened or _first(bench, ranked)
+        if scale and not isinstance(opened, Previewed):
+            preview.say_as_fitted(bench)
         if isinstance(opened, Storyline):
             storyline.show(bench, opened)
         else:
             panel.show(bench, state, opened, part)
     with left:
         lists.show(visit, bench, state, ranked, opened, known)
+    if scale:
+        with notices:
+            preview.offer_fit(visit, bench, scale, opened)
     with chart:
         timeline.show(bench, state, opened, previewed, known, whole=not part.values)
 
@@ -61,6 +68,9 @@ def _first(bench: Workbench, ranked: lists.Ranked) -> Opened:
 def _say_if_lacking(visit: Visit, bench: Workbench) -> None:
     """Say why another fit would show more, and start it in one click."""
     settings = bench.settings
+    if bench.summary["ending"] == "stopped":
+        work.say_if_unfinished(visit, bench)
+        return
     if bench.run.is_of_another_version:
         said = f"{ANOTHER_VERSION} Ranking it afresh makes a new run, with your notes."
         label = "Rank afresh"
