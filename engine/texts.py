@@ -12,14 +12,13 @@ from engine.corpus.tokens import tokenise_all
 from engine.corpus.vocabulary import Counted, count_terms, lemmatised
 from engine.errors import InputError
 from engine.progress import ProgressCallback
+from engine.runs.schema import EXPORTED_HIERARCHY_TABLES
 from engine.settings import Settings
 from engine.sprite.documents import Documents
 from engine.sprite.fitting import infer
 from engine.sprite.hierarchy import Hierarchy, fit_hierarchy
 from engine.sprite.scoring import coherence, perplexity, prediction_error
 from engine.workbench.exports.tables import promised_columns
-
-_TABLES = ("hierarchy", "parents", "sides", "effects")
 
 
 class TopicModel:
@@ -34,8 +33,8 @@ class TopicModel:
 
     def table(self, name: str) -> pd.DataFrame:
         """The table "hierarchy", "parents", "sides" or "effects", as a run exports them."""
-        if name not in _TABLES:
-            raise InputError(f"There is no table {name!r}. Choose from {', '.join(_TABLES)}.")
+        if name not in EXPORTED_HIERARCHY_TABLES:
+            raise InputError(f"There is no table {name!r}. Choose from {', '.join(EXPORTED_HIERARCHY_TABLES)}.")
         return promised_columns(self._tables[name], name).copy()
 
     def infer(self, texts: Iterable[str]) -> pd.DataFrame:

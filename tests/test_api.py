@@ -9,7 +9,8 @@ import pytest
 
 import engine
 from engine.archive.reading import read_archive
-from engine.workbench.exports.tables import TABLE_NAMES, as_csv
+from engine.workbench.exports.spreadsheets import as_csv
+from engine.workbench.exports.tables import TABLE_NAMES
 
 
 @pytest.fixture(scope="module")

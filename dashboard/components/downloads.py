@@ -18,7 +18,7 @@ from starlette.routing import Route
 from dashboard.markup import tag
 from dashboard.wording import explain
 from engine.errors import InputError
-from engine.workbench.exports.tables import as_csv
+from engine.workbench.exports.spreadsheets import as_csv
 
 Content = pd.DataFrame | Callable[[], pd.DataFrame | bytes]
 

@@ -20,11 +20,11 @@ from engine.runs.folder import RunFolder
 from engine.runs.formats import load_archive, save_tables
 from engine.runs.results import Results
 from engine.runs.saved_hierarchy import choose_hierarchy, hierarchy_numbers, saved_hierarchies
-from engine.runs.schema import HierarchySummary, TableName
+from engine.runs.schema import HierarchySummary
 from engine.settings import Settings
 from engine.sprite.hierarchy import default_sizes, fit_hierarchy
 
-_LINKED_TABLES: tuple[TableName, ...] = ("topics", "episodes", "story_messages")
+_LINKED_TABLES = ("topics", "episodes", "story_messages")
 
 
 def check_hierarchy_settings(archive: Archive, settings: Settings) -> tuple[Perspective | None, Covariates | None]:

@@ -24,7 +24,7 @@ from engine.files import read_json
 from engine.runs.folder import RunFolder
 from engine.runs.formats import load_corpus, load_model
 from engine.runs.saved_messages import SavedMessages
-from engine.runs.schema import FitSummary, TableName
+from engine.runs.schema import FitSummary
 from engine.runs.search_index import SearchIndex
 from engine.runs.word_forms import WordForms, word_forms
 
@@ -130,7 +130,7 @@ class Results:
         """The languages whose lemmas were counted."""
         return self.summary["languages"] if self.settings.lemmas else []
 
-    def table(self, name: TableName) -> pd.DataFrame:
+    def table(self, name: str) -> pd.DataFrame:
         with self._loading, self.run.reading():
             if name not in self._tables:
                 self._tables[name] = pd.read_parquet(self.run.stage("tables") / f"{name}.parquet")

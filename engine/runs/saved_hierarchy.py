@@ -5,7 +5,6 @@ import json
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from typing import get_args
 
 import numpy as np
 import pandas as pd
@@ -13,7 +12,7 @@ import pandas as pd
 from engine.errors import InputError
 from engine.files import read_json, write_json
 from engine.runs.folder import RunFolder
-from engine.runs.schema import HierarchySummary, HierarchyTableName
+from engine.runs.schema import HIERARCHY_TABLES, HierarchySummary
 from engine.settings import HIERARCHY_SETTINGS, Settings
 from engine.sprite.hierarchy import default_sizes
 
@@ -39,7 +38,7 @@ class SavedHierarchy:
         """Identify the tree by itself, whichever run holds it and under whatever number."""
         return digest_of_topics(self.table("hierarchy"))
 
-    def table(self, name: HierarchyTableName) -> pd.DataFrame:
+    def table(self, name: str) -> pd.DataFrame:
         with self.run.reading():
             return pd.read_parquet(self.folder / f"{name}.parquet")
 
@@ -50,7 +49,7 @@ class SavedHierarchy:
 
     def require_whole(self) -> None:
         self.arrays("document_topics", "topic_terms")
-        for name in get_args(HierarchyTableName):
+        for name in HIERARCHY_TABLES:
             self.table(name)
 
 

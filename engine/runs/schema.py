@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import MISSING, dataclass, fields
-from typing import Any, Literal, TypedDict, TypeVar
+from typing import Any, NamedTuple, TypedDict, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -181,32 +181,64 @@ class Message:
 
 
 METADATA_PREFIX = "metadata:"
-# The tables that rank messages: the column of the thing, and that of the score. Each also has `rank` and `position`.
-RANKINGS = {
-    "event_messages": ("interval", "relevance"),
-    "story_messages": ("story", "match"),
-    "quiet_messages": ("episode", "match"),
-    "topic_messages": ("topic_row", "score"),
-    "hierarchy_messages": ("topic", "score"),
+
+
+class Table(NamedTuple):
+    """One table. Its name is that of its Parquet file and of its export."""
+
+    row: type | None = None  # what a page reads it as
+    exported: str = ""  # the columns that docs/command-line.md promises, in order
+    # A table that ranks messages has `rank` and `position`, and these: the column of the thing, and that of the score.
+    key: str = ""
+    score: str = ""
+
+
+FIT_TABLES = {
+    "events": Table(Event, "interval start messages eventness strength terms stands_out rests_on name note hidden"),
+    "event_messages": Table(exported="interval rank id relevance", key="interval", score="relevance"),
+    "stories": Table(
+        Story,
+        "story interval start rank episode messages strength terms stands_out rests_on name note hidden grade support",
+    ),
+    "story_messages": Table(exported="story rank id match", key="story", score="match"),
+    "episodes": Table(
+        Episode,
+        "episode start peak end story messages strength terms stands_out rests_on holds fits name note hidden "
+        "grade support headline storyline",
+    ),
+    "quiet_episodes": Table(
+        QuietEpisode, "episode sender start end messages strength terms name note hidden stands_out"
+    ),
+    "quiet_messages": Table(exported="episode rank id match", key="episode", score="match"),
+    "topics": Table(GeneralTopic, "kind topic terms share name note common"),
+    "topic_messages": Table(exported="kind topic rank id", key="topic_row", score="score"),
+    "terms": Table(),  # `term`, `uses`, `messages` and `written`
+    "words_over_time": Table(),  # interval × general topic
+    "words_by_sender": Table(),  # sender × general topic
 }
-# `terms` has `term`, `uses`, `messages` and `written`. The tables of words have a column for each topic, by number.
-TableName = Literal[
-    "events",
-    "stories",
-    "episodes",
-    "quiet_episodes",
-    "topics",
-    "event_messages",
-    "story_messages",
-    "quiet_messages",
-    "topic_messages",
-    "terms",
-    "words_over_time",
-    "words_by_sender",
-]
-HierarchyTableName = Literal[
-    "hierarchy", "parents", "sides", "effects", "hierarchy_messages", "words_over_time", "progress"
-]
+HIERARCHY_TABLES = {
+    "hierarchy": Table(HierarchyTopic, "topic parent terms share lean name note common"),
+    "parents": Table(Parent, "parent terms share lean name note"),
+    "sides": Table(Side, "side terms"),
+    "effects": Table(Effect, "topic column value ratio"),
+    "hierarchy_messages": Table(key="topic", score="score"),
+    "words_over_time": Table(),  # interval × topic
+    "progress": Table(),
+}
+# They are put together when they are exported.
+_GATHERED_TABLES = {
+    "starred": Table(exported="id date author recipient subject starred note footnote"),
+    "notes": Table(exported="kind about name note starred hidden placed moved"),
+    "progress": Table(exported="stage iteration objective seconds"),
+    "left_out": Table(exported="file row id reason"),
+}
+EXPORTED_COLUMNS = {
+    name: table.exported.split()
+    for tables in (FIT_TABLES, HIERARCHY_TABLES, _GATHERED_TABLES)
+    for name, table in tables.items()
+    if table.exported
+}
+EXPORTED_HIERARCHY_TABLES = [name for name, table in HIERARCHY_TABLES.items() if table.exported]
 
 
 class ArchiveSummary(TypedDict):
@@ -251,6 +283,9 @@ def rows_of(kind: type[Row], table: pd.DataFrame) -> list[Row]:
     """Turn a table into typed rows. A missing value is None."""
     declared = fields(kind)  # type: ignore[arg-type]
     names = [field.name for field in declared if field.default is MISSING or field.name in table]
-    cells = (table[name].to_numpy(object, na_value=None) for name in names)
-    columns = ([cell.tolist() if isinstance(cell, np.ndarray) else cell for cell in column] for column in cells)
+    columns = [_cells(table[name]) for name in names]
     return [kind(**dict(zip(names, values, strict=True))) for values in zip(*columns, strict=True)]
+
+
+def _cells(column: pd.Series) -> list[Any]:
+    return [cell.tolist() if isinstance(cell, np.ndarray) else cell for cell in column.to_numpy(object, na_value=None)]

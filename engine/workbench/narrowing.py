@@ -13,7 +13,7 @@ from engine.analysis.messages.relations import shares_of_events
 from engine.archive.amending import given_date
 from engine.archive.dates.days import last_day
 from engine.errors import InputError
-from engine.runs.schema import Episode, Event, QuietEpisode, Story, TableName
+from engine.runs.schema import Episode, Event, QuietEpisode, Story
 from engine.workbench.bench import Workbench, blank_of
 from engine.workbench.keeping import kept, shelf_for
 
@@ -176,7 +176,7 @@ class NarrowedWorkbench(Workbench):
         members = members[self.chosen[members["position"]]].join(stories, "story")
         return members.assign(interval=self.results.corpus.intervals[self.results.corpus_rows[members["position"]]])
 
-    def _parts_of(self, things: dict[int, Counted], name: TableName, key: str) -> dict[int, Counted]:
+    def _parts_of(self, things: dict[int, Counted], name: str, key: str) -> dict[int, Counted]:
         members = self.results.table(name)
         counts = np.bincount(members[key][self.chosen[members["position"]]], minlength=len(things) + 1).tolist()
         shares = self._shares(name, key, self.chosen)
@@ -185,7 +185,7 @@ class NarrowedWorkbench(Workbench):
             for number, thing in things.items()
         }
 
-    def _shares(self, name: TableName, key: str, chosen: NDArray[np.bool_]) -> NDArray[np.float64]:
+    def _shares(self, name: str, key: str, chosen: NDArray[np.bool_]) -> NDArray[np.float64]:
         """By number, how much of each story or quiet episode the chosen messages hold."""
         members = self.results.table(name)
         keys = members[key]

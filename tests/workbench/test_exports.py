@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import engine
-from engine.workbench.exports.tables import as_workbook
+from engine.workbench.exports.spreadsheets import as_workbook
 
 
 @pytest.mark.parametrize("note", ["x" * 32_767, "x" * 32_768, "word " * 20_000 + "end", "a" + "𐐀" * 20_000], ids=len)

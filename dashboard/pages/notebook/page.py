@@ -15,7 +15,8 @@ from dashboard.report.document import report_html
 from dashboard.state.views import NotebookView
 from engine.jobs import RunFolder
 from engine.workbench import Ranking, Workbench
-from engine.workbench.exports.tables import as_csv, as_workbook, exported_tables, starred_as_ris
+from engine.workbench.exports.spreadsheets import as_csv, as_workbook
+from engine.workbench.exports.tables import exported_tables, starred_as_ris
 from engine.workbench.messages.reading import marks_of_words
 
 

@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from engine.analysis.topics.hierarchy_tables import EFFECT_COLUMNS
 from engine.analysis.topics.topic_tables import with_common
 from engine.corpus.common_language import CommonLanguage
 from engine.errors import Remark
@@ -70,7 +69,7 @@ def _topics(run: RunFolder) -> Files:
 
 def _hierarchy(tree: SavedHierarchy) -> Files:
     if not (path := tree.folder / "effects.parquet").exists():
-        yield path, pd.DataFrame(columns=EFFECT_COLUMNS)
+        yield path, pd.DataFrame(columns=["topic", "column", "value", "ratio"])
 
     topics = tree.table("hierarchy")
     if "common" not in topics:

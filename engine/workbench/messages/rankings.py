@@ -51,8 +51,8 @@ def _all_messages_of(bench: Workbench, thing: schema.Described) -> Ranking:
     results = bench.results
 
     def stored(table: pd.DataFrame, name: str, key: int) -> Ranking:
-        key_column, measure = schema.RANKINGS[name]
-        return Ranking.of(table[table[key_column] == key], measure)
+        declared = (schema.FIT_TABLES | schema.HIERARCHY_TABLES)[name]
+        return Ranking.of(table[table[declared.key] == key], declared.score)
 
     match thing:
         case schema.Event():
