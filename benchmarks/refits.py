@@ -1,48 +1,85 @@
-"""Time the command as a whole process: a fit and a refit with another decay, with the hierarchy and without.
+"""Time the command as a whole process: its help, a fit, and a refit with another decay.
 
-python -m benchmarks.refits ARCHIVE
+python -m benchmarks.refits ARCHIVE [--against FOLDER_OR_COMMIT] [--rounds 5]
+
+The other checkout runs in this environment, and the two take turns at each command.
 """
 
 import argparse
+import os
 import subprocess
 import sys
 import tempfile
 import time
+import zipfile
 from pathlib import Path
 
-import numpy as np
+import pandas as pd
 
 from benchmarks.tables import print_table
 
-_ROUNDS = 3
+_HERE = Path(__file__).resolve().parents[1]
 _OTHER_DECAY = ("--decay", "linear", "--tau", "6")
 
 
-def seconds(*arguments: object) -> float:
+def commands(archive: Path) -> dict[str, list[object]]:
+    """Give each command's arguments, in the order in which they are run."""
+    return {
+        "--help": ["--help"],
+        "Default fit": ["fit", archive, "--out", "first"],
+        "Fit without the hierarchy": ["fit", archive, "--out", "plain", "--no-hierarchy"],
+        "Fit with another decay": ["fit", archive, "--out", "fresh", *_OTHER_DECAY],
+        "Refit to that decay": ["refit", "first", "--out", "again", *_OTHER_DECAY],
+    }
+
+
+def seconds(checkout: Path, arguments: list[object], folder: str) -> float:
+    command = [sys.executable, "-P", "-m", "dashboard", *map(str, arguments)]
+    environment = os.environ | {"PYTHONPATH": str(checkout)}
     began = time.perf_counter()
-    subprocess.run([sys.executable, "-P", "-m", "dashboard", *map(str, arguments)], check=True, capture_output=True)
+    subprocess.run(command, check=True, capture_output=True, cwd=folder, env=environment)
     return time.perf_counter() - began
 
 
-def fits(archive: Path, *options: str) -> list[float]:
-    """The default fit, a fresh one with the other decay, and the refit that gives the same as that."""
+def time_round(checkouts: list[Path], archive: Path) -> pd.DataFrame:
+    """Give the seconds, by command and checkout."""
     with tempfile.TemporaryDirectory() as scratch:
-        first, fresh, again = (Path(scratch) / name for name in ("first", "fresh", "again"))
-        return [
-            seconds("fit", archive, "--out", first, *options),
-            seconds("fit", archive, "--out", fresh, *options, *_OTHER_DECAY),
-            seconds("refit", first, "--out", again, *_OTHER_DECAY),
-        ]
+        folders = {checkout: tempfile.mkdtemp(dir=scratch) for checkout in checkouts}
+        times = {
+            name: [seconds(checkout, arguments, folder) for checkout, folder in folders.items()]
+            for name, arguments in commands(archive).items()
+        }
+    return pd.DataFrame(times).T
+
+
+def checkout_of(given: str, scratch: Path) -> Path:
+    if Path(given).is_dir():
+        return Path(given).resolve()
+    packed = scratch / "commit.zip"
+    subprocess.run(["git", "archive", "--output", packed, given], check=True, cwd=_HERE)
+    with zipfile.ZipFile(packed) as files:
+        files.extractall(scratch)
+    return scratch
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("archive", type=Path)
-    archive = parser.parse_args().archive
-    without, whole = np.median([[fits(archive, "--no-hierarchy"), fits(archive)] for _ in range(_ROUNDS)], axis=0)
-    rows = [[name, *row, row[2] / row[1]] for name, row in (("Without", without), ("With the hierarchy", whole))]
-    print_table(["Median seconds", "Default fit", "Fit with another decay", "Refit to it", "Refit over fit"], rows)
-    print(f"\nThe hierarchy makes the default fit {whole[0] / without[0]:.2f} times as long.")
+    parser.add_argument("--against", metavar="FOLDER_OR_COMMIT")
+    parser.add_argument("--rounds", type=int, default=5)
+    options = parser.parse_args()
+    archive = options.archive.resolve()
+    with tempfile.TemporaryDirectory() as scratch:
+        checkouts = [_HERE, checkout_of(options.against, Path(scratch))] if options.against else [_HERE]
+        for checkout in checkouts:  # so that no timed command compiles a kernel
+            seconds(checkout, commands(archive)["Default fit"], tempfile.mkdtemp(dir=scratch))
+        rounds = [time_round(checkouts, archive) for _ in range(options.rounds)]
+    medians = pd.concat(rounds).groupby(level=0, sort=False).median()
+    headings = ["Median seconds", "This checkout"]
+    if options.against:
+        medians["ratio"] = medians[0] / medians[1]
+        headings += [options.against, "Ratio"]
+    print_table(headings, medians.itertuples())
 
 
 if __name__ == "__main__":
