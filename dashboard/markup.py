@@ -78,6 +78,12 @@ def bar(share: float) -> dict[str, str]:
     return {"css": "bar", "style": f"--share: {share:.1%}"}
 
 
+def term_bar(target: Target, term: object, detail: str, share: float, *, current: bool = False) -> Markup:
+    """A link in a list of terms, shaded by its share of the first one's weight."""
+    parts = tag("bdi", term), tag("span", detail, css="faint whole")
+    return tag("button", *parts, data_target=json.dumps(target), aria_current="true" if current else None, **bar(share))
+
+
 def quoted(headline: Headline) -> str:
     """Put a headline in quotation marks, with an ellipsis where its sentence was cut."""
     text = headline.text.removeprefix("“") if "”" not in headline.text else headline.text

@@ -40,7 +40,9 @@ def noted_things(bench: Workbench) -> Iterator[Noted]:
 
 
 def described(bench: Workbench, slot: Slot, target: Target | None) -> Noted:
-    entry, kind, subject = slot.entry, kind_of(slot), slot.subject(bench.spelled)
+    entry = slot.entry
+    kind = kind_of(slot)
+    subject = slot.subject(bench.spelled)
     remarks = {"starred": entry.get("starred"), "hidden": entry.get("hidden"), "moved": slot.is_moved}
     remarks["not in this fit"] = not target
     title, about = (entry["name"], f"{kind}: {subject}") if "name" in entry else (kind, subject)

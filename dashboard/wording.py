@@ -83,10 +83,12 @@ def span(start: str, end: str, interval: Interval | None) -> str:
     """From the first day of one interval to the last of another: "22 Oct to 11 Nov 1956"."""
     if interval == "week":
         end = date.fromordinal(min(date.fromisoformat(end).toordinal() + 6, date.max.toordinal())).isoformat()
-    first, last = period(start, interval), period(end, interval)
+    first = period(start, interval)
+    last = period(end, interval)
     if first == last:
         return first
-    words, ending = first.split(), last.split()
+    words = first.split()
+    ending = last.split()
     while len(words) > 1 and words[-1] == ending.pop():
         words.pop()
     return f"{' '.join(words)} to {last}"
@@ -174,7 +176,8 @@ def language_name(code: str) -> str:
 
 def nothing_stands_out(bench: Workbench) -> str:
     """Word the finding, and what to try."""
-    settings, sizes = bench.settings, [event.messages for event in bench.events if event.messages]
+    settings = bench.settings
+    sizes = [event.messages for event in bench.events if event.messages]
     has_leads = any(quiet.messages and not quiet.hidden for quiet in bench.quiet_episodes.values())
     leads = " The quiet episodes may give leads." if has_leads else ""
     advice = f"A longer interval may gather more evidence.{leads}"

@@ -62,7 +62,8 @@ def map_figure(places: pd.DataFrame, chosen: str) -> go.Figure:
 
 def _senders_with_room(places: pd.DataFrame, chosen: str, narrowing: float) -> set[str]:
     """The chosen sender and then the busiest are labelled. `narrowing` is a degree's width over its height."""
-    longitudes, latitudes = _reach(places["longitude"]), _reach(places["latitude"])
+    longitudes = _reach(places["longitude"])
+    latitudes = _reach(places["latitude"])
     degree_pixels = min(WIDTH / narrowing / np.ptp(longitudes), _MAP_PIXELS / np.ptp(latitudes))
     queue = places.assign(chosen=places["sender"] == chosen).sort_values(["chosen", "messages"], ascending=False)
     room = Room()

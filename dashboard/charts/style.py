@@ -53,7 +53,8 @@ def _tick_whole_days(figure: go.Figure) -> None:
     if not times or len(times) > _SHORT_AXIS_STEPS:
         return
     days = [date.fromisoformat(time).toordinal() for time in sorted(times)]
-    first, last = days[0], days[-1]
+    first = days[0]
+    last = days[-1]
     step = 7 if all((day - first) % 7 == 0 for day in days) else 1
     if (steps := (last - first) // step) <= _SHORT_AXIS_STEPS:
         figure.update_xaxes(tick0=min(times), dtick=(1 + steps // 8) * step * DAY_MILLISECONDS, tickformat=_DAY)

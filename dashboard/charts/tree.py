@@ -17,8 +17,10 @@ _LEAN_SCALE = ["rgb(110, 166, 216)", "rgb(232, 232, 228)", "rgb(235, 164, 94)"]
 _PARENT_COLOURS = ("#b9d3ea", "#f3d0a8", "#b4dfd0", "#e8c8dc", "#e9e3ac", "#cfd3d8")
 _CHOSEN_TILE = "#c8600a"  # it must show against every tile, and against the page in either theme
 # In pixels: about what the plot has on a laptop, and what a parent's border and heading take of its tile.
-_TREE_WIDTH, _TREE_HEIGHT = 1192, 367
-_FRAME_WIDTH, _FRAME_HEIGHT = 13, 33
+_TREE_WIDTH = 1192
+_TREE_HEIGHT = 367
+_FRAME_WIDTH = 13
+_FRAME_HEIGHT = 33
 _LETTER_PIXELS = 6.3
 _LINE_PIXELS = 17
 _ROW_PIXELS = 20
@@ -30,7 +32,8 @@ _STRONGEST_EFFECT = 2  # in doublings
 
 def tree_figure(tree: Tree, chosen: str) -> go.Figure:
     """Draw a box, with the id "parent-N" or "topic-N", for each subject. Its area is its share of the words."""
-    topics, parents = tree.subjects, tree.branches
+    topics = tree.subjects
+    parents = tree.branches
     parent_shares = [sum(topic.share for topic in tree.children(parent)) for parent in parents]
     topic_shares = [topic.share for topic in topics]
     ids = [f"parent-{parent.parent}" for parent in parents] + [f"topic-{topic.topic}" for topic in topics]
@@ -95,7 +98,8 @@ def _labels(tree: Tree, parent_shares: Sequence[float]) -> list[str]:
     labels = {}
     tiles = _tile_sizes(parent_shares, _TREE_WIDTH, _TREE_HEIGHT)
     for parent, (width, height) in zip(tree.branches, tiles, strict=True):
-        width, height = max(width - _FRAME_WIDTH, 1), max(height - _FRAME_HEIGHT, 1)
+        width = max(width - _FRAME_WIDTH, 1)
+        height = max(height - _FRAME_HEIGHT, 1)
         headings.append(f"<b>{_shortened(title_of(parent, 5), _letters_in(width))}</b>")
         children = tree.children(parent)
         sizes = _tile_sizes([topic.share for topic in children], width, height)
@@ -109,7 +113,8 @@ def _letters_in(width: float) -> int:
 
 
 def _label(topic: HierarchyTopic, width: float, height: float) -> str:
-    number, letters = str(topic.topic), _letters_in(width)
+    number = str(topic.topic)
+    letters = _letters_in(width)
     most = int(np.clip((height - _PADDING_PIXELS) / _LINE_PIXELS, 1, _MOST_LINES))
     lines = textwrap.wrap(topic.name, letters) or headline(topic.terms, most).split(", ")
     if most == 1:

@@ -49,7 +49,9 @@ def receive(store: RunStore) -> None:
 
 
 def _saved(store: RunStore, drafts: list[dict[str, Any]]) -> dict[str, Any]:
-    saved, foreign, problem = {}, [], ""
+    saved = {}
+    foreign = []
+    problem = ""
     for draft in drafts:
         text = draft["value"].encode(errors="replace").decode()  # a browser can cut a character in half
         note = Note(draft["kind"], draft["about"], draft["field"], text, draft["version"])

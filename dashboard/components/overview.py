@@ -21,7 +21,8 @@ _MEANINGS = {
     "peak date": "The earliest peak first.",
     "burstiness": "First those that are most confined to a few periods.",
 }
-_SHOWN_TERMS, _CHART_HEIGHT = 7, 30
+_SHOWN_TERMS = 7
+_CHART_HEIGHT = 30
 
 
 def is_open(state: TopicsView | PeopleView, caption: str) -> bool:

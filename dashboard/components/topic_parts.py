@@ -1,6 +1,5 @@
 """What the pages of general topics, senders and the hierarchy share."""
 
-import json
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
@@ -12,7 +11,7 @@ from dashboard.charts.timeline import share_figure
 from dashboard.components import controls, widgets
 from dashboard.components.visit import Visit
 from dashboard.components.words import offer_to_ignore
-from dashboard.markup import bar, tag, term_target
+from dashboard.markup import tag, term_bar, term_target
 from dashboard.state.views import PeopleView, TopicsView
 from dashboard.wording import plural
 from engine.runs.schema import CapsuleTopic, HierarchyTopic
@@ -25,10 +24,9 @@ Thing = TypeVar("Thing")
 COMMON = " · common language"
 _WHY_FOLDED = "These seem to be a manner of writing and not a subject: greetings, formulas and turns of phrase."
 _SHOWN_TERMS = 18
-_KINDS = ["Frequent terms", "Distinctive terms"]
 _MEANINGS = {
-    _KINDS[0]: "The words that it uses most, and how often. A phrase is counted in all the archive.",
-    _KINDS[1]: "The words that are most nearly its own.",
+    "Frequent terms": "The words that it uses most, and how often. A phrase is counted in all the archive.",
+    "Distinctive terms": "The words that are most nearly its own.",
 }
 
 
@@ -55,21 +53,15 @@ def show_terms(visit: Visit, bench: Workbench, topic: CapsuleTopic, state: Topic
         widgets.notice("The other topics explain these messages, so this one was given no words of its own.")
         return
     with (line := st.container(horizontal=True, vertical_alignment="center")):
-        kind = controls.segments("Terms", state, "terms", {kind: kind for kind in _KINDS})
+        kind = controls.segments("Terms", state, "terms", {kind: kind for kind in _MEANINGS})
         st.caption(_MEANINGS[kind])
-    frequent = kind == _KINDS[0]
+    frequent = kind == "Frequent terms"
     terms = (topic.terms if frequent else topic.distinctive_terms)[:_SHOWN_TERMS]
     weights = (topic.weights if frequent else topic.distinctive_weights)[:_SHOWN_TERMS]
     with line:
         offer_to_ignore(visit, bench, terms)
     buttons = (
-        tag(
-            "button",
-            tag("bdi", term),
-            tag("span", _uses(bench, term, weight), css="faint whole") if frequent else None,
-            data_target=json.dumps(term_target(term)),
-            **bar(weight / weights[0]),
-        )
+        term_bar(term_target(term), term, _uses(bench, term, weight) if frequent else "", weight / weights[0])
         for term, weight in zip(terms, weights, strict=True)
     )
     widgets.linked("terms", tag("div", *buttons, css="bars"))

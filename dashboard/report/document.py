@@ -18,7 +18,9 @@ from engine.workbench.events.storylines import chronology_of, main_storylines, s
 from engine.workbench.messages import rankings
 from engine.workbench.messages.reading import marks_of
 
-_EPISODES, _MESSAGES, _STORYLINES = 20, 5, 5
+_EPISODES = 20
+_MESSAGES = 5
+_STORYLINES = 5
 _TEMPLATES = Environment(
     loader=PackageLoader("dashboard.report", "."),
     autoescape=True,
@@ -32,7 +34,8 @@ _TEMPLATES.filters["json"] = lambda value: json.dumps(value, ensure_ascii=False)
 
 def report_html(bench: Workbench) -> bytes:
     def passages(episode: Episode) -> list[tuple[Message, Markup]]:
-        leading, marks = rankings.messages_of(bench, episode)[:_MESSAGES], marks_of(bench, episode)
+        leading = rankings.messages_of(bench, episode)[:_MESSAGES]
+        marks = marks_of(bench, episode)
         return [
             (message, marked(marks.passage(message.text))) for message in bench.messages(leading.positions.tolist())
         ]

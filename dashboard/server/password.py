@@ -18,17 +18,18 @@ class PasswordGate:
     """The browser asks for it. A cookie then stands in, since not every browser sends a password with a socket."""
 
     def __init__(self, app: ASGIApp, password: str) -> None:
-        self._app, self._password = app, password.encode()
+        self._app = app
+        self._password = password.encode()
         self._ticket = secrets.token_urlsafe(32)
         self._guessing = asyncio.Lock()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_cookie(message: Message) -> None:
             if message["type"] == "http.response.start":
-                secure = "; Secure" * (scope["scheme"] == "https")
-                MutableHeaders(scope=message).append(
-                    "set-cookie", f"{_COOKIE}={self._ticket}; HttpOnly; SameSite=Strict; Path=/{secure}"
-                )
+                cookie = f"{_COOKIE}={self._ticket}; HttpOnly; SameSite=Strict; Path=/"
+                if scope["scheme"] == "https":
+                    cookie += "; Secure"
+                MutableHeaders(scope=message).append("set-cookie", cookie)
             await send(message)
 
         if scope["type"] == "lifespan" or self._has_ticket(connection := HTTPConnection(scope)):

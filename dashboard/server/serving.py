@@ -26,7 +26,8 @@ from engine.errors import InputError
 from engine.jobs import VISITOR_UPLOAD_BYTES, RunStore, warm_up
 
 LOOPBACK = "127.0.0.1"
-_PASSWORD, _SHORTEST_PASSWORD = "CAPSULE_PASSWORD", 12
+_PASSWORD = "CAPSULE_PASSWORD"
+_SHORTEST_PASSWORD = 12
 _USUAL_PORTS = range(8501, 8601)
 # Streamlit does not find a settings file inside an installed package.
 CONFIG = {
@@ -54,14 +55,16 @@ CONFIG = {
 
 
 def serve(home: Path, host: str, port: int | None, *, open_browser: bool, demo: bool) -> None:
-    local, password = _is_loopback(host), os.environ.pop(_PASSWORD, "")
+    local = _is_loopback(host)
+    password = os.environ.pop(_PASSWORD, "")
     if (password or not (local or demo)) and len(password) < _SHORTEST_PASSWORD:
         raise InputError(
             f"A server that others can reach needs a password. Set {_PASSWORD} to one of at least "
             f"{_SHORTEST_PASSWORD} characters, or use --demo."
         )
     port = _choose_port(host, port)
-    url = f"http://{f'[{host}]' if ':' in host else host}:{port}"
+    host_in_url = f"[{host}]" if ":" in host else host
+    url = f"http://{host_in_url}:{port}"
     config = CONFIG | {"server.address": host, "server.port": port}
     if demo:
         prepare_demo(home)
@@ -77,7 +80,8 @@ def serve(home: Path, host: str, port: int | None, *, open_browser: bool, demo: 
         guards.append(Middleware(PasswordGate, password))
     if not password and not demo:
         # With no password, any web page could otherwise reach this one by pointing its own name at loopback.
-        config["server.allowedHosts"] = hosts = [LOOPBACK, "localhost", f"[{host}]" if ":" in host else host]
+        hosts = [LOOPBACK, "localhost", host_in_url]
+        config["server.allowedHosts"] = hosts
         guards.append(Middleware(TrustedHostMiddleware, allowed_hosts=hosts))
 
     @asynccontextmanager

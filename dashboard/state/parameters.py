@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal, Self, get_args, get_origin
 # An address's query, in which a name may be repeated.
 Parameters = dict[str, list[str]]
 # What a link does: the parameters to set, None for those to clear, and "page" to go to another view.
-Target = dict[str, object]
+Target = dict[str, Any]
 _LONGEST_NUMBER = 11
 
 

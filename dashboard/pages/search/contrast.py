@@ -1,6 +1,5 @@
 """The Contrast page: how one group of messages differs from another. It needs no refit."""
 
-import json
 from collections.abc import Mapping
 
 import numpy as np
@@ -13,7 +12,7 @@ from dashboard.components.links import topic_link
 from dashboard.components.messages import list_messages
 from dashboard.components.query_hints import hint_at_operators
 from dashboard.components.visit import Visit
-from dashboard.markup import bar, row, table, tag
+from dashboard.markup import row, table, tag, term_bar
 from dashboard.state.parameters import Target
 from dashboard.state.views import ContrastView, GroupA, Part
 from dashboard.wording import column_label, dates_of, period_length, plural, title_of
@@ -23,7 +22,9 @@ from engine.workbench.messages import rankings
 from engine.workbench.messages.reading import marks_of_words
 from engine.workbench.search.contrast import Contrast, Group, group_of, group_of_storyline
 
-_SHOWN_WORDS, _SHOWN_TOPICS, _FEWEST_FOR_CONFIDENCE = 16, 5, 10
+_SHOWN_WORDS = 16
+_SHOWN_TOPICS = 5
+_FEWEST_FOR_CONFIDENCE = 10
 _SURE_Z = 2
 
 
@@ -96,19 +97,14 @@ def _ask_group(bench: Workbench, group: GroupA, side: str) -> tuple[str, Group |
 
 
 def _show_words(words: pd.DataFrame, names: list[str], sides: list[Ranking], chosen: str) -> None:
-    listed = words[words["z"] > 0].head(_SHOWN_WORDS), words[words["z"] < 0][::-1].head(_SHOWN_WORDS)
-    for side, column, name, messages, shown in zip("ab", st.columns(2, gap="large"), names, sides, listed, strict=True):
-        buttons = (
-            tag(
-                "button",
-                tag("bdi", word.word, css="" if abs(word.z) >= _SURE_Z else "faint"),
-                tag("span", f"{word.a:,} : {word.b:,}", css="faint"),
-                data_target=json.dumps(ContrastView.change(word=word.word, pa=None, pb=None)),
-                aria_current="true" if word.word == chosen else None,
-                **bar(abs(word.z) / words["z"].abs().max()),
-            )
-            for word in shown.itertuples()
-        )
+    listed = words[words["z"] > 0], words[words["z"] < 0][::-1]
+    for side, column, name, messages, own in zip("ab", st.columns(2, gap="large"), names, sides, listed, strict=True):
+        buttons = []
+        for word in own.head(_SHOWN_WORDS).itertuples():
+            target = ContrastView.change(word=word.word, pa=None, pb=None)
+            term = word.word if abs(word.z) >= _SURE_Z else tag("span", word.word, css="faint")
+            share = abs(word.z) / words["z"].abs().max()
+            buttons.append(term_bar(target, term, f"{word.a:,} : {word.b:,}", share, current=word.word == chosen))
         heading = tag("h2", name, " ", tag("span", plural(len(messages), "message"), css="faint"), dir="auto")
         with column:
             widgets.linked(f"words-{side}", heading, tag("div", *buttons, css=f"bars apart side-{side}"))

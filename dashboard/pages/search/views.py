@@ -21,7 +21,8 @@ from engine.workbench.search.concordance import (
 from engine.workbench.search.query import Phrase
 
 _ORDERS: dict[Order, str] = {"date": "By date", "left": "By the word to the left", "right": "By the word to the right"}
-_LINES, _ROWS = 40, 20
+_LINES = 40
+_ROWS = 20
 
 
 def show_lines(bench: Workbench, query: Query, found: Ranking, state: SearchView) -> None:

@@ -31,7 +31,8 @@ _EFFECTS = (
     "×2.0 means that the topic is twice as likely as usual, other things being equal. “Higher” is by one standard "
     "deviation. This shows what goes together, not what causes what."
 )
-_SHOWN_TERMS, _SHOWN_EFFECTS = 15, 4
+_SHOWN_TERMS = 15
+_SHOWN_EFFECTS = 4
 _NOTABLE_RATIO = 1.2
 
 
@@ -105,7 +106,8 @@ def _clicked(point: widgets.Point) -> Target | None:
 
 def _branch_lines(tree: Tree, box: str) -> Iterator[Markup]:
     for parent in tree.branches:
-        title, number = tag("strong", title_of(parent, 4)), parent.parent
+        title = tag("strong", title_of(parent, 4))
+        number = parent.parent
         yield widgets.choice(_box("parent", number), "", title, None, current=box == f"parent-{number}")
         yield from (_topic_line(topic, box) for topic in tree.children(parent))
 

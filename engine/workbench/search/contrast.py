@@ -49,7 +49,7 @@ class Contrast(NamedTuple):
     def words(self) -> pd.DataFrame:
         """Tabulate `word`, `z` and its messages in `a` and `b`, from A's own to B's."""
         results = self.bench.results
-        corpus = self.bench.results.corpus
+        corpus = results.corpus
         counts = [corpus.counts[rows] for rows in self.rows]
         a, b = (column_totals(side).messages for side in counts)
         ours, theirs = (with_values(side, damped(side.data)).sum(axis=0) for side in counts)
@@ -64,7 +64,7 @@ class Contrast(NamedTuple):
     def topics(self) -> pd.DataFrame:
         """Tabulate each general `topic`'s share of the words of `a` and `b`, from the one that differs most."""
         results = self.bench.results
-        lengths = self.bench.results.corpus.lengths
+        lengths = results.corpus.lengths
         a, b = (
             results.model.general.message_counts[rows].sum(axis=0)[results.topic_order] / lengths[rows].sum()
             for rows in self.rows

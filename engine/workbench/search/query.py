@@ -190,7 +190,7 @@ def _pieces(written: str) -> Iterator[Phrase | str]:
         closing = 0
         while word.endswith(")") and word.count(")") > word.count("("):  # but 783(a) is one word
             word = word[:-1]
-            closing = closing + 1
+            closing += 1
         bracket = found["open"] or found["close"]
         text = found["phrase"] or word
         if found["minus"] and (bracket or _words_of(text)):
