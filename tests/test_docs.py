@@ -11,6 +11,8 @@ from engine.settings import SETTINGS, type_of
 from engine.workbench.exports.tables import TABLE_NAMES
 
 ROOT = Path(__file__).resolve().parents[1]
+CODE_FOLDERS = ("engine", "dashboard", "tests", "benchmarks")
+EXAMPLE_FILES = {"dashboard/pages/archive/busiest.py"}
 
 
 def page(name):
@@ -62,6 +64,14 @@ def test_every_link_in_the_docs_leads_somewhere():
     for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
         targets = re.findall(r"\]\((?!http)([^)#]+)", path.read_text(encoding="utf-8"))
         assert [target for target in targets if not (path.parent / target).exists()] == []
+
+
+def test_every_file_that_the_docs_name_exists():
+    files = [path.as_posix() for folder in CODE_FOLDERS for path in (ROOT / folder).rglob("*.*")]
+    docs = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "docs").glob("*.md"))
+    named = set(re.findall(r"`([\w/]+\.(?:py|js))`", docs)) - EXAMPLE_FILES
+    assert len(named) > 40
+    assert [name for name in named if not any(file.endswith(f"/{name}") for file in files)] == []
 
 
 def test_the_readme_warns_of_intel_macs_unless_numba_0_62_is_allowed():
