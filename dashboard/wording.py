@@ -20,6 +20,8 @@ ENDINGS = {
     "limit": "The fit reached its limit of iterations before it settled.",
     "stopped": "The fit was stopped early, and what it had learned was kept.",
 }
+DECAY_LABEL = "How an event fades (decay function)"
+TAU_LABEL = "How long an event lingers (τ)"
 TIME_SCALE_USES = {
     "sudden": "Outbreaks: a coup, a fire, a death.",
     "lingering": "Affairs that take a while to die down.",

@@ -61,7 +61,7 @@ class Spikes(NamedTuple):
     events: Sequence[Event]
     measure: Measure
     interval: Interval | None
-    title: str = "Strength"
+    is_preview: bool = False
     labelled: Sequence[Event] = ()  # most important first
     leading: Mapping[int, Described] = {}  # by interval, what a click opens if that is not the whole of it
     line: float = 0
@@ -109,7 +109,12 @@ def spikes_figure(spikes: Spikes, bars: Sequence[Bar]) -> go.Figure:
     labels = {places[event.interval]: spikes.label(event, 2) for event in spikes.labelled if event.interval in places}
     layout = {
         "xaxis": {"anchor": "free", "position": 0, "range": _reach(events, interval)},
-        "yaxis": {"title": spikes.title, "domain": [floor, 1], "range": [0, top], "nticks": 4},
+        "yaxis": {
+            "title": "Preview" if spikes.is_preview else spikes.measure.title(),
+            "domain": [floor, 1],
+            "range": [0, top],
+            "nticks": 4,
+        },
         "yaxis2": {"domain": [lanes_top, volume_top], "visible": False},
         "yaxis3": {"domain": [0, max(lanes_top, 0.001)], "range": [rows - 0.5, -0.6], "visible": False},
         "hovermode": "x",
@@ -173,7 +178,8 @@ def _bar_traces(spikes: Spikes, bars: Sequence[Bar], middles: Sequence[object], 
             return ORANGE
         if bar.peak.hidden:
             return _HIDDEN
-        return BLUE if height(bar.peak, spikes.measure) > spikes.line else PALE
+        stands_out = height(bar.peak, spikes.measure) > spikes.line and not spikes.is_preview
+        return BLUE if stands_out else PALE
 
     marks = {
         "x": middles,

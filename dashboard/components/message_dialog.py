@@ -108,10 +108,10 @@ def _dialog(run: RunFolder, lists: Sequence[Ranking]) -> None:
 
 def _show_controls(bench: Workbench, message: Message, lists: Sequence[Ranking]) -> None:
     slot = bench.notebook.message(message)
-    listed = next((ranking for ranking in lists if message.position in ranking.positions), Ranking.unscored([]))
-    before, after = rankings.neighbours(bench, message, listed)
+    listed = next((ranking for ranking in lists if message.position in ranking.positions), None)
+    place, before, after = rankings.neighbours(bench, message, listed)
     if listed:
-        st.caption(f"{listed.positions.tolist().index(message.position) + 1:,} of the {len(listed):,} in this list")
+        st.caption(f"{place + 1:,} of the {len(listed):,} in this list")
     else:
         st.caption("This one is not in the list, so Previous and Next go by date through the archive.")
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -202,7 +202,7 @@ def _similar(bench: Workbench, message: Message) -> Iterator[Markup]:
     if others := similar_to(bench, message, _SIMILAR):
         yield tag("h3", "Similar messages")
     for other in others:
-        title = link({"message": other.id}, (other.subject or other.text or other.id)[:90])
+        title = link({"message": other.id}, (other.subject or other.text or "No text")[:90])
         whose = joined(", ", [other.listed_date, other.author])
         yield tag("p", title, " ", tag("span", whose, css="faint"), dir="auto")
 

@@ -8,6 +8,7 @@ from dashboard.components.query_hints import hint_at_operators
 from dashboard.markup import joined, link, marked, note, row, table, tag
 from dashboard.state.parameters import State
 from dashboard.state.views import Listing, Reader
+from engine.archive import place_of
 from engine.errors import InputError
 from engine.runs.schema import Described, Message
 from engine.workbench import Ranking, Workbench
@@ -17,7 +18,7 @@ from engine.workbench.messages.reading import Marks, marks_of
 _PAGE = 10
 _MEASURES = {"relevance": ".1f", "match": ".0%", "hits": ",.0f"}
 _LONGEST_SUBJECT = 160
-_FILTER = {"placeholder": "Only those with these words", "width": 220, "label_visibility": "collapsed"}
+_FILTER = {"placeholder": "Filter by words", "width": 180, "label_visibility": "collapsed"}
 
 
 def show_filterable(
@@ -84,7 +85,7 @@ def list_messages(bench: Workbench, ranking: Ranking, marks: Marks, state: State
 def _title_and_passage(message: Message, marks: Marks) -> tuple[str, Markup | None]:
     """A message that is all subject, as a headline is, has its words marked in the title."""
     if not message.text:
-        return message.subject or f"Message {message.id}", None
+        return message.subject, tag("div", f"No text ({place_of(message.file, message.row)})", css="faint")
     passage = marked(marks.passage(message.text))
     if message.text == message.subject:
         return passage, None

@@ -8,7 +8,7 @@ from dashboard.components import widgets
 from dashboard.components.address import redraw
 from dashboard.components.reading_report import show_left_out
 from dashboard.markup import badge, joined, tag
-from dashboard.pages.events.lines import episode_line, show_page
+from dashboard.pages.events.lines import episode_line, page_of, show_lines
 from dashboard.pages.events.selection import opening, select
 from dashboard.state.views import EventsView
 from dashboard.wording import plural, title_of
@@ -38,7 +38,8 @@ def show(bench: Workbench, state: EventsView, known: Chronology | None) -> None:
     if unlisted:
         divider = tag("div", tag("strong", "Strong spikes that are not in your chronology"), css="divider")
         unlisted[0] = divider + unlisted[0]
-    show_page(state, lines + unlisted, "line", None, lambda shown, _: shown)
+    shown, paging = page_of(state, lines + unlisted, "line", None)
+    show_lines(list(shown.values()), paging)
     widgets.download(
         "Download", pd.DataFrame(known.events, columns=KnownEvent._fields).drop(columns="interval"), "known_events.csv"
     )
@@ -53,8 +54,10 @@ def _ask_for_chronology(bench: Workbench) -> None:
     file = File(upload.name, upload.getvalue())
     read = read_chronology(file)
     if len(read.columns) > 2 or read.events.empty or not read.left_out.empty:
-        dates = st.selectbox("Dates", read.columns, read.columns.index(read.date_column))
-        labels = st.selectbox("Labels", read.columns, read.columns.index(read.label_column))
+        dates = st.selectbox("Dates", read.columns, read.columns.index(read.date_column), key=f"dates-{upload.file_id}")
+        labels = st.selectbox(
+            "Labels", read.columns, read.columns.index(read.label_column), key=f"labels-{upload.file_id}"
+        )
         read = read_chronology(file, dates, labels)
         examples = (tag("div", example, css="faint", dir="auto") for example in read.events["label"][:3])
         widgets.text(tag("p", f"{plural(len(read.events), 'event')} can be read."), *examples)

@@ -1,6 +1,6 @@
 """What the page's lists and its panel share: a page of lines, an episode's line, and the badges."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -19,18 +19,17 @@ Thing = TypeVar("Thing")
 _PAGE = 25
 
 
-def show_page(
-    state: EventsView,
-    things: Sequence[Thing],
-    noun: str,
-    place: int | None,
-    lines_of: Callable[[Sequence[Thing], int], Iterable[Markup]],
-) -> None:
-    """Show the page that the reader turned to, or else that of `place`. `lines_of` takes it and its first place."""
-    page = state.lines or 1 + (place or 0) // _PAGE
-    places, paging = controls.paged(len(things), _PAGE, noun, replace(state, lines=page), "lines")
-    if things:
-        widgets.linked("list", tag("div", *lines_of(things[places], places.start), css="choices"), paging)
+def page_of(state: EventsView, things: Sequence[Thing], noun: str, current: object) -> tuple[dict[int, Thing], Markup]:
+    """Give the open page's things by rank, and the line under them. At first it is the page with `current`."""
+    place = next((place for place, thing in enumerate(things) if thing is current), 0)
+    state = replace(state, lines=state.lines or 1 + place // _PAGE)
+    places, paging = controls.paged(len(things), _PAGE, noun, state, "lines")
+    return dict(enumerate(things[places], places.start + 1)), paging
+
+
+def show_lines(lines: Sequence[Markup], paging: Markup) -> None:
+    if lines:
+        widgets.linked("list", tag("div", *lines, css="choices"), paging)
 
 
 def episode_line(

@@ -1,7 +1,6 @@
 """The lists beside the open episode: the ranked one, the storylines, the quiet episodes and the known events."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
 
 import streamlit as st
 from markupsafe import Markup
@@ -12,7 +11,7 @@ from dashboard.components.links import quiet_line
 from dashboard.components.visit import Visit
 from dashboard.markup import joined, link, tag
 from dashboard.pages.events import known_events
-from dashboard.pages.events.lines import episode_line, rests_on_badge, show_page
+from dashboard.pages.events.lines import episode_line, page_of, rests_on_badge, show_lines
 from dashboard.pages.events.selection import opening
 from dashboard.state.views import EventsView, NotebookView
 from dashboard.wording import dates_of, period_title, plural, title_of
@@ -80,16 +79,18 @@ def _offer_steps(state: EventsView, ranked: Ranked, place: int | None) -> None:
 
 def _show_ranked(visit: Visit, bench: Workbench, state: EventsView, ranked: Ranked, place: int | None) -> None:
     current = None if place is None else ranked[place]
-    episodes = [thing for thing in ranked if isinstance(thing, Episode)]
-    if not ranked:
-        st.caption("No two messages of one interval share unusual words. Try a longer interval, or more messages.")
-    elif not episodes:
-        events = [thing for thing in ranked if isinstance(thing, Event)]
-        show_page(state, events, "spike", place, partial(_spike_lines, bench, current))
+    if events := [thing for thing in ranked if isinstance(thing, Event)]:
+        _show_spikes(bench, state, events, current)
         return
+    episodes = [thing for thing in ranked if isinstance(thing, Episode)]
+    if not episodes:
+        st.caption("No two messages of one interval share unusual words. Try a longer interval, or more messages.")
     # Narrowed to some senders, the list is by their share, and those that stand out need not come first.
     standing = max((rank for rank, episode in enumerate(episodes, 1) if episode.stands_out), default=0)
-    show_page(state, episodes, "episode", place, partial(_episode_lines, bench, current, standing))
+    shown, paging = page_of(state, episodes, "episode", current)
+    above = [episode for rank, episode in shown.items() if rank <= standing]
+    below = [episode for rank, episode in shown.items() if rank > standing]
+    show_lines(list(_episode_lines(bench, above, below, current)), paging)
     _point_to_hidden(bench.episodes.values())
     if apart := sum(place is None and "days" in slot.about for place, slot in bench.notebook.everything()):
         said = f"Your notes on {plural(apart, 'event')} that this fit lacks are in the Notebook"
@@ -99,14 +100,11 @@ def _show_ranked(visit: Visit, bench: Workbench, state: EventsView, ranked: Rank
         work.offer_job(visit.store, bench.run, "trust", "Check with other seeds", explanation)
 
 
-def _episode_lines(
-    bench: Workbench, current: object, standing: int, episodes: Sequence[Episode], first: int
-) -> Iterator[Markup]:
-    """Of the whole list, the first `standing` have headlines, and a divider speaks for the rest."""
-    above = episodes[: max(standing - first, 0)]
+def _episode_lines(bench: Workbench, above: list[Episode], below: list[Episode], current: object) -> Iterator[Markup]:
+    """Those `above` have headlines, and a divider speaks for the rest."""
     for episode, headline in zip(above, headlines_of(bench, above), strict=True):
         yield episode_line(bench, episode, headline, current=episode is current)
-    if below := episodes[len(above) :]:
+    if below:
         cause = "Chance alone could give"
         if below[0].grade == ORDINARY:
             cause = f"An ordinary {bench.interval or 'interval'} has"
@@ -115,29 +113,29 @@ def _episode_lines(
         yield episode_line(bench, episode, current=episode is current)
 
 
-def _spike_lines(bench: Workbench, current: object, events: Sequence[Event], first: int) -> Iterator[Markup]:
-    for rank, event in enumerate(events, first + 1):
+def _show_spikes(bench: Workbench, state: EventsView, events: list[Event], current: object) -> None:
+    shown, paging = page_of(state, events, "spike", current)
+    lines = []
+    for rank, event in shown.items():
         details = joined(" ", [period_title(event.start, bench.interval), rests_on_badge(event)])
-        yield widgets.choice(opening(event), rank, title_of(event, 4), details, current=event is current)
+        lines.append(widgets.choice(opening(event), rank, title_of(event, 4), details, current=event is current))
+    show_lines(lines, paging)
 
 
 def _show_storylines(bench: Workbench, state: EventsView, opened: Opened) -> None:
-    def lines(storylines: Sequence[Storyline], first: int) -> Iterator[Markup]:
-        for rank, line in enumerate(storylines, first + 1):
-            details = f"{dates_of(bench, line)} · {plural(len(line.episodes), 'episode')}"
-            yield widgets.choice(opening(line), rank, title_of(line, 4), details, current=line is opened)
-
     every = storylines_of(bench).values()
     listed = [line for line in every if line.name or (len(line.stories) > 1 and line.peak.stands_out)]
     if not listed:
         st.caption("No matter that stands out comes back in a later interval.")
-    show_page(state, listed, "storyline", listed.index(opened) if opened in listed else None, lines)
+    shown, paging = page_of(state, listed, "storyline", opened)
+    lines = []
+    for rank, line in shown.items():
+        details = f"{dates_of(bench, line)} · {plural(len(line.episodes), 'episode')}"
+        lines.append(widgets.choice(opening(line), rank, title_of(line, 4), details, current=line is opened))
+    show_lines(lines, paging)
 
 
 def _show_quiet(bench: Workbench, state: EventsView, opened: Opened) -> None:
-    def lines(episodes: Sequence[QuietEpisode], _: int) -> Iterator[Markup]:
-        return (quiet_line(bench, episode, opening(episode), current=episode is opened) for episode in episodes)
-
     listed = [episode for episode in bench.quiet_episodes.values() if episode.messages and not episode.hidden]
     st.caption("Leads to follow: matters that were unusual for one sender over some months, but made no spike.")
     if not listed:
@@ -146,7 +144,8 @@ def _show_quiet(bench: Workbench, state: EventsView, opened: Opened) -> None:
         senders = {"": "Any sender"} | {sender: sender for sender in sorted(episode.sender for episode in listed)}
         if sender := controls.select("Sender", state, "sender", senders, label_visibility="collapsed"):
             listed = [episode for episode in listed if episode.sender == sender]
-    show_page(state, listed, "quiet episode", listed.index(opened) if opened in listed else None, lines)
+    shown, paging = page_of(state, listed, "quiet episode", opened)
+    show_lines([quiet_line(bench, one, opening(one), current=one is opened) for one in shown.values()], paging)
     _point_to_hidden(bench.quiet_episodes.values())
 
 

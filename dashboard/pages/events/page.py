@@ -31,10 +31,12 @@ def show(visit: Visit, state: EventsView) -> None:
         if not any(event.messages for event in bench.shown_events):
             widgets.notice("The archive has no such message. Choose other dates or other values.", "warning")
             return
-        if not scale:
+        if whole.summary["ending"] == "stopped":
+            work.say_if_unfinished(visit, whole)
+        elif not scale:
             _say_if_lacking(visit, whole)
 
-    previewed = previewed_events(bench, *scale) if scale else []
+    previewed = previewed_events(bench, scale.decay, scale.tau) if scale else []
     ranked = lists.ranked_things(bench, state, previewed)
     opened = selection.in_address(bench, state, previewed)
     known = matched_chronology(bench)
@@ -45,7 +47,7 @@ def show(visit: Visit, state: EventsView) -> None:
             widgets.notice("What was open is hidden, or has no message here. This is the first of the list.", "warning")
         opened = opened or _first(bench, ranked)
         if scale and not isinstance(opened, Previewed):
-            preview.say_as_fitted(bench)
+            st.caption(f"This is from the fit, with {bench.settings.decay} decay and τ = {bench.settings.tau}.")
         if isinstance(opened, Storyline):
             storyline.show(bench, opened)
         else:
@@ -68,9 +70,6 @@ def _first(bench: Workbench, ranked: lists.Ranked) -> Opened:
 def _say_if_lacking(visit: Visit, bench: Workbench) -> None:
     """Say why another fit would show more, and start it in one click."""
     settings = bench.settings
-    if bench.summary["ending"] == "stopped":
-        work.say_if_unfinished(visit, bench)
-        return
     if bench.run.is_of_another_version:
         said = f"{ANOTHER_VERSION} Ranking it afresh makes a new run, with your notes."
         label = "Rank afresh"

@@ -34,22 +34,19 @@ _SHOWN_SENDERS = 12
 
 def show(bench: Workbench, state: EventsView, shown: Shown, part: Narrowing) -> None:
     ranking = _messages_of(bench, shown)
-    terms = term_chips(shown.terms[:SHOWN_TERMS])
     if isinstance(shown, Previewed):
         _show_previewed_title(bench, shown, ranking)
-        widgets.linked("event", terms)
     elif isinstance(shown, QuietEpisode):
         _show_quiet_title(bench, shown)
-        widgets.linked("event", terms)
     else:
         _show_title(bench, shown, ranking)
-        if isinstance(shown, Story):
-            widgets.linked("event", _headline(bench, shown), terms, _course(bench, shown), _others(bench, shown))
-        else:
-            widgets.linked("event", terms, _others(bench, shown))
+    parts: list[Markup | None] = [term_chips(shown.terms[:SHOWN_TERMS])]
+    if isinstance(shown, Story):
+        parts = [_headline(bench, shown), *parts, _course(bench, shown)]
+    widgets.linked("event", *parts, _same_time(bench, shown))
 
     with (line := st.container(horizontal=True, vertical_alignment="center")):
-        view = controls.tabs(state, "view", _VIEWS, aside=_zoom_link(bench, shown))
+        view = controls.tabs(state, "view", _VIEWS)
     if view == "messages" or not ranking:
         show_filterable(bench, ranking, marks_of(bench, shown), state.listing, line)
     else:
@@ -147,22 +144,18 @@ def _course(bench: Workbench, story: Story) -> Markup | None:
     return fact(f"Episode {episode.episode}", joined(" ", [joined(" → ", dates), trust_badge(episode)]), whole)
 
 
-def _others(bench: Workbench, shown: Event | Story) -> Markup | None:
-    """Links to the interval's other episodes, and to all its messages in the paper's order."""
-    unit = bench.interval or "interval"
-    links = [
-        link(opening(story), title_of(story, 3)) for story in bench.stories_in(shown.interval) if story is not shown
-    ]
-    if isinstance(shown, Event):
-        return fact(f"Episodes of this {unit}", *links)
-    return fact(f"Also this {unit}", *links, link(select(interval=shown.interval), "All its messages, by relevance"))
-
-
-def _zoom_link(bench: Workbench, shown: Shown) -> Markup:
-    """What is open by default changes with the narrowing, so the link pins it."""
+def _same_time(bench: Workbench, shown: Shown) -> Markup | None:
+    """Links to the interval's other episodes, to all its messages in the paper's order, and to the time around it."""
     intervals = intervals_of(bench, shown)
     around = bench.events[max(min(intervals) - _ZOOM_INTERVALS, 0) : max(intervals) + _ZOOM_INTERVALS + 1]
-    return link(to_period(bench, around[0], around[-1]) | opening(shown), "Zoom to this period")
+    # What is open by default changes with the narrowing, so the link pins it.
+    zoom = link(to_period(bench, around[0], around[-1]) | opening(shown), "Zoom to this period")
+    if isinstance(shown, Previewed | QuietEpisode):
+        return tag("p", zoom)
+    links = [link(opening(one), title_of(one, 3)) for one in bench.stories_in(shown.interval) if one is not shown]
+    if isinstance(shown, Story):
+        links.append(link(select(interval=shown.interval), "All its messages, by relevance"))
+    return fact(f"This {bench.interval or 'interval'}", *links, zoom)
 
 
 def _show_days(bench: Workbench, ranking: Ranking) -> None:

@@ -35,11 +35,10 @@ def _rows(bench: Workbench, line: Storyline) -> Iterator[Markup]:
         opens = tag("div", tag("strong", phase)) if phase != last_phase else None
         last_phase = phase
         said = headline and link(Reader.change(message=headline.message), quoted(headline), css="headline")
-        sender = link(Reader.change(message=first.id), first.author or first.id)
         yield row(
             joined("", [opens, tag("span", period(story.start, bench.interval), css="whole")]),
             joined("", [said, tag("div", title_of(story, 4), css="faint")]),
-            sender + tag("div", first.date, css="faint"),
+            link(Reader.change(message=first.id), first.listed_date) + tag("div", first.author, css="faint"),
             link(opening(story), plural(story.messages, "message"), css="link whole"),
         )
 

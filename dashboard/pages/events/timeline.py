@@ -47,7 +47,7 @@ def show(
         events,
         measure,
         bench.interval,
-        title="Preview" if preview else measure.title(),
+        is_preview=bool(preview),
         labelled=labelled[:_LABELS],
         leading=leading if by_episodes else {},
         line=bench.levels.line if tested else 0,

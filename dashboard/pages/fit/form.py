@@ -10,8 +10,7 @@ import streamlit as st
 
 from dashboard.charts.fitting import decay_figure
 from dashboard.components import widgets
-from dashboard.components.time_scale import DECAY_LABEL, TAU_LABEL
-from dashboard.wording import TIME_SCALE_USES, describe_needs, language_name
+from dashboard.wording import DECAY_LABEL, TAU_LABEL, TIME_SCALE_USES, describe_needs, language_name
 from engine.jobs import Needs, Resources
 from engine.settings import DECAYS, INTERVALS, PRESET_NAMES, SETTINGS, TIME_SCALES, Settings
 from engine.workbench import LANGUAGES, Preview, Workbench, decay_weights, default_topics, stop_words_of

@@ -61,8 +61,3 @@ def _telling_words(label: str, terms: Sequence[str], names: Container[str]) -> l
                 shared[token.term] = label[token.start : token.end]
                 telling |= rank < _LEADING_TERMS or token.term in names
     return list(shared.values()) if telling or len(shared) > 1 else []
-
-
-def unlisted_episodes(matches: pd.DataFrame, episodes: pd.DataFrame) -> pd.DataFrame:
-    """Select the episodes above chance that no known event accounts for."""
-    return episodes[episodes["stands_out"] & ~episodes["episode"].isin(matches["episode"][matches["result"] == FOUND])]

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from engine.analysis.chronology.matching import match_chronology, unlisted_episodes
+from engine.analysis.chronology.matching import FOUND, match_chronology
 from engine.archive.dates.days import format_date, last_day
 from engine.runs.schema import Episode
 from engine.workbench.bench import Workbench
@@ -30,19 +30,18 @@ class Chronology(NamedTuple):
 def matched_chronology(bench: Workbench) -> Chronology | None:
     if not (listed := bench.notebook.chronology().entry.get("events")):
         return None
-    results, episodes = bench.results, bench.results.table("episodes")
+    results = bench.results
     known = pd.DataFrame(listed).sort_values("day", kind="stable", ignore_index=True)
     terms = results.table("terms")
-    names = (
-        set(terms["term"][terms["messages"] < _COMMONEST_NAME * bench.summary["messages"]]) & results.capitals.keys()
-    )
-    matches = match_chronology(known, results.table("events"), episodes, names)
+    rare = terms["term"][terms["messages"] < _COMMONEST_NAME * bench.summary["messages"]]
+    names = results.capitals.keys() & set(rare)
+    matches = match_chronology(known, results.table("events"), results.table("episodes"), names)
     matches["date"] = list(map(_dates_of, known.to_dict("records")))
     events = list(map(KnownEvent._make, matches[list(KnownEvent._fields)].to_numpy()))
+    found = {event.episode for event in events if event.result == FOUND}
     if len(shown := bench.shown_events) < len(bench.events):
         events = [event for event in events if shown[0].interval <= event.interval <= shown[-1].interval]
-    unlisted = [bench.episodes[number] for number in unlisted_episodes(matches, episodes)["episode"]]
-    return Chronology(events, [episode for episode in unlisted if episode.messages and not episode.hidden])
+    return Chronology(events, [one for one in bench.standing_episodes if one.episode not in found and not one.hidden])
 
 
 def _dates_of(known: dict[str, Any]) -> str:

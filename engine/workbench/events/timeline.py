@@ -6,6 +6,7 @@ from typing import Literal
 from engine.runs.notes import Note
 from engine.runs.schema import Event, QuietEpisode, Story
 from engine.workbench.bench import Workbench
+from engine.workbench.events.preview import Previewed
 from engine.workbench.events.storylines import Storyline, storyline_of
 from engine.workbench.notebook.placing import about_quiet, about_story, place_of_note
 
@@ -63,6 +64,8 @@ def counterpart(bench: Workbench, opened: Opened, refit: Workbench) -> Opened:
         place = place_of_note(refit.results, Note(kind, about, "hidden", True))
         return None if place is None else int(place.key)
 
+    if isinstance(opened, Previewed):
+        return leading_story(refit, opened.interval)
     if isinstance(opened, Event):
         return refit.events[opened.interval]
     if isinstance(opened, QuietEpisode):

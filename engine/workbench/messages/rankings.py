@@ -50,23 +50,25 @@ def _in_view(bench: Workbench, ranking: Ranking) -> Ranking:
 def _all_messages_of(bench: Workbench, thing: schema.Described) -> Ranking:
     results = bench.results
 
-    def stored(table: pd.DataFrame, name: str, key: int) -> Ranking:
-        declared = (schema.FIT_TABLES | schema.HIERARCHY_TABLES)[name]
+    def stored(name: schema.TableName, key: int) -> Ranking:
+        table = results.table(name)
+        declared = schema.FIT_TABLES[name]
         return Ranking.of(table[table[declared.key] == key], declared.score)
 
     match thing:
         case schema.Event():
             return Ranking.of(event_messages(results.corpus, results.model, thing.interval), "relevance")
         case schema.GradedBurst():
-            return stored(results.table("story_messages"), "story_messages", thing.story)
+            return stored("story_messages", thing.story)
         case schema.QuietEpisode():
-            return stored(results.table("quiet_messages"), "quiet_messages", thing.episode)
+            return stored("quiet_messages", thing.episode)
         case schema.GeneralTopic():
-            return stored(results.table("topic_messages"), "topic_messages", thing.topic - 1)
+            return stored("topic_messages", thing.topic - 1)
         case schema.EntityTopic():  # their rows follow those of the general topics
-            return stored(results.table("topic_messages"), "topic_messages", len(bench.topics) + thing.column)
+            return stored("topic_messages", len(bench.topics) + thing.column)
         case schema.HierarchyTopic() if bench.tree:
-            return stored(bench.tree.saved.table("hierarchy_messages"), "hierarchy_messages", thing.topic)
+            table = bench.tree.saved.table("hierarchy_messages")
+            return Ranking.of(table[table["topic"] == thing.topic], "score")
     raise TypeError(thing)
 
 
@@ -90,14 +92,13 @@ def by_date(bench: Workbench, ranking: Ranking) -> Ranking:
     return ranking[np.lexsort([ranking.positions, bench.results.messages.days[ranking.positions]])]
 
 
-def neighbours(bench: Workbench, message: schema.Message, ranking: Ranking) -> tuple[str | None, str | None]:
-    """Give the ids of the messages before and after one: in the ranking if it is there, and otherwise by date."""
-    listed = message.position in ranking.positions
-    order = ranking.positions if listed else np.argsort(bench.results.messages.days, kind="stable")
-    ids = bench.results.messages.ids
-    places = np.flatnonzero(order == message.position)
-    if not len(places):
-        return None, None
-    before = places[0] - 1
-    after = places[0] + 1
-    return ids[order[before]] if before >= 0 else None, ids[order[after]] if after < len(order) else None
+def neighbours(
+    bench: Workbench, message: schema.Message, ranking: Ranking | None
+) -> tuple[int, str | None, str | None]:
+    """Give a message's place in a ranking that has it, or else in the archive by date, and the ids on either side."""
+    saved = bench.results.messages
+    order = ranking.positions if ranking else np.argsort(saved.days, kind="stable")
+    place = int(np.argmax(order == message.position))
+    before = saved.ids[order[place - 1]] if place else None
+    after = saved.ids[order[place + 1]] if place + 1 < len(order) else None
+    return place, before, after

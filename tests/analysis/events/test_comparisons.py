@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.simulated_archive import simulate_capsule
 from engine import InputError, Settings
-from engine.analysis.chronology.matching import match_chronology, unlisted_episodes
+from engine.analysis.chronology.matching import match_chronology
 from engine.analysis.events.comparison import compare_episodes, holds_in, timeline_correlation
 from engine.analysis.events.decays import GRID, rank_settings, verdict
 from engine.archive.event_list import read_chronology
@@ -59,9 +59,6 @@ def test_a_chronology_is_matched_by_time_and_words(sample_run):
         "not found",
     ]
     assert left_out["row"].tolist() == [6]
-    unlisted = [terms[0] for terms in unlisted_episodes(matches, tables("episodes"))["terms"]]
-    assert "cholera" in unlisted
-    assert "strike" not in unlisted
 
 
 @pytest.mark.parametrize(

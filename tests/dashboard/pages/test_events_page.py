@@ -6,11 +6,13 @@ from dataclasses import replace
 
 import pytest
 
+from dashboard.components.messages import _title_and_passage
 from engine.archive import File, read_chronology
 from engine.jobs import RunStore
 from engine.workbench import CHANCE, Workbench
-from engine.workbench.events.known_events import save_chronology
+from engine.workbench.events.known_events import matched_chronology, save_chronology
 from engine.workbench.events.storylines import join, messages_in, storyline_of
+from engine.workbench.messages.reading import marks_of_words
 from sample_data import EVENTS
 from tests.dashboard.rendering import Page
 from tests.noting import episode_about
@@ -133,3 +135,17 @@ def test_a_bar_above_the_line_never_says_that_it_could_be_chance(home, bench):
     heading = re.search('class="titled".*', page.markup)[0]
     assert "strength" in heading
     assert "could be chance" not in heading
+
+
+def test_a_chronology_lists_the_strong_episodes_that_it_lacks(home, bench):
+    save_chronology(bench, read_chronology(File("known.csv", b"date,label\n1908-09-22,The dock strike")).events)
+    unlisted = {episode.episode for episode in matched_chronology(Workbench.open(bench.run)).unlisted}
+    assert episode_about(bench, "cholera").episode in unlisted
+    assert episode_about(bench, "strike").episode not in unlisted
+    assert "not in your chronology" in Page(home, "events", list="known").text
+
+
+def test_a_message_with_neither_title_nor_text_is_opened_by_its_date_and_says_where_it_is_from(bench):
+    message = replace(bench.messages([0])[0], subject="", text="", file="letters.csv", row=12)
+    title, passage = _title_and_passage(message, marks_of_words(bench, {}))
+    assert (title, passage.striptags()) == ("", "No text (letters.csv, row 12)")

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from tests.dashboard.driving import choose, download, go, open_sample, press, write
+from tests.dashboard.driving import choose, click_point, download, go, open_sample, press, write
 
 pytestmark = pytest.mark.slow
 
@@ -58,11 +58,7 @@ def test_a_search_its_spellings_views_bars_and_trend(page, sample):
         expect(page.get_by_role("columnheader", name=heading)).to_be_visible()
     expect(page.locator("button.choice", has_text="cholera")).to_be_visible()
 
-    bar = page.locator(".st-key-frequency .point path").nth(60)
-    page.wait_for_timeout(1000)
-    bar.hover(force=True)
-    expect(page.locator(".hovertext").first).to_be_visible()
-    bar.click(force=True)
+    click_point(page, page.locator(".st-key-frequency .point path").nth(60))
     expect(page.get_by_text("Only from 1909-03-01 to 1909-03-07")).to_be_visible()
     expect(page.locator(".st-key-frequency .point")).to_have_count(1)
     press(page, "Its trend")
@@ -71,8 +67,5 @@ def test_a_search_its_spellings_views_bars_and_trend(page, sample):
     expect(page.locator(".legendtext")).to_have_text(["cholera", "strike OR <b>wreck</b>"])
     expect(page.get_by_text("divided by all the messages")).to_be_visible()
     point = page.locator(".st-key-trends .scatterlayer .trace").first.locator(".point").nth(60)
-    page.wait_for_timeout(1000)  # a chart that has just been drawn afresh ignores the mouse for a moment
-    point.hover(force=True)
-    expect(page.locator(".hovertext").first).to_contain_text("Week of 1 Mar 1909")
-    point.click(force=True)
+    click_point(page, point)
     expect(page.get_by_text("Only from 1909-03-01 to 1909-03-07")).to_be_visible()

@@ -118,7 +118,7 @@ def test_hide_stays_on_its_event_and_a_name_shows_wherever_the_event_is_opened(p
     page.keyboard.press("Escape")
 
     click_spike(page, 60)
-    press(page, "Whole week, by relevance")
+    press(page, "All its messages, by relevance")
     expect(page.locator("table.messages th").first).to_have_text("Relevance")
     press(page, "Name and note")
     type_in(page, "Name", "The cholera")
@@ -150,8 +150,11 @@ def test_a_footnote_takes_a_fixed_text(page):
 def test_a_run_downloads_under_the_name_just_typed_and_tables_open_in_excel(page):
     go(page, "Runs")
     page.get_by_role("textbox", name="Name").fill("Selvane: première lecture")
+    page.get_by_role("button", name="Download").click(delay=150)
+    expect(page.get_by_role("heading", level=2)).to_have_text("Selvane: première lecture")
+    await_drawing(page)
     with page.expect_download() as arrival:
-        page.get_by_role("button", name="Download", exact=True).click(delay=150)
+        press(page, "Save the run")
     assert arrival.value.suggested_filename == "Selvane première lecture.capsule.zip"
     assert b"re lecture" in zipfile.ZipFile(arrival.value.path()).read("run.json")
     go(page, "Notebook")

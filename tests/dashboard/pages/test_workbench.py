@@ -11,6 +11,7 @@ from benchmarks.browser import dashboard, free_port
 from tests.dashboard.driving import (
     await_events,
     choose,
+    click_point,
     click_spike,
     download,
     go,
@@ -34,9 +35,9 @@ def test_from_a_spike_to_a_report_across_a_restart(visitor, sample_home, tmp_pat
         click_spike(page, 60)
         expect(page.get_by_role("heading", name="Week of 1 Mar 1909")).to_be_visible()
         expect(page.locator("table.messages th").first).to_have_text("Match")
-        press(page, "Whole week, by relevance")
+        press(page, "All its messages, by relevance")
         expect(page.locator("table.messages th").first).to_have_text("Relevance")
-        press(page, "Story 1")
+        press(page.locator("p", has_text="This week:"), "cholera")
         expect(page.locator("table.messages th").first).to_have_text("Match")
         name_and_note(page, "The cholera", "Compare the port's books.")
         page.locator("table.messages button").first.click()
@@ -82,7 +83,7 @@ def test_narrow_break_down_map_and_save_a_chart(page):
     open_sample(page)
     page.keyboard.press("j")
     expect(page.get_by_role("heading", name="Week of 1 Mar 1909")).to_be_visible()
-    press(page, "Next ›")
+    press(page.locator(".st-key-messages"), "Next ›")
     expect(page.get_by_text("Page 2 of")).to_be_visible()
     saving = page.locator(".st-key-timeline-saving")
     assert download(page, saving.get_by_role("button", name="Data")).startswith(BOM_UTF8 + b"start,messages,strength")
@@ -100,7 +101,7 @@ def test_narrow_break_down_map_and_save_a_chart(page):
     expect(page.get_by_text("Only sender Ulvay District Office, to 1909")).to_be_visible()
     page.reload()
     press(page, "Fit this part alone")
-    expect(page.get_by_role("heading", level=1)).to_contain_text("sender Ulvay District Office, to 1909")
+    expect(page.locator(".heading")).to_contain_text("sender Ulvay District Office, to 1909")
 
     go(page, "Runs")
     page.locator("button.choice", has_text=re.compile(r"invented sample\)\d")).click()
@@ -108,8 +109,7 @@ def test_narrow_break_down_map_and_save_a_chart(page):
     go(page, "People")
     page.get_by_text("Map of the senders").click()
     expect(page.locator(".st-key-map .point")).to_have_count(15)
-    page.wait_for_timeout(1000)
-    page.locator(".st-key-map .point").last.click(force=True)
+    click_point(page, page.locator(".st-key-map .point").last)
     expect(page).to_have_url(re.compile("sender="))
 
 
@@ -122,7 +122,7 @@ def test_text_stays_text_on_every_page_of_a_run_brought_from_elsewhere(page, sma
     press(page, "Continue to the fit")
     press(page, "Start the fit")
     await_events(page)
-    expect(page.get_by_role("heading", level=1)).to_contain_text("Events *a* <i>$1 $2.csv")
+    expect(page.locator(".heading")).to_contain_text("*a* <i>$1 $2.csv")
 
     def shows_it(selector):
         expect(page.locator(selector, has_text=AWKWARD).first).to_be_visible()
@@ -160,12 +160,15 @@ def test_text_stays_text_on_every_page_of_a_run_brought_from_elsewhere(page, sma
     go(page, "Runs")
     write(page, "Name", AWKWARD)
     shows_it("h2")
-    packed = download(page, page.get_by_role("button", name="Download", exact=True))
+    press(page, "Download")
+    packed = download(page, page.get_by_role("button", name="Save the run"))
+    page.keyboard.press("Escape")
     press(page, "Delete")
     press(page, "Delete this run")
     expect(page.locator("button.choice", has_text=AWKWARD)).to_have_count(0)
+    go(page, "Archive")
     upload(page, packed, "mine.capsule.zip")
-    shows_it("h1")
+    shows_it(".heading")
     shows_it(".note")
 
     page.set_content(report)
