@@ -19,7 +19,20 @@ from engine.settings import Interval
 
 _HEIGHT = 300
 _MOST_BARS = 400
-_BAND_OPACITY = 0.15
+# It draws a `sketch_table`.
+SKETCH_CHART = {
+    "height": _HEIGHT,
+    "mark": {"type": "bar", "color": BLUE},
+    "encoding": {
+        "x": {
+            "field": "period",
+            "sort": None,
+            "title": None,
+            "axis": {"labelAngle": 0, "labelOverlap": "greedy", "labelSeparation": 40, "ticks": False},
+        },
+        "y": {"field": "strength", "type": "quantitative", "title": "Strength so far"},
+    },
+}
 
 
 def decay_figure(weights: NDArray[np.float64], interval: Interval | None) -> go.Figure:
@@ -34,38 +47,23 @@ def decay_figure(weights: NDArray[np.float64], interval: Interval | None) -> go.
 
 
 def climb_table(steps: list[Progress]) -> pd.DataFrame:
-    """Give the line of a fit's latest stage, by iteration. The warm-up's iterations end at 0, with no line.
+    """Give the steps of a fit's latest stage.
 
-    The warm-up's ELBO is of fewer words, and so higher. On one axis with the rest, the fit would seem to fall.
+    The warm-up's ELBO is of fewer words, and so higher. On one line with the rest, the fit would seem to fall.
     """
-    table = pd.DataFrame(steps, columns=Progress._fields)
-    table = table[["stage", "iteration", "objective"]].astype({"stage": str, "iteration": int, "objective": float})
-    if not steps:
-        return table
-    is_latest = table["stage"] == steps[-1].stage
-    table.loc[~is_latest, "iteration"] -= (~is_latest).sum()
+    latest = [step for step in steps if step.stage == steps[-1].stage]
     # The first figure is the starting guess, so far below the rest that it would flatten them.
-    is_guess = (table["iteration"] == 1) & (is_latest.sum() > 2)
-    table["objective"] = table["objective"].where(is_latest & ~is_guess)
-    return table
+    drawn = latest[1:] if len(latest) > 2 else latest
+    return pd.DataFrame(drawn)[["stage", "iteration", "objective"]]
 
 
 def climb_chart(measure: str) -> dict[str, Any]:
-    """Draw a `climb_table`."""
-    axis = {"format": "d", "tickMinStep": 1, "labelExpr": "datum.value < 0 ? '' : datum.label"}
-    x = {"field": "iteration", "type": "quantitative", "title": "Iteration", "axis": axis, "scale": {"nice": False}}
+    """Draw a `climb_table`. The warm-up is grey."""
+    x = {"field": "iteration", "type": "quantitative", "title": "Iteration", "axis": {"format": "d", "tickMinStep": 1}}
     y = {"field": "objective", "type": "quantitative", "title": measure, "scale": {"zero": False}}
-    ends = [{"op": "min", "field": "iteration", "as": "iteration"}, {"op": "max", "field": "iteration", "as": "last"}]
-    warm_up = [{"filter": "datum.stage == 'warm-up'"}, {"aggregate": ends, "groupby": ["stage"]}]
-    band = {"type": "rect", "color": GREY, "opacity": _BAND_OPACITY}
-    label = {"type": "text", "text": "Warm-up", "color": GREY, "align": "left", "dx": 4, "y": 10, "fontSize": 13}
-    line = {"type": "line", "color": BLUE, "point": {"size": 14, "color": BLUE}}
-    layers = [
-        {"transform": warm_up, "mark": band, "encoding": {"x": x, "x2": {"field": "last"}}},
-        {"transform": warm_up, "mark": label, "encoding": {"x": x}},
-        {"mark": line, "encoding": {"x": x, "y": y}},
-    ]
-    return {"height": _HEIGHT, "layer": layers}
+    colour = {"condition": {"test": "datum.stage == 'warm-up'", "value": GREY}, "value": BLUE}
+    line = {"type": "line", "point": {"size": 14}}
+    return {"height": _HEIGHT, "mark": line, "encoding": {"x": x, "y": y, "color": colour}}
 
 
 def elbo_figure(steps: list[Progress]) -> go.Figure:
@@ -73,23 +71,15 @@ def elbo_figure(steps: list[Progress]) -> go.Figure:
     table = climb_table(steps)
     figure = go.Figure(go.Scatter(x=table["iteration"].tolist(), y=table["objective"].tolist(), line_color=BLUE))
     figure.update_traces(mode="lines+markers", marker_size=4, hovertemplate="iteration %{x}: %{y:,.0f}<extra></extra>")
-    figure.update_xaxes(title="Iteration", range=[0, len(table[table["iteration"] > 0]) + 1])
+    figure.update_xaxes(title="Iteration", rangemode="tozero")
     figure.update_yaxes(title="Fit quality (ELBO)")
     return finish(figure, 220)
 
 
-def sketch_table(sketch: Sketch | None, interval: Interval | None) -> pd.DataFrame:
+def sketch_table(sketch: Sketch, interval: Interval | None) -> pd.DataFrame:
     """Give a bar for each interval or, on a long timeline, for the strongest of every few."""
-    starts = sketch["starts"] if sketch else []
-    strengths = pd.Series(sketch["strengths"] if sketch else [], dtype=float)
+    starts = sketch["starts"]
+    strengths = pd.Series(sketch["strengths"])
     firsts = range(0, len(starts), len(starts) // _MOST_BARS + 1)
-    periods = pd.Series([period(starts[first], interval) for first in firsts], dtype=str)
+    periods = [period(starts[first], interval) for first in firsts]
     return pd.DataFrame({"period": periods, "strength": strengths.groupby(strengths.index // firsts.step).max()})
-
-
-def sketch_chart() -> dict[str, Any]:
-    """Draw a `sketch_table`."""
-    axis = {"labelAngle": 0, "labelOverlap": "greedy", "labelSeparation": 40, "ticks": False}
-    x = {"field": "period", "type": "ordinal", "sort": None, "title": None, "axis": axis}
-    y = {"field": "strength", "type": "quantitative", "title": "Strength so far"}
-    return {"height": _HEIGHT, "mark": {"type": "bar", "color": BLUE}, "encoding": {"x": x, "y": y}}

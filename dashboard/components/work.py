@@ -8,7 +8,8 @@ import streamlit as st
 from dashboard.components import widgets
 from dashboard.components.address import current, redraw
 from dashboard.components.visit import Visit
-from dashboard.state.views import View
+from dashboard.state.parameters import Target
+from dashboard.state.views import EventsView, FitView, View
 from dashboard.wording import time_left
 from engine.errors import InputError
 from engine.jobs import WORK, JobName, RunFolder, RunStore, active_jobs, lacking
@@ -16,6 +17,11 @@ from engine.workbench import Workbench
 
 POLL_SECONDS = 1
 _UNFINISHED = "This fit is unfinished: it was stopped early. Its spikes may still change, so none is graded."
+
+
+def opening(run: RunFolder) -> Target:
+    """Link to a run's events or, if it has none yet, to its fit."""
+    return EventsView.link(run=run.path.name) if run.has("tables") else FitView.link(run=run.path.name, of="run")
 
 
 def show_jobs(store: RunStore, *, apart_from: JobName | None) -> None:

@@ -73,7 +73,7 @@ def fit_capsule(
     `warm_up` is a file for the state after the warm-up, which is the same for every decay and τ. It is read if it is
     there, so it must be of the same corpus, topics and seed.
 
-    `on_model` is called after each iteration of the full model, if there is memory for a copy of it.
+    `on_model` is called after each iteration of the full model.
     """
     resources = resources or Resources()
     threads = settings.threads or cores()
@@ -88,7 +88,7 @@ def fit_capsule(
         topics,
         families._replace(entity=families.entity and corpus.has_senders),
         on_progress,
-        on_model=None if spills else on_model,
+        on_model,
         checkpoint=Checkpoint(workspace / CHECKPOINT) if workspace else None,
         kept_warm_up=Checkpoint(warm_up) if warm_up and keeps_warm_up else None,
     )

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 from contextlib import suppress
+from queue import Empty, Full, Queue
 
 from engine.runs.folder import RunFolder
 from engine.runs.job_state import JobName
@@ -21,11 +22,11 @@ _FIRST_SCREEN_SECONDS = 5
 class _Worker:
     def __init__(self) -> None:
         # -P keeps a folder named "engine" in the user's directory from shadowing the package.
-        command = [sys.executable, "-P", "-m", "engine.jobs.worker"]
+        command = [sys.executable, "-P", "-m", "engine.jobs.worker", str(_SPARE_SECONDS)]
         self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0)
 
     def do(self, *task: str) -> bool:
-        """Waits for the task, if one is given, and says whether the worker can take another."""
+        """Wait for the task, if one is given, and say whether the worker can take another."""
         assert self._process.stdin and self._process.stdout
         with suppress(OSError):
             self._process.stdin.write(json.dumps(task).encode() + b"\n")
@@ -36,41 +37,8 @@ class _Worker:
         self._process.communicate()
 
 
-class _Spare:
-    """One idle worker is kept for a while, since a new one takes seconds to import and load its kernels."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._kept: tuple[_Worker, threading.Timer] | None = None
-
-    def take(self) -> _Worker | None:
-        worker = self._swap(None)
-        if worker and not worker.do():  # it was killed while idle
-            worker.end()
-            return None
-        return worker
-
-    def keep(self, worker: _Worker) -> None:
-        timer = threading.Timer(_SPARE_SECONDS, self.dismiss)
-        timer.daemon = True
-        earlier = self._swap((worker, timer))
-        timer.start()
-        if earlier:
-            earlier.end()
-
-    def dismiss(self) -> None:
-        if worker := self._swap(None):
-            worker.end()
-
-    def _swap(self, kept: tuple[_Worker, threading.Timer] | None) -> _Worker | None:
-        with self._lock:
-            earlier, self._kept = self._kept, kept
-        if earlier:
-            earlier[1].cancel()
-        return earlier[0] if earlier else None
-
-
-spare = _Spare()
+# One idle worker is kept, since a new one takes seconds to import and load its kernels. It ends by itself in time.
+_spare: Queue[_Worker] = Queue(maxsize=1)
 
 
 def warm_up() -> None:
@@ -115,8 +83,18 @@ def _take_a_turn(run: RunFolder, name: JobName) -> None:
 
 
 def _run(*task: str) -> None:
-    worker = spare.take() or _Worker()
+    worker = _take_spare() or _Worker()
     if worker.do(*task):
-        spare.keep(worker)
-    else:
-        worker.end()
+        with suppress(Full):
+            _spare.put_nowait(worker)
+            return
+    worker.end()
+
+
+def _take_spare() -> _Worker | None:
+    with suppress(Empty):
+        worker = _spare.get_nowait()
+        if worker.do():
+            return worker
+        worker.end()  # it waited too long, or was killed
+    return None

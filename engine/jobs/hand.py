@@ -2,7 +2,7 @@
 
 import hashlib
 import shutil
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, replace
 from typing import Any, Literal
 
@@ -111,14 +111,14 @@ class Hand:
                 shutil.rmtree(self._folder)
                 forget_reading(self._contents)
 
-    def become_run(self) -> RunFolder:
+    def become_run(self, fill_in: Callable[[Settings], Settings] = lambda settings: settings) -> RunFolder:
         """Add the upload to the store as a run, with its mends. Asked again, give the same run."""
         with self._lock:
             if self.upload() is None and self._last_run.exists():
                 return self._store.open(read_json(self._last_run))
             reading = self.reading()
             notebook = self._store.open(reading.upload.run).notebook if reading.upload.run else None
-            run = self._store.add(reading.archive(), reading.settings(), notebook)
+            run = self._store.add(reading.archive(), fill_in(reading.settings()), notebook)
             reading.kept_mends.move_to(run)
             self.discard(reading.upload.id)
             self._folder.mkdir()

@@ -2,12 +2,12 @@
 
 import time
 from collections.abc import Callable
-from functools import cached_property
 from typing import TypedDict
 
 from engine.analysis.events.preview import StrengthPreview
 from engine.capsule.model import CapsuleModel
 from engine.corpus.corpus import Corpus
+from engine.corpus.matrices import Doubles
 from engine.runs.job_state import Job
 
 _FEWEST_SECONDS_BETWEEN = 0.5
@@ -16,7 +16,7 @@ _WORK_TO_DRAWING = 10
 
 
 class Sketch(TypedDict):
-    iteration: int
+    iteration: int  # 0 before the fit, when the strengths are from the counts alone
     starts: list[str]
     strengths: list[float]
 
@@ -24,20 +24,19 @@ class Sketch(TypedDict):
 class LiveTimeline:
     def __init__(self, job: Job, corpus: Corpus) -> None:
         self._job = job
-        self._corpus = corpus
+        self._starts = corpus.starts
+        self._preview = StrengthPreview(corpus)
         self._due = 0.0
 
-    @cached_property
-    def _preview(self) -> StrengthPreview:
-        return StrengthPreview(self._corpus)
+    def draw(self, iteration: int, decay: Doubles, model: CapsuleModel | None = None) -> None:
+        strengths = self._preview.strengths(decay, model)
+        self._job.leave("timeline", Sketch(iteration=iteration, starts=self._starts, strengths=strengths.tolist()))
 
     def draw_if_due(self, iteration: int, collect_model: Callable[[], CapsuleModel]) -> None:
         began = time.monotonic()
         if began < self._due:
             return
         model = collect_model()
-        strengths = self._preview.strengths(model.decay, model)
-        sketch = Sketch(iteration=iteration, starts=self._corpus.starts, strengths=strengths.tolist())
-        self._job.leave("timeline", sketch)
+        self.draw(iteration, model.decay, model)
         ended = time.monotonic()
         self._due = ended + max(_FEWEST_SECONDS_BETWEEN, _WORK_TO_DRAWING * (ended - began))

@@ -12,6 +12,7 @@ from engine.analysis.events.finder import EventFinder
 from engine.analysis.events.witnesses import Witnesses
 from engine.analysis.topics.topic_tables import topic_tables
 from engine.archive.messages import Archive
+from engine.capsule.decay import decay_weights
 from engine.capsule.fitting import CHECKPOINT, fit_capsule
 from engine.capsule.needs import Needs, Resources
 from engine.capsule.presets import default_topics
@@ -115,6 +116,7 @@ def fit_saved(run: RunFolder, watcher: Watcher | None = None, resources: Resourc
     """Fit the messages that a run holds, or go on from wherever an earlier attempt was interrupted or stopped."""
     job = run.job("fit")
     watcher = watcher or Watcher()
+    resources = resources or Resources()
 
     def step(name: str) -> None:
         release_memory()
@@ -134,10 +136,12 @@ def fit_saved(run: RunFolder, watcher: Watcher | None = None, resources: Resourc
             step("Counting words")
             _count(run)
         if not run.has("capsule"):
-            watcher.on_counted(run, needs_of(run, run.settings))
+            needs = needs_of(run, run.settings)
+            watcher.on_counted(run, needs)
             step("Preparing the model (the first fit after installing also compiles it)")
             job.forget_progress()
-            _fit(run, report, resources, draws_timeline=watcher.draws_timeline)
+            # Drawing takes memory for a copy of the model.
+            _fit(run, report, resources, draws_timeline=watcher.draws_timeline and not needs.spills(resources))
         stopped = was_stopped(run)
         _clear_workspace(run, keep=CHECKPOINT if stopped else None)
         if not run.has("tables"):
@@ -167,17 +171,21 @@ def _count(run: RunFolder) -> None:
         save_corpus(folder, corpus, left_out)
 
 
-def _fit(run: RunFolder, report: ProgressCallback, resources: Resources | None, *, draws_timeline: bool) -> None:
+def _fit(run: RunFolder, report: ProgressCallback, resources: Resources, *, draws_timeline: bool) -> None:
     run.workspace.mkdir(exist_ok=True)
     corpus = load_corpus(run.stage("corpus"))
+    settings = run.settings
+    timeline = LiveTimeline(run.job("fit"), corpus) if draws_timeline else None
+    if timeline:
+        timeline.draw(0, decay_weights(settings.decay, settings.tau, len(corpus.starts)))
     fit = fit_capsule(
         corpus,
-        run.settings,
+        settings,
         report,
         resources=resources,
         workspace=run.workspace,
         warm_up=run.warm_up,
-        on_model=LiveTimeline(run.job("fit"), corpus).draw_if_due if draws_timeline else None,
+        on_model=timeline.draw_if_due if timeline else None,
     )
     with run.writing("capsule") as folder:
         save_model(folder, fit.model)

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 
 import pandas as pd
 import psutil
@@ -35,13 +35,13 @@ _JOBS: dict[str, Callable[[RunFolder], None]] = {
 _MOST_IDLE_BYTES = 600e6
 
 
-def main() -> None:
+def main(most_idle_seconds: float) -> None:
     """A task is a line of JSON on standard input. A line on standard output says that it is ready for another."""
     tasks: SimpleQueue[list[str]] = SimpleQueue()
     threading.Thread(target=_listen, args=(tasks,), daemon=True).start()
     answers, sys.stdout = sys.stdout, sys.stderr
     while True:
-        if task := tasks.get():
+        if task := tasks.get(timeout=most_idle_seconds):
             _do(*task)
             gc.collect()  # Windows cannot delete a run while its files are mapped
             release_memory()
@@ -76,5 +76,5 @@ def _load_kernels() -> None:
 
 
 if __name__ == "__main__":
-    with suppress(KeyboardInterrupt):
-        main()
+    with suppress(KeyboardInterrupt, Empty):
+        main(float(sys.argv[1]))

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.browser import chromium, chromium_path, dashboard
+from engine.jobs import Hand, RunStore
 
 # Long enough for a first fit to compile its kernels on a slow machine.
 _PATIENCE_MS = 1000 * int(os.environ.get("PATIENCE_SECONDS", 120))
@@ -61,5 +62,8 @@ def visitor(browser):
 
 
 @pytest.fixture
-def page(visitor, server):
-    return visitor(server)
+def page(visitor, server, server_home):
+    yield visitor(server)
+    hand = Hand(RunStore(server_home))
+    if upload := hand.upload():  # it is kept on disk, where the next test would find it
+        hand.discard(upload.id)

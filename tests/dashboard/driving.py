@@ -73,7 +73,7 @@ def await_events(page):
 
 
 @contextmanager
-def fit_in_steps(run):
+def fit_in_steps():
     """Workers run only when told to, so that a fit cannot end before a slow browser has shown it."""
 
     def tell_workers(action):
@@ -82,18 +82,18 @@ def fit_in_steps(run):
                 if "engine.jobs.worker" in process.cmdline():
                     action(process)
 
-    def advance_to(iteration):
+    def advance(run, steps):
         deadline = time.monotonic() + 300
-        while len(run.job("fit").progress()) < iteration:
+        while len(run.job("fit").progress()) < steps:
             assert time.monotonic() < deadline
             tell_workers(psutil.Process.resume)
             time.sleep(0.05)
             tell_workers(psutil.Process.suspend)
-        return len(run.job("fit").progress())
+        return run.job("fit").progress()
 
     tell_workers(psutil.Process.suspend)
     try:
-        yield advance_to
+        yield advance
     finally:
         tell_workers(psutil.Process.resume)
 

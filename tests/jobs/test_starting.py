@@ -119,7 +119,9 @@ def test_the_same_settings_continue_a_stopped_fit_unless_it_is_in_use(store, sma
 
 def test_a_watched_fit_leaves_its_timeline_as_it_stands(store, small):
     run = added(store, small, replace(QUICK, max_iter=1))
-    fit_saved(run, Watcher(draws_timeline=True))
+    seen = []
+    fit_saved(run, Watcher(lambda _: seen.append(run.job("fit").find("timeline")["iteration"]), draws_timeline=True))
+    assert seen == [0] * 16  # from the counts alone, all through the warm-up
     sketch = run.job("fit").find("timeline")
     events = Results(run).table("events")
     assert (sketch["iteration"], sketch["starts"]) == (1, events["start"].tolist())

@@ -24,7 +24,8 @@ def test_a_worker_fits_and_a_refit_keeps_the_first_run_and_the_readers_files(sto
     (tmp_path / "engine").mkdir()
     (tmp_path / "engine" / "__init__.py").write_text("raise SystemExit('the wrong engine')")
     monkeypatch.chdir(tmp_path)
-    dispatch.spare.dismiss()
+    if spare := dispatch._take_spare():
+        spare.end()
     first = store.start_fit(draft, Settings())
     assert (first.path, ended(first).state) == (draft.path, "done")
     corpus, model = load_corpus(first.stage("corpus")), load_model(first.stage("capsule"))
@@ -65,7 +66,7 @@ def workers():
 
 
 def idle_worker():
-    wait_until(lambda: dispatch.spare._kept and len(workers()) == 1)
+    wait_until(lambda: dispatch._spare.full() and len(workers()) == 1)
     return workers()[0]
 
 
@@ -76,7 +77,7 @@ def test_one_idle_worker_takes_the_next_job_and_is_replaced_if_it_dies_or_waits_
     assert (ended(store.start_fit(draft, replace(quick, tau=2))).state, idle_worker()) == ("done", first)
     first.kill()
     wait_until(lambda: not workers())
-    monkeypatch.setattr(dispatch, "_SPARE_SECONDS", 0.1)
+    monkeypatch.setattr(dispatch, "_SPARE_SECONDS", 1)
     assert ended(store.start_fit(draft, replace(quick, tau=3))).state == "done"
     wait_until(lambda: not workers())
 

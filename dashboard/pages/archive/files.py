@@ -6,10 +6,9 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard.components import controls, widgets
+from dashboard.components import controls, widgets, work
 from dashboard.components.address import follow
 from dashboard.markup import tag
-from dashboard.pages.archive import runs
 from dashboard.state.views import ArchiveView, View
 from dashboard.wording import plural
 from engine.archive import File
@@ -19,7 +18,7 @@ from engine.jobs import Hand, RunStore, Upload, is_packed_run
 # A link to the upload in hand. It clears the choices that were made among another archive's messages.
 TO_UPLOAD = {name: None for name in ArchiveView.parameters() if name not in View.parameters()}
 _PAGE = 5
-_FIRST = "Your messages: a spreadsheet with a date and a text a row, a zip of letters, a diary, a mailbox or a chat."
+_FIRST = "Your messages: a spreadsheet of dates and texts, a zip of letters, a diary, mail or a chat."
 _FORMATS = "CSV, Excel, JSON, Word, PDF, text, HTML, EPUB, mbox, TEI, Zotero, Tropy"
 
 
@@ -40,7 +39,7 @@ def ask(store: RunStore, *, adding: bool) -> None:
         key=key,
         on_change=widgets.guarded(receive),
     )
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.caption(f"{_FORMATS}." if store.public else f"{_FORMATS}, or a saved run. Files stay on this computer.")
         st.toggle("A whole folder", key="whole-folder")
 
@@ -56,7 +55,7 @@ def _take(store: RunStore, given: list[File]) -> None:
     for file in packed:
         if store.public:
             raise InputError(f"{file.name} is a saved run, which the demo does not open. Open it on your own computer.")
-        follow(runs.opening(store.add_packed(file.name, io.BytesIO(file.content))))
+        follow(work.opening(store.add_packed(file.name, io.BytesIO(file.content))))
 
 
 def show(hand: Hand, upload: Upload, state: ArchiveView) -> None:

@@ -7,7 +7,7 @@ import streamlit as st
 
 import sample_data
 from dashboard.charts.timeline import sample_figure
-from dashboard.components import mend_panel, widgets
+from dashboard.components import mend_panel, widgets, work
 from dashboard.components.address import follow, go
 from dashboard.components.visit import Visit
 from dashboard.markup import joined, link, tag
@@ -72,7 +72,7 @@ def _offer_examples(visit: Visit, *, primary: bool) -> None:
     st.write("Or look around first: three years of despatches from fifteen offices of an invented island state.")
     with st.container(horizontal=True):
         if st.button("Open the sample", key="open-sample", type="primary" if primary else "secondary"):
-            go(runs.opening(visit.sample()))
+            go(work.opening(visit.sample()))
         if not visit.store.public:
             frus.offer(visit.store)
 

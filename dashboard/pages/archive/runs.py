@@ -11,7 +11,7 @@ from dashboard.components.address import choose_run, follow
 from dashboard.components.visit import Visit
 from dashboard.markup import badge, joined, link, tag
 from dashboard.state.parameters import Target
-from dashboard.state.views import ArchiveView, EventsView, FitView, RunsView
+from dashboard.state.views import ArchiveView, RunsView
 from dashboard.wording import describe_settings
 from engine.errors import InputError
 from engine.jobs import RunFolder, RunStore
@@ -54,16 +54,11 @@ def show(visit: Visit, state: RunsView) -> None:
 def show_newest(store: RunStore, chosen: RunFolder | None) -> None:
     """List a few runs, which a click opens."""
     if runs := store.runs():
-        lines = _lines(runs, [opening(run) for run in runs[:_NEWEST]], chosen)
+        lines = _lines(runs, [work.opening(run) for run in runs[:_NEWEST]], chosen)
         if len(runs) > _NEWEST:
             lines.append(widgets.choice(RunsView.link(), "", f"All {len(runs):,} runs…", None))
         st.header("Earlier runs")
         widgets.choices("runs", lines)
-
-
-def opening(run: RunFolder) -> Target:
-    """Link to a run's events or, if it has none yet, to its fit."""
-    return EventsView.link(run=run.path.name) if run.has("tables") else FitView.link(run=run.path.name, of="run")
 
 
 def _lines(runs: list[RunFolder], targets: list[Target], chosen: RunFolder | None) -> list[Markup]:
@@ -86,7 +81,10 @@ def _details(run: RunFolder) -> Markup:
     if not _MADE_NAME.fullmatch(run.path.name):  # nothing else tells a copy apart
         details.append(f"in “{run.path.name}”")
     state = run.job("fit").status().state
-    return joined(" ", [" · ".join(details), None if state == "done" else badge(_STATES.get(state, state))])
+    if state != "done":
+        return joined(" ", [" · ".join(details), badge(_STATES.get(state, state))])
+    is_growing = run.job("hierarchy").status().active
+    return joined(" ", [" · ".join(details), badge("hierarchy being fitted") if is_growing else None])
 
 
 def _manage(store: RunStore, run: RunFolder) -> None:
@@ -96,7 +94,7 @@ def _manage(store: RunStore, run: RunFolder) -> None:
     widgets.text(tag("h2", run.name, css="one-line", dir="auto"))
     st.text_input("Name", **widgets.showing(f"name-{run.path.name}", run.name, rename))
     with st.container(horizontal=True):
-        st.button("Open", type="primary", on_click=follow, args=(opening(run),))
+        st.button("Open", type="primary", on_click=follow, args=(work.opening(run),))
         _offer_download(store, run)
         fate = "This is the archive's only run, so your notes go with it. Download it first to keep them."
         if runs_with_notes_of(run):

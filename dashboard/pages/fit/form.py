@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 import streamlit as st
@@ -28,6 +28,7 @@ class NextFit:
     preview: Preview
     choose: Callable[..., None]  # it saves the settings that it is given by name
     needs: Callable[[Settings], Needs]
+    start: Callable[[], None]
     earlier: Workbench | None = None
 
     def bound(self, name: str, **options: Any) -> dict[str, Any]:
@@ -42,27 +43,32 @@ class NextFit:
         st.text_input(SETTINGS[name].label, placeholder="Words or phrases, with commas between", **shown)
 
 
-def ask_settings(fit: NextFit) -> Settings | None:
-    """Give the settings once the reader starts the fit."""
-    suited = fit.preview.suited_interval()
-    interval = fit.settings.interval or suited
-    topics = fit.settings.topics or default_topics("archive", len(fit.preview.dated))
-    settings = replace(fit.settings, interval=interval, topics=topics)
-    fit = replace(fit, settings=settings)
+def filled_in(settings: Settings, preview: Preview) -> Settings:
+    """Give the interval and the number of topics that suit an archive, where the reader has chosen none."""
+    interval = settings.interval or preview.suited_interval()
+    topics = settings.topics or default_topics(settings.preset, len(preview.dated))
+    return replace(settings, interval=interval, topics=topics)
 
+
+def ask_settings(fit: NextFit) -> None:
+    settings = filled_in(fit.settings, fit.preview)
+    fit = replace(fit, settings=settings)
+    _ask_kind_of_event(fit)
     form, curve = st.columns([3, 2], gap="large")
     with curve:
         weights = decay_weights(settings.decay, settings.tau, _MOST_DRAWN_LAGS)
         table = pd.DataFrame({"lag": range(len(weights)), "pull": weights})
         reading = "How strongly an event can colour the messages that follow it. If unsure, start with Sudden."
-        widgets.chart(decay_figure(weights, interval), "decay", table, reading)
+        widgets.chart(decay_figure(weights, settings.interval), "decay", table, reading)
     with form:
-        _ask_time_scale(fit)
-        if suited:
+        _ask_decay_and_tau(fit)
+        if suited := fit.preview.suited_interval():
             about = f"One bar of the timeline. A {suited} suits this archive."
             st.radio(options=INTERVALS, format_func=str.title, horizontal=True, **fit.bound("interval", help=about))
         with st.container(horizontal=True, vertical_alignment="center"):
-            started = st.button("Start the fit", key=f"start-{fit.key}", type="secondary" if fit.earlier else "primary")
+            # A callback, since a double click's second half cuts short the drawing that the first began.
+            kind: Literal["primary", "secondary"] = "secondary" if fit.earlier else "primary"
+            st.button("Start the fit", key=f"start-{fit.key}", type=kind, on_click=widgets.guarded(fit.start))
             if fit.earlier and settings != fit.earlier.settings:
                 st.button("Undo these changes", type="tertiary", on_click=widgets.guarded(fit.choose))
             st.caption(describe_needs(fit.needs(settings), Resources()))
@@ -70,10 +76,9 @@ def ask_settings(fit: NextFit) -> Settings | None:
             _ask_words(fit)
         with st.expander("More settings"):
             _ask_the_rest(fit)
-    return settings if started else None
 
 
-def _ask_time_scale(fit: NextFit) -> None:
+def _ask_kind_of_event(fit: NextFit) -> None:
     def choose_named(name: str | None) -> None:
         if name:
             decay, tau = TIME_SCALES[name]
@@ -88,6 +93,9 @@ def _ask_time_scale(fit: NextFit) -> None:
         horizontal=True,
         **widgets.showing(f"time-scale-{fit.key}", fit.settings.time_scale, choose_named),
     )
+
+
+def _ask_decay_and_tau(fit: NextFit) -> None:
     left, right = st.columns(2)
     tau_label = f"{TAU_LABEL}, in {fit.settings.interval or 'interval'}s"
     left.radio(

@@ -5,22 +5,21 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from dashboard.charts.fitting import climb_chart, climb_table, elbo_figure, sketch_chart, sketch_table
+from dashboard.charts.fitting import SKETCH_CHART, climb_chart, climb_table, elbo_figure, sketch_table
 from dashboard.components import widgets, work
-from dashboard.components.address import go, redraw
+from dashboard.components.address import follow, go, redraw
 from dashboard.components.reading_report import show_left_out
 from dashboard.components.visit import Visit
 from dashboard.markup import link, tag
-from dashboard.pages.fit.form import NextFit, ask_settings
+from dashboard.pages.fit.form import NextFit, ask_settings, filled_in
 from dashboard.state.views import ArchiveView, EventsView, FitView
 from dashboard.wording import ENDINGS, describe_settings, plural
 from engine.errors import InputError
 from engine.jobs import Hand, RunFolder, Sketch, needs_of
-from engine.settings import Settings
 from engine.workbench import Preview, Workbench
 
 _ELBO_CAPTION = "The line climbs as the model explains the messages better, and flattens when little is left to learn."
-_WARM_UP_CAPTION = "The warm-up learns the routine from the messages without their bursts, so its ELBO is another one."
+_WARM_UP_CAPTION = "Warm-up: it learns the routine first, without the bursts. The fit proper then draws its own line."
 
 
 def show(visit: Visit, state: FitView) -> None:
@@ -60,32 +59,33 @@ def _offer_upload(visit: Visit, hand: Hand) -> None:
     said = f"Your upload, {archive.name}: {plural(len(archive.messages), 'message')}. "
     earlier = link(FitView.link(of="run"), "Or see an earlier fit.") if visit.store.runs() else None
     widgets.linked("upload", tag("p", said, earlier))
+    preview = Preview.of_archive(archive)
+
+    def start() -> None:
+        _start(visit, hand.become_run(partial(filled_in, preview=preview)), preview)
+
     upload = reading.upload
-    next_fit = NextFit(upload.id, upload.settings, Preview.of_archive(archive), hand.choose, partial(needs_of, archive))
-    if settings := ask_settings(next_fit):
-        hand.choose(interval=settings.interval, topics=settings.topics)
-        run = hand.become_run()
-        _start(visit, run, run.settings)
+    ask_settings(NextFit(upload.id, upload.settings, preview, hand.choose, partial(needs_of, archive), start))
 
 
 def _offer_run(visit: Visit, run: RunFolder) -> None:
-    store = visit.store
+    preview = Preview.of_run(run)
     next_fit = NextFit(
         run.path.name,
-        store.next_settings(run),
-        Preview.of_run(run),
-        partial(store.choose, run),
-        partial(needs_of, run),
-        Workbench.open(run) if run.has("tables") else None,
+        visit.store.next_settings(run),
+        preview,
+        choose=partial(visit.store.choose, run),
+        needs=partial(needs_of, run),
+        start=partial(_start, visit, run, preview),
+        earlier=Workbench.open(run) if run.has("tables") else None,
     )
-    if settings := ask_settings(next_fit):
-        _start(visit, run, settings)
+    ask_settings(next_fit)
 
 
-def _start(visit: Visit, run: RunFolder, settings: Settings) -> None:
+def _start(visit: Visit, run: RunFolder, preview: Preview) -> None:
     """Settings that have been fitted already lead straight to their events."""
-    fit = visit.store.start_fit(run, settings)
-    go(EventsView.link(run=fit.path.name) if fit.has("tables") else FitView.link(run=fit.path.name, of="run"))
+    fit = visit.store.start_fit(run, filled_in(visit.store.next_settings(run), preview))
+    follow(work.opening(fit))
 
 
 @st.fragment(run_every=work.POLL_SECONDS)
@@ -97,18 +97,17 @@ def _watch(run: RunFolder) -> None:
     if not status.active:
         redraw()
     work.show_progress(run, "fit")
-    sketch: Sketch | None = job.find("timeline")
     elbo, timeline = st.columns([2, 3], gap="large")
-    with elbo, st.container(key="elbo"):
-        steps = job.progress()
-        st.vega_lite_chart(climb_table(steps), climb_chart("Fit quality (ELBO)"))
-        st.caption(_WARM_UP_CAPTION if steps and steps[-1].stage == "warm-up" else _ELBO_CAPTION)
-    with timeline, st.container(key="sketch"):
-        st.vega_lite_chart(sketch_table(sketch, run.settings.interval), sketch_chart())
-        if sketch:
-            st.caption(f"The timeline after iteration {sketch['iteration']}. Spikes that prove to be routine sink.")
-        else:
-            st.caption("The timeline appears here after the warm-up.")
+    if steps := job.progress():
+        with elbo, st.container(key="elbo"):
+            st.vega_lite_chart(climb_table(steps), climb_chart("Fit quality (ELBO)"))
+            st.caption(_WARM_UP_CAPTION if steps[-1].stage == "warm-up" else _ELBO_CAPTION)
+    sketch: Sketch | None = job.find("timeline")
+    if sketch:
+        with timeline, st.container(key="sketch"):
+            st.vega_lite_chart(sketch_table(sketch, run.settings.interval), SKETCH_CHART)
+            when = f"after iteration {sketch['iteration']}" if sketch["iteration"] else "from the word counts alone"
+            st.caption(f"The timeline {when}. Spikes that prove to be routine sink.")
 
 
 def _show_finished(visit: Visit, bench: Workbench) -> None:

@@ -34,10 +34,10 @@ def watch(run: RunFolder) -> None:
     if not job.status().active:
         redraw()
     work.show_progress(run, "hierarchy")
-    steps = job.progress()
-    # The first few are so far below the rest that they would flatten them.
-    steps = steps[min(10, len(steps) // 4) :]
-    st.vega_lite_chart(climb_table(steps), climb_chart("Fit quality (log likelihood)"))
+    if steps := job.progress():
+        # The first few are so far below the rest that they would flatten them.
+        steps = steps[min(10, len(steps) // 4) :]
+        st.vega_lite_chart(climb_table(steps), climb_chart("Fit quality (log likelihood)"))
     st.caption("This fit samples, so its line jitters as it climbs. The other pages can be read meanwhile.")
 
 

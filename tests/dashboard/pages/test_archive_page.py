@@ -1,75 +1,62 @@
 import re
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.dashboard.driving import await_events, choose, go, press, upload, write
+from tests.dashboard.driving import await_drawing, await_events, choose, go, press, upload, write
 
 pytestmark = pytest.mark.slow
 LETTERS = "date,from,to,text\n01/02/1945,Ann,Tom,The mill\n03/04/1945,Ann,Jo,The ferry\n05/06/1946,Ann,Jo,The bridge\n"
-DIARY = "1862\n\nMarch\n\n14th. The <b>mill</b> burned.\n\n15th. Rain.\n\nApril 2nd. The wheel turns.\n"
+MORE = "when,writer,body\n1945-07-20,Bo,The harvest\n"
 
 
 def first_row(page):
     return page.locator("table", has_text="Recipient").locator("tbody tr").first
 
 
-def test_an_upload_and_its_corrections_outlast_back_and_the_folder_switch(page):
-    def is_as_corrected():
-        expect(page.get_by_text("2 messages")).to_be_visible()
+def test_an_upload_and_its_corrections_outlast_a_second_file_a_reload_and_back(page):
+    def is_as_corrected(messages):
+        expect(page.get_by_text(messages, exact=True)).to_be_visible()
         expect(first_row(page)).to_have_text(re.compile("1945-01-02.*Tom.*Tom"))
 
     upload(page, LETTERS)
     page.get_by_text("Month first", exact=True).click()
+    expect(page.get_by_text("3 messages", exact=True)).to_be_visible()
     choose(page, "Sender", "to")
-    press(page, "Choose a period")
+    is_as_corrected("3 messages")
+    page.get_by_text("Choose a period").click()
     write(page, "To", "1945")
-    page.keyboard.press("Escape")
-    is_as_corrected()
-    page.get_by_text("A whole folder").click()
-    expect(page.get_by_text("In hand: letters.csv")).to_be_visible()
-    is_as_corrected()
-
-    runs = set()
-    for _ in range(2):
-        press(page, "Continue to the fit")
-        expect(page.get_by_role("button", name="Start the fit")).to_be_visible()
-        runs.add(page.url)
-        page.go_back()
-        is_as_corrected()
-    assert len(runs) == 1
-    press(page, "Put away")
+    is_as_corrected("2 messages")
+    upload(page, MORE, "more.csv")
+    is_as_corrected("3 messages")
+    page.reload()
+    is_as_corrected("3 messages")
+    press(page, "Continue to the fit")
+    expect(page.get_by_text(re.compile("Your upload, .*: 3 messages"))).to_be_visible()
+    page.go_back()
+    is_as_corrected("3 messages")
+    press(page, "Discard")
+    press(page, "Discard the upload")
     expect(page.get_by_text("Earlier runs")).to_be_visible()
 
 
-def test_the_century_and_the_order_keep_their_answers_when_a_neighbour_changes(page):
-    upload(page, LETTERS.replace("/19", "/"))
-    page.get_by_text("Day first", exact=True).click()
-    choose(page, "Century", "1800s")
-    expect(first_row(page)).to_contain_text("1845-02-01")
-    choose(page, "Text", "(none)")  # a refusal takes both questions off the page
-    expect(page.get_by_role("alert")).to_contain_text("no text column")
-    choose(page, "Text", "text")
-    expect(first_row(page)).to_contain_text("1845-02-01")
-
-
-def test_an_inferred_order_is_stated_and_can_be_changed_for_one_file(page):
-    files = {"*a*.csv": "date,text\n01/02/1945,The mill\n", "b.csv": "date,text\n01/29/1945,The ferry\n"}
-    given = [{"name": name, "mimeType": "text/csv", "buffer": text.encode()} for name, text in files.items()]
-    page.locator("input[type=file]").set_input_files(given)
-    expect(page.get_by_text("*a*.csv: dates were read with the month first")).to_be_visible()
-    press(page, "The order in one file")
-    press(page, "Read it the other way")
-    expect(page.get_by_text("1945-01-29 to 1945-02-01")).to_be_visible()
-
-
-def test_a_diary_is_split_unless_that_is_turned_off(page):
-    upload(page, DIARY, "1862 diary.txt")
-    expect(page.get_by_text("was split into 3 dated entries")).to_be_visible()
-    expect(first_row(page)).to_contain_text("The <b>mill</b> burned.")
-    for messages in ("1 message", "3 messages"):
-        page.get_by_text("Split into dated entries", exact=True).click()
-        expect(page.get_by_text(messages, exact=True)).to_be_visible()
+def test_a_saved_run_opens_from_the_first_uploader_and_runs_keeps_it_selected_and_deletes_it_by_name(page):
+    upload(page, (Path(__file__).parents[2] / "runs" / "format-2.capsule.zip").read_bytes(), "old.capsule.zip")
+    expect(page.locator("button.choice", has_text="The wreck")).to_be_visible()
+    go(page, "Runs")
+    write(page, "Name", "To be deleted")
+    chosen = page.locator("button.choice[aria-current]")
+    for name in ("invented sample", "To be deleted"):
+        page.locator("button.choice", has_text=name).first.click()
+        expect(chosen).to_contain_text(name)
+        await_drawing(page)
+        page.reload()
+        expect(chosen).to_contain_text(name)
+    page.get_by_role("button", name=re.compile("^Delete")).click()
+    expect(page.get_by_text("Delete “To be deleted”")).to_be_visible()
+    press(page, "Delete this run")
+    expect(page.locator("button.choice", has_text="To be deleted")).to_have_count(0)
 
 
 def test_a_fitted_run_accounts_for_each_row_once_and_its_columns_can_be_corrected(page, sample):
@@ -87,8 +74,7 @@ def test_a_fitted_run_accounts_for_each_row_once_and_its_columns_can_be_correcte
     expect(page.get_by_text("could not use 2 of these")).to_be_visible()
 
     press(page, "Correct the columns")
-    expect(page).to_have_url(re.compile("correct="))
-    page.reload()  # the upload is gone now
+    expect(page.get_by_text("In hand: the saved messages of a run")).to_be_visible()
     choose(page, "Sender", "recipient")
     expect(first_row(page)).to_be_visible()
     expect(page.get_by_text(f"from {rows['recipient'].nunique()} sender")).to_be_visible()

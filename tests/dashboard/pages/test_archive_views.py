@@ -93,7 +93,7 @@ def test_a_diary_is_split_unless_that_is_turned_off(page):
     assert "was split into 3 dated entries" in give(page, "1862 diary.txt", DIARY).text
     assert "The <b>mill</b> burned." in page.text
     assert "1 message from" in put(page, "toggle", "Split into dated entries", False).text
-    assert "3 messages from" in put(page, "toggle", "Split into dated entries", True).text
+    assert "3 messages, 1862-03-14" in put(page, "toggle", "Split into dated entries", True).text
 
 
 def test_a_wrong_encoding_and_a_wrong_date_can_be_taken_back(page):

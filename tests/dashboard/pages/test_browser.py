@@ -7,10 +7,10 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from engine.jobs import RunStore
+from dashboard.charts.fitting import climb_table
+from engine.jobs import Hand, RunStore
 from sample_data import ARCHIVE, EVENTS
 from tests.dashboard.driving import (
-    await_drawing,
     await_events,
     choose,
     click_point,
@@ -22,6 +22,7 @@ from tests.dashboard.driving import (
     press,
     upload,
 )
+from tests.waiting import wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -51,27 +52,39 @@ def test_the_sample_opens_on_its_top_event_and_every_page_leads_to_a_message(pag
 
 
 def test_upload_watch_the_elbo_click_a_spike_and_read_a_message(page, sample, server_home):
+    store = RunStore(server_home)
     upload(page, ARCHIVE.read_bytes())
     expect(page.get_by_text("3,060 messages")).to_be_visible()
     press(page, "Continue to the fit")
     page.get_by_text("Linear", exact=True).click()
-    page.get_by_label("Number of general topics", exact=True).fill("800")  # slow enough to catch
+    page.get_by_text("More settings").click()
+    page.get_by_label("Number of general topics", exact=True).fill("200")  # slow enough to catch
     page.keyboard.press("Enter")
-    run = RunStore(server_home).open(page.url.split("run=")[1])
-    points = page.locator(".st-key-elbo .scatterlayer .point")
-    with fit_in_steps(run) as advance_to:
-        press(page, "Start the fit")
-        for iteration in (3, 18):  # in the warm-up, then past it
-            done = advance_to(iteration)
-            expect(points.nth(done - 3)).to_be_visible()  # each stage may leave out its first
+    wait_until(lambda: Hand(store).upload().settings.topics == 200)
+    earlier = len(store.runs())
+    points = page.locator(".st-key-elbo .mark-symbol path")
+    with fit_in_steps() as advance:
+        page.get_by_role("button", name="Start the fit").dblclick(delay=80)
+        expect(page.get_by_role("button", name="Stop")).to_be_visible()
+        run, *others = store.runs()
+        assert len(others) == earlier
+        done = advance(run, 4)
+        expect(points).to_have_count(len(climb_table(done)))
+        expect(page.locator(".st-key-sketch .mark-rect path").nth(150)).to_be_attached()
+        chart = page.locator(".st-key-elbo svg.marks").element_handle()
+        done = advance(run, len(done) + 15)  # past the warm-up
+        expect(page.get_by_text(re.compile("The timeline after iteration"))).to_be_visible()
+        expect(points).to_have_count(len(climb_table(done)))
+        assert chart.evaluate("(drawn) => drawn.isConnected")  # one that is drawn afresh blinks
         page.reload()
-        expect(page.get_by_text(re.compile("Finding the events: iteration"))).to_be_visible()
+        expect(page.get_by_text(re.compile("Finding the events"))).to_be_visible()
         press(page, "Stop")
         expect(page.get_by_text("Stopping…")).to_be_visible()
     expect(page.get_by_role("status").filter(has_text="stopped early")).to_contain_text(
-        "linear decay, lasting 4 weeks (τ), 800"
+        "linear decay, lasting 4 weeks (τ), 200"
     )
     press(page, "See the events")
+    expect(page.get_by_text("This fit is unfinished")).to_be_visible()
 
     expect(page.locator("table.messages")).to_be_visible()
     for _ in range(2):
@@ -120,16 +133,15 @@ def test_a_time_scale_sets_the_decay_and_tau_and_another_is_one_click_away(page,
     upload(page, unfitted.to_csv(index=False))
     press(page, "Continue to the fit")
     tau = page.get_by_label("How long an event lingers")
-    press(page, "Slow-burning")
+    page.get_by_text("Slow-burning", exact=True).click()
     expect(tau).to_have_value("12")
     expect(page.get_by_role("radio", name="Step")).to_be_checked()
-    press(page, "Lingering")
+    page.get_by_text("Lingering", exact=True).click()
     expect(tau).to_have_value("6")
-    page.get_by_text("Month", exact=True).click()
-    expect(page.get_by_text("Linear, 6 months")).to_be_visible()
+    go(page, "Glossary")
+    go(page, "Fit")
+    page.reload()
     expect(tau).to_have_value("6")
-    page.get_by_text("Week", exact=True).click()
-    expect(page.get_by_text("Linear, 6 weeks")).to_be_visible()
     press(page, "Start the fit")
     expect_fitted_with(page, "by week, lingering, linear decay")
     go(page, "Compare")
@@ -160,7 +172,6 @@ def test_a_longer_interval_is_one_click_away(page, sample):
 
 
 def test_a_run_from_another_version_is_ranked_afresh_with_its_notes(page):
-    go(page, "Runs")
     upload(page, (Path(__file__).parents[2] / "runs" / "format-1.capsule.zip").read_bytes(), "old.capsule.zip")
     expect(page.get_by_text("ranked by another version")).to_be_visible()
     expect(page.locator("button.choice", has_text="The wreck")).to_be_visible()
@@ -225,14 +236,6 @@ def test_bad_input_gets_a_question_or_a_plain_message(page):
         assert page.locator(".fault").count() == 0
 
 
-def test_a_missing_column_can_be_chosen(page):
-    upload(page, "date,a,b\n1850-01-01,x,fire\n1851-01-01,y,fire\n")
-    expect(page.get_by_role("alert")).to_contain_text("no text column")
-    page.get_by_role("combobox", name="Text").click()
-    page.get_by_role("option", name="b", exact=True).click()
-    expect(page.get_by_text("2 messages")).to_be_visible()
-
-
 def test_a_foreign_host_header_is_refused(server):
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     assert direct.open(server).status == 200
@@ -260,7 +263,6 @@ def test_a_downloaded_volume_goes_to_events(page):
 
 
 def test_mend_a_date_merge_senders_then_ignore_a_word_and_refit(page, small):
-    # With this name the two just fill a line of the box, which then gains a line whenever it has the focus.
     messy, alias = small.copy(), "The Ulvay District Office of Se"
     messy.iloc[0, messy.columns.get_indexer(["date", "author"])] = ["1808-01-06", alias]
     upload(page, messy.to_csv(index=False))
@@ -268,18 +270,15 @@ def test_mend_a_date_merge_senders_then_ignore_a_word_and_refit(page, small):
     page.get_by_placeholder("The right date").fill("1908-01-05")
     page.keyboard.press("Enter")
     expect(page.get_by_text("16 senders, 1908-01-05 to")).to_be_visible()
-    press(page, "Merge senders")
+    page.get_by_text("Merge senders").click()
     for name in ("Ulvay District Office", alias):
         choose(page, "Names of one sender", name)
     merge = page.get_by_role("button", name="Merge", exact=True)
     expect(merge).to_be_enabled()
-    place = merge.bounding_box()
-    page.get_by_role("combobox", name="Names of one sender").focus()
-    await_drawing(page)
-    assert merge.bounding_box() == place  # or a click would miss, since it takes the focus from the box
-    merge.click()
+    page.get_by_role("combobox", name="Names of one sender").click()
+    expect(page.get_by_role("option").first).to_be_visible()
+    merge.click()  # it would wait for ever if the open list hid the button
     expect(page.get_by_text("15 senders, 1908-01-05 to")).to_be_visible()
-    page.keyboard.press("Escape")
     press(page, "Continue to the fit")
     press(page, "Start the fit")
     await_events(page)
@@ -291,4 +290,5 @@ def test_mend_a_date_merge_senders_then_ignore_a_word_and_refit(page, small):
         choose(page, "Words that say nothing", word)
     press(page, "Fit again without them")
     expect_fitted_with(page, "4 words ignored")
+    page.get_by_text("Words", exact=True).click()
     expect(page.get_by_label("Also ignore these")).to_have_value(", ".join(words))

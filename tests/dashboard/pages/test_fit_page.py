@@ -66,8 +66,10 @@ def test_an_upload_in_hand_is_taken_up_and_becomes_a_run_only_when_it_is_fitted(
     labelled(page.app.radio, "fades").set_value("linear")
     assert "has settled" in page.run().click("earlier fit").text
     assert len(store.runs()) == 1
-    press(page := Page(home, "fit"), "Start the fit")
-    run = store.open(page.parameters["run"])
+    tabs = [Page(home, "fit", run="small"), Page(home, "fit", run="small")]
+    (run_id,) = {press(tab, "Start the fit").parameters["run"] for tab in tabs}  # as in a slow double click
+    run = store.open(run_id)
+    assert (len(store.runs()), len(queued)) == (2, 1)
     assert (run.settings.decay, run.job("fit").status().active, Hand(store).upload()) == ("linear", True, None)
 
 
@@ -90,6 +92,7 @@ def test_a_stopped_fit_is_called_unfinished_and_is_continued_in_place(home, stor
 def test_a_hierarchy_in_the_background_is_shown_and_holds_a_download_back(home, results, path, file):
     with results.run.job("hierarchy").running():
         page = Page(home, path, run="small")
+        assert "hierarchy being fitted" in Page(home, "runs").text
         assert "hierarchy is being fitted" in page.app.get("progress")[0].proto.text
         assert ("lacks that hierarchy" in page.text, file in page.markup) == (True, False)
         labelled(page.app.checkbox, "Download without it").check()
@@ -101,8 +104,8 @@ def test_a_hierarchy_in_the_background_is_shown_and_holds_a_download_back(home, 
 def test_the_drawn_elbo_never_falls(results):
     steps = results.run.job("fit").progress()
     assert steps[14].objective > steps[15].objective  # the warm-up's last, and the first after it
-    for done in range(len(steps) + 1):
-        drawn = climb_table(steps[:done])["objective"].dropna()
+    for done in range(1, len(steps) + 1):
+        drawn = climb_table(steps[:done])["objective"]
         assert drawn.is_monotonic_increasing
         assert drawn.tolist() == [step.objective for step in steps[done - len(drawn) : done]]
     assert len(drawn) == len(steps) - 16
@@ -113,4 +116,3 @@ def test_a_long_live_timeline_keeps_its_spikes():
     strengths[3333] = 7.0
     table = sketch_table({"iteration": 1, "starts": list(map(str, range(5000))), "strengths": strengths}, None)
     assert (len(table) <= 400, table["strength"].sum(), table["period"].is_unique) == (True, 7, True)
-    assert sketch_table(None, "week").empty

@@ -26,7 +26,6 @@ def test_a_mend_outlasts_a_reload_and_reaches_the_fit_and_a_later_one_waits_for_
     page.keyboard.press("Escape")
     expect(page.get_by_text("Doubts (0)")).to_be_visible()
     page.reload()
-    upload(page, rows.to_csv(index=False), "renamed.csv")
     press(page, "Mends (1)")
     (mend,) = json.loads(download(page, page.get_by_role("button", name="Download the mends")))["mends"]
     assert mend["value"] == day
