@@ -1,5 +1,7 @@
 """The terms that set a group of messages apart."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
@@ -45,9 +47,9 @@ def lift_of_cells(used: sparse.csr_array, rates: Doubles) -> sparse.csr_array:
     return with_values(used, lift_scores(used.data, expected)).sorted_indices()
 
 
-def term_columns(corpus: Corpus, scores: sparse.csr_array) -> dict[str, list]:
+def term_columns(corpus: Corpus, scores: sparse.csr_array) -> dict[str, list[Any]]:
     """Build a table's `terms` and `weights` columns from the best of each row of scores (group × term)."""
-    columns: dict[str, list] = {"terms": [], "weights": []}
+    columns: dict[str, list[Any]] = {"terms": [], "weights": []}
     for row in range(scores.shape[0]):
         best, best_scores = largest_in_row(scores, row, KEPT_TERMS)
         terms, weights = with_phrases([corpus.vocabulary[term] for term in best], best_scores.tolist(), corpus.phrases)

@@ -46,7 +46,9 @@ def mended_within(archive: Archive, mends: Sequence[Mend], settings: Settings) -
 
 def corrected(archive: Archive, settings: Settings) -> Archive:
     """Apply the settings' date corrections, placeholders and merged senders."""
-    messages, metadata, remarks = archive.messages.copy(), archive.metadata, list(archive.remarks)
+    messages = archive.messages.copy()
+    metadata = archive.metadata
+    remarks = list(archive.remarks)
     unwanted = pd.Series("", messages.index, "str")
     for old, new in settings.date_corrections:
         wrong = given_date(old, archive.order_in())
@@ -74,7 +76,8 @@ def corrected(archive: Archive, settings: Settings) -> Archive:
 def in_period(archive: Archive, settings: Settings) -> Archive:
     """Leave out the messages that are certainly outside the settings' period. Some dated message must remain."""
     _require_a_date(archive)
-    messages, order = archive.messages, archive.order_in()
+    messages = archive.messages
+    order = archive.order_in()
     undated = messages["precision"] == UNDATED
     reasons = pd.Series("", messages.index, "str")
     if first := settings.first_date:
@@ -131,10 +134,11 @@ def with_warnings(archive: Archive) -> Archive:
 
 def _doubts(archive: Archive) -> list[Remark]:
     remarks = count_undated(archive) + date_warnings(archive.messages)
-    for mend in archive.mending.mends if archive.mending else ():
-        if why := archive.mending and archive.mending.unapplied.get(mend.id):
-            what = f"{mend.description}, on {mend.message.id} (“{mend.message.opening}”)"
-            remarks.append(Remark(f"A mend does not apply, since {why}: {what}.", kind="doubt"))
+    if archive.mending:
+        for mend in archive.mending.mends:
+            if why := archive.mending.unapplied.get(mend.id):
+                what = f"{mend.description}, on {mend.message.id} (“{mend.message.opening}”)"
+                remarks.append(Remark(f"A mend does not apply, since {why}: {what}.", kind="doubt"))
     return remarks
 
 
@@ -142,7 +146,8 @@ def count_undated(archive: Archive) -> list[Remark]:
     places = np.flatnonzero(archive.messages["precision"] == UNDATED)
     if not len(places):
         return []
-    first, why = archive.messages.iloc[places[0]], why_undated(archive.metadata.iloc[places[0]].to_dict())
+    first = archive.messages.iloc[places[0]]
+    why = why_undated(archive.metadata.iloc[places[0]].to_dict())
     counted = f"Messages with no date: {len(places):,}, the first at {place_of(first['file'], first['row'])} ({why})."
     return [Remark(f"{counted} They are kept off the timeline, and can be searched, read and cited.", kind="doubt")]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 import pandas as pd
 
@@ -21,9 +22,11 @@ from engine.archive.headings import (
     suggests_date,
 )
 from engine.archive.table import Table
+from engine.archive.wording import quoted_list
 from engine.errors import InputError, Remark, Remedy
 from engine.settings import Settings
 
+Cells = TypeVar("Cells", pd.DataFrame, pd.Series)
 _SAMPLE_ROWS = 200
 _LEAST_TEXT = 15
 # Two columns of dates disagree if they do in more than this share of the rows.
@@ -32,19 +35,20 @@ _DISAGREEING_SHARE = 0.1
 
 def guess_columns(table: Table, settings: Settings) -> dict[str, str]:
     """Map each role to its column. The settings' choices come before any guess, where the table has them."""
-    chosen = {role: getattr(settings, f"{role}_column") for role in ROLES}
-    columns = {role: found for role, name in chosen.items() if name and (found := _find(table, name))}
+    chosen = {role: getattr(settings, f"{role}_column") for role in ROLES}  # None to guess, and "" for no column
+    found = {role: _find(table, name) for role, name in chosen.items() if name}
+    columns = {role: name for role, name in found.items() if name}
     open_roles = [role for role in ROLES if chosen[role] != "" and role not in columns]
     if table.roles is not None:
         return {role: name for role, name in table.roles.items() if role in open_roles} | columns
     filled = [name for name in table.cells if table.cells[name].str.len().any()]
-    sample = table.cells[filled].iloc[:: max(1, len(table.cells) // _SAMPLE_ROWS)]
-    if "date" in open_roles and (name := _own_date(sample.drop(columns=list(set(columns.values())), errors="ignore"))):
-        columns["date"] = name
-    for guess in (_by_heading, _by_content):
+    sample = _sampled(table.cells[filled])
+    for guess in (_own_date, _by_heading, _by_content):
         for role in open_roles:
-            free = sample.drop(columns=list(set(columns.values())), errors="ignore")
-            if role not in columns and (name := guess(role, free)):
+            if role in columns:
+                continue
+            free = sample.drop(columns=list(columns.values()), errors="ignore")
+            if name := guess(role, free):
                 columns[role] = name
     if "text" in open_roles and "text" not in columns and "subject" in columns:
         columns["text"] = columns["subject"]  # a list of headlines
@@ -53,7 +57,8 @@ def guess_columns(table: Table, settings: Settings) -> dict[str, str]:
 
 def require_chosen_columns(tables: Sequence[Table], settings: Settings) -> None:
     for role in ROLES:
-        if (wanted := getattr(settings, f"{role}_column")) and not any(_find(table, wanted) for table in tables):
+        wanted = getattr(settings, f"{role}_column")
+        if wanted and not any(_find(table, wanted) for table in tables):
             first = tables[0]
             raise InputError(
                 f"{first.name} has no column “{wanted}” to use as the {role}. Choose from {_listing(first)}."
@@ -69,18 +74,19 @@ def require_columns(table: Table, columns: dict[str, str]) -> None:
 
 def rival_date_remarks(table: Table, chosen: str) -> list[Remark]:
     """Say so if another column could be the date, and gives other days."""
-    sample = table.cells.iloc[:: max(1, len(table.cells) // _SAMPLE_ROWS)]
-    # A field of a field, such as "user.created_at", dates something else.
-    others = [name for name in sample if name != chosen and name.count(".") <= chosen.count(".")]
-    for name in (name for name in others if name not in chosen.split(" + ") and _date_score(name, sample[name]) > 0.5):
-        rows = _disagreeing_rows(sample[chosen].str.strip(), sample[name].str.strip())
+    sample = _sampled(table.cells)
+    for name in sample:
+        # A field of a field, such as "user.created_at", dates something else.
+        is_deeper = name.count(".") > chosen.count(".")
+        if is_deeper or name in (chosen, *chosen.split(" + ")) or _date_score(name, sample[name]) <= 0.5:
+            continue
+        own = sample[chosen].str.strip()
+        other = sample[name].str.strip()
+        rows = _disagreeing_rows(own, other)
         if len(rows) > _DISAGREEING_SHARE * len(sample):
-            own, other = (sample[column].iloc[rows[0]].strip() for column in (chosen, name))
             cause = f"{table.name}: the dates were taken from “{chosen}”, and not from “{name}”, which disagrees"
-            remedy = Remedy("The other can be chosen", "date_column")
-            return [
-                Remark(f"{cause} (“{own}” against “{other}” in row {sample.index[rows[0]]}).", remedy, kind="guess")
-            ]
+            example = f"“{own.iloc[rows[0]]}” against “{other.iloc[rows[0]]}” in row {sample.index[rows[0]]}"
+            return [Remark(f"{cause} ({example}).", Remedy("The other can be chosen", "date_column"), kind="guess")]
     return []
 
 
@@ -91,7 +97,9 @@ def with_joined_date(table: Table) -> Table:
     def column(*meanings: str) -> str | None:
         return next((name for m in meanings for name in cells if set(names_of(name)) & set(USUAL[m])), None)
 
-    year, month, day = column("year"), column("month"), column("day", "date")
+    year = column("year")
+    month = column("month")
+    day = column("day", "date")
     if table.roles is not None or year is None or (day and _date_share(cells[day]) > 0.5):
         return table
     parts = [name for name in (day, month, year) if name]
@@ -105,6 +113,11 @@ def with_joined_date(table: Table) -> Table:
     if len(parts) < 2 or _date_share(joined) < 0.5:
         return table
     return replace(table, cells=cells.assign(**{" + ".join(parts): joined.to_numpy()}))
+
+
+def _sampled(cells: Cells) -> Cells:
+    """About _SAMPLE_ROWS rows, evenly spaced."""
+    return cells.iloc[:: max(1, len(cells) // _SAMPLE_ROWS)]
 
 
 def _find(table: Table, wanted: str) -> str | None:
@@ -124,9 +137,9 @@ def _disagreeing_rows(own: pd.Series, other: pd.Series) -> list[int]:
     return min((rows(first, second) for first in readings[0] for second in readings[1]), key=len)
 
 
-def _own_date(sample: pd.DataFrame) -> str | None:
+def _own_date(role: str, sample: pd.DataFrame) -> str | None:
     """The message's own date comes before that of its release or its record, however many blanks it has."""
-    if not any(map(is_second_hand, sample)):
+    if role != "date" or not any(map(is_second_hand, sample)):
         return None
     named = [name for name in sample if suggests_date(name) and not is_second_hand(name)]
     # A deeper field, such as "user.date", is not the message's.
@@ -136,6 +149,7 @@ def _own_date(sample: pd.DataFrame) -> str | None:
 
 
 def _by_heading(role: str, sample: pd.DataFrame) -> str | None:
+    # A heading's whole name counts before its telling part.
     matches = [name for place in (0, 1) for usual in USUAL[role] for name in sample if names_of(name)[place] == usual]
     if role == "id":
         # A sender's id is not the message's.
@@ -166,14 +180,16 @@ def _by_content(role: str, sample: pd.DataFrame) -> str | None:
 
 
 def _date_share(cells: pd.Series) -> float:
-    distinct = [cell.strip() for cell in dict.fromkeys(cells.iloc[:: max(1, len(cells) // _SAMPLE_ROWS)])]
+    """The share of the distinct, filled cells that can be read as dates."""
+    distinct = [cell.strip() for cell in dict.fromkeys(_sampled(cells))]
     return len(DateColumn(distinct)) / max(1, sum(map(bool, distinct)))
 
 
 def _date_score(name: str, cells: pd.Series) -> float:
-    dates = [cell for cell in cells if looks_like_date(cell)]
+    """Rank a column as the date, from 0 to 3. From 0.5 it may be chosen."""
     if is_clerical(name):
         return 0
+    dates = [cell for cell in cells if looks_like_date(cell)]
     if len(dates) < len(cells) / 2 or not dates:
         return 0.75 if suggests_date(name) and _date_share(cells) > 0.5 else 0  # numbers, or mostly blank
     if all(len(cell.strip()) <= 4 for cell in dates):
@@ -192,5 +208,5 @@ def _text_score(cells: pd.Series) -> float:
 
 
 def _listing(table: Table) -> str:
-    names = [f"“{name[:40]}”" for name in table.cells.columns]
-    return ", ".join(names[:20]) + (", …" if len(names) > 20 else "")
+    names = table.cells.columns
+    return quoted_list(name[:40] for name in names[:20]) + (", …" if len(names) > 20 else "")

@@ -33,7 +33,8 @@ class EventList(NamedTuple):
 def read_chronology(file: File, date_column: str | None = None, label_column: str | None = None) -> EventList:
     """Read the known events. A date may be a range, or have a column for its end."""
     table = sort_files([file], Settings()).tables[0]
-    cells, columns = table.cells, list(table.cells.columns)
+    cells = table.cells
+    columns = list(table.cells.columns)
     date_column = date_column or guess_columns(table, Settings()).get("date") or _column_of_ranges(cells)
     end_column = next((name for name in columns if plain(name) in _END_HEADINGS and name != date_column), None)
     others = [name for name in columns if name not in (date_column, end_column)]
@@ -50,7 +51,8 @@ def read_chronology(file: File, date_column: str | None = None, label_column: st
         dates = DateColumn(end for pair in ends for end in pair).read(day_first=None, century=None)
     except (CenturyError, DateOrderError):
         raise InputError(f"{table.name} has dates that can be read two ways. Write them like 1958-07-14.") from None
-    events, left_out = [], []
+    events = []
+    left_out = []
     for row, (first, last), label in zip(cells.index, ends, cells[label_column].str.strip(), strict=True):
         if first not in dates or last not in dates or dates[first].day > last_day(*dates[last]):
             left_out.append((table.name, row, "", f"“{cells[date_column][row]}” cannot be read as a date or a range"))

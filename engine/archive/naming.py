@@ -12,7 +12,8 @@ def distinctly_named(files: Iterable[File], earlier_names: Iterable[str] = ()) -
     """Number a repeated name as a file manager does: letters.csv, then letters (2).csv."""
     taken = set(earlier_names)
     for file in files:
-        name, number = file.name, 1
+        name = file.name
+        number = 1
         while name in taken:
             number += 1
             name = _BEFORE_SUFFIX.sub(f" ({number})", file.name, count=1)

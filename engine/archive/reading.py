@@ -25,7 +25,7 @@ from engine.archive.dates.order import Evidence, settle_orders
 from engine.archive.formats.count_folder import is_count_folder, read_count_folder
 from engine.archive.formats.mail import with_mail_read
 from engine.archive.formats.sorting import ParsedFiles, sort_files
-from engine.archive.mending.mends import Mend, from_file
+from engine.archive.mending.mends import from_file
 from engine.archive.messages import (
     DATE_REASON,
     DATELINE,
@@ -41,7 +41,7 @@ from engine.archive.messages import (
 )
 from engine.archive.senders import unify_spellings
 from engine.archive.table import WHOLE_FILE, Fault, Table, table_from_frame
-from engine.archive.unpacking import load_paths
+from engine.archive.unpacking import load_bytes, load_paths
 from engine.errors import CenturyError, InputError, Remark, Remedy
 from engine.settings import Settings
 
@@ -61,7 +61,7 @@ class _MappedTable(NamedTuple):
 
 def read_archive(source: Source, settings: Settings) -> Archive:
     """Read files, folders or a DataFrame into an archive, with the settings' amendments and mends applied."""
-    mends = _read_mends(Path(settings.mends)) if settings.mends else []
+    mends = from_file(Path(settings.mends).name, load_bytes(Path(settings.mends))) if settings.mends else []
     if isinstance(source, pd.Series) and not all(map(os.path.exists, source.astype(str))):  # texts, and not paths
         source = source.to_frame("text")
     if isinstance(source, pd.DataFrame):
@@ -82,13 +82,6 @@ def read_archive(source: Source, settings: Settings) -> Archive:
     return with_warnings(amend(assemble(parsed, settings), settings, mends))
 
 
-def _read_mends(path: Path) -> list[Mend]:
-    try:
-        return from_file(path.name, path.read_bytes())
-    except OSError as error:
-        raise InputError(f"{path} cannot be opened ({error.strerror}). Check its name and folder.") from None
-
-
 def _frame_table(frame: pd.DataFrame, settings: Settings) -> Table:
     """An index of dates, or one with a name, is read too if no column has the dates."""
     table = with_mail_read(with_joined_date(table_from_frame(frame)))
@@ -105,7 +98,9 @@ def assemble(parsed: ParsedFiles, settings: Settings) -> Archive:
     They may all lack a date, since a mend can supply it.
     """
     require_chosen_columns(parsed.tables, settings)
-    mapped, faults, refusals = [], list(parsed.faults), []
+    mapped = []
+    faults = list(parsed.faults)
+    refusals = []
     for table in parsed.tables:
         try:
             mapped.append(_map_columns(table, settings))
@@ -183,7 +178,8 @@ def _read_dates(mapped: _MappedTable, settings: Settings, orders: dict[str, bool
     """Each row's day and precision, in the order of day and month that its file has."""
     written = mapped.table.cells[mapped.columns["date"]].str.strip().reset_index(drop=True)
     day_first = mapped.sources.map({file: orders.get(file, True) for file in mapped.sources.unique()}).to_numpy(bool)
-    days, precisions = [], []
+    days = []
+    precisions = []
     for order in set(day_first.tolist()):
         try:
             dates = mapped.dates.read(day_first=order, century=settings.century)
@@ -216,7 +212,8 @@ def _read_table(mapped: _MappedTable, settings: Settings, orders: dict[str, bool
     )
     usable = reasons == ""
     left_out = pd.concat([_report(table.faults), leave_out(messages[~usable], reasons[~usable])])
-    left_out = left_out if table.files and len(set(table.files)) > 1 else left_out.sort_values("row")
+    if len(set(table.files or ())) <= 1:
+        left_out = left_out.sort_values("row")
     metadata = cells.drop(columns=list(set(columns.values())))
     metadata = _with_unsure_dates(metadata, written, messages["precision"] == UNDATED)[usable]
     if table.roles is not None:  # a fixed format has columns that this archive does not use
@@ -230,7 +227,9 @@ def _read_table(mapped: _MappedTable, settings: Settings, orders: dict[str, bool
         remarks += rival_date_remarks(table, columns["date"])
     if table.roles is None and columns["text"] == columns.get("subject") and not settings.text_column:
         remarks.append(Remark(f"{table.name} has no column of text, so “{columns['text']}” is read as the text."))
-    messages = (messages if usable.all() else messages[usable]).astype({"day": int, "precision": "str"})[FIELDS]
+    if not usable.all():  # choosing rows copies the texts
+        messages = messages[usable]
+    messages = messages.astype({"day": int, "precision": "str"})[FIELDS]
     tabular = frozenset(table.files or [table.name]) if table.roles is None else frozenset()
     return Archive(table.name, messages, metadata, left_out, columns, remarks, tabular_files=tabular)
 

@@ -87,7 +87,11 @@ def table_from_records(name: str, records: Sequence[Record], roles: dict[str, st
     }
     cells = pd.DataFrame(columns, index=[record.row for record in records])
     if roles is not None:
-        roles = {r: c for r, c in roles.items() if c in cells and (r in ("date", "text") or (cells[c] != "").any())}
+        roles = {
+            role: column
+            for role, column in roles.items()
+            if column in cells and (role in ("date", "text") or (cells[column] != "").any())
+        }
     return Table(name, cells, roles=roles, files=[record.file for record in records])
 
 

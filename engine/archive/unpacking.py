@@ -44,12 +44,12 @@ def load_paths(paths: Sequence[Path]) -> Iterator[File]:
     for path in paths:
         name = well_formed(path.resolve().name if distinct_names else path.as_posix())
         if not path.is_dir():
-            yield File(name, _load(path))
+            yield File(name, load_bytes(path))
             continue
         for found in sorted(path.rglob("*")):
             relative = well_formed(found.relative_to(path).as_posix())
             if found.is_file() and not is_system_file(relative):
-                yield File(f"{name}/{relative}", _load(found), inside=True)
+                yield File(f"{name}/{relative}", load_bytes(found), inside=True)
 
 
 def is_system_file(name: str) -> bool:
@@ -136,7 +136,7 @@ def _member_name(member: zipfile.ZipInfo) -> str:
         return name
 
 
-def _load(path: Path) -> bytes:
+def load_bytes(path: Path) -> bytes:
     try:
         return path.read_bytes()
     except OSError as error:

@@ -21,7 +21,8 @@ class DateColumn:
         self._written = {cell: ends for cell in filled if (ends := split_date(spelled.get(cell, cell)))}
         self._parts = [(cell, parts) for cell, ends in self._written.items() for parts in ends]
         self.remarks: list[str] = []
-        if counting and (example := next((cell for cell in spelled if "-" in spelled[cell][1:]), None)):
+        example = next((cell for cell in spelled if "-" in spelled[cell][1:]), None)  # a number that became a date
+        if counting and example:
             self.remarks.append(
                 f"dates that are plain numbers were read as {counting}: {example} is {spelled[example]}."
             )
@@ -50,11 +51,14 @@ class DateColumn:
         years = self._full_years(century)
         if day_first is None:
             day_first = (self.evidence(self._written) or Evidence([])).settle()
-        months = month_numbers(name for _, p in self._parts if not (name := p.get("month", "0")).isdecimal())
+        written_months = (parts.get("month", "0") for _, parts in self._parts)
+        months = month_numbers(name for name in written_months if not name.isdecimal())
         dates = {}
         for cell, ends in self._written.items():
             first, last = (_resolve(parts, day_first, years, months) for parts in (ends[0], ends[-1]))
-            if whole := first and last and (spanning(first, last) if len(ends) > 1 else first):
+            if first is None or last is None:
+                continue
+            if whole := spanning(first, last):
                 dates[cell] = whole
         return dates
 
@@ -92,7 +96,8 @@ def _resolve(parts: Parts, day_first: bool, years: dict[str, int], months: dict[
         if not str(year).endswith(new_style):
             return None
     if "first" in parts:
-        first, second = int(parts["first"]), int(parts["second"])
+        first = int(parts["first"])
+        second = int(parts["second"])
         day, month = (first, second) if day_first else (second, first)
         if 0 in (first, second) and first + second <= 12:  # the other is the month, in either order
             return dated(year, first + second, 0)

@@ -20,16 +20,18 @@ class Dated(NamedTuple):
 
 def dated(year: int, month: int, day: int) -> Dated | None:
     """Make a date, or None if there is no such date. A month or a day of 0 is unknown, as catalogues write it."""
-    precision = "year" if not month else "month" if not day else "day"
     try:
-        return Dated(date(year, month or 1, (day or 1) if month else 1).toordinal(), precision)
+        if not month:
+            return Dated(date(year, 1, 1).toordinal(), "year")
+        return Dated(date(year, month, day or 1).toordinal(), "day" if day else "month")
     except ValueError:
         return None
 
 
 def spanning(first: Dated, last: Dated) -> Dated | None:
     """The day, month or year that holds the whole of a range."""
-    start, end = date.fromordinal(first.day), date.fromordinal(last_day(*last))
+    start = date.fromordinal(first.day)
+    end = date.fromordinal(last_day(*last))
     if start.year != end.year or start > end:
         return None
     return dated(start.year, start.month if start.month == end.month else 0, start.day if start == end else 0)
@@ -55,7 +57,8 @@ def last_day(day: int, precision: str) -> int:
 
 def last_days(messages: pd.DataFrame) -> NDArray[np.int64]:
     """The last day that each message's date can mean."""
-    days, precisions = messages["day"].to_numpy(copy=True), messages["precision"]
+    days = messages["day"].to_numpy(copy=True)
+    precisions = messages["precision"]
     vague = precisions.isin(["month", "year"]).to_numpy()
     days[vague] = list(map(last_day, days[vague], precisions[vague]))
     return days

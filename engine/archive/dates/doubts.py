@@ -21,7 +21,9 @@ _YEAR = 365
 _FEWEST_PLACEHOLDERS = 3
 _PLACEHOLDER_EXCESS = 3
 # Outliers: the gap that sets a date apart is the archive's span, within these bounds. Few dates need a wider one.
-_SHORTEST_GAP, _SHORTEST_GAP_IF_SMALL, _LONGEST_GAP = 2 * _YEAR, 20 * _YEAR, 50 * _YEAR
+_SHORTEST_GAP = 2 * _YEAR
+_SHORTEST_GAP_IF_SMALL = 20 * _YEAR
+_LONGEST_GAP = 50 * _YEAR
 _SMALL_ARCHIVE = 20
 # The span ignores this share of the dates at each end, or up to _FEW_OUTLIERS if that is no more than a tenth.
 _OUTLIER_SHARE = 1 / 200
@@ -67,19 +69,13 @@ def why_undated(metadata: Mapping[str, str]) -> str:
 def likely_placeholders(messages: pd.DataFrame) -> tuple[Placeholders, int] | None:
     """Whether the first of a month, or of a year, is too common to be meant, and how many messages have it."""
     days = messages["day"][messages["precision"] == "day"].to_numpy()
-    new_year, first = first_of(days, "year"), first_of(days, "month")
-    tests: list[tuple[Placeholders, NDArray[np.bool_], NDArray[np.bool_], float]] = [
-        ("month", first, first[~new_year], 11 / 364),
-        ("year", new_year, new_year, 1 / _YEAR),
-    ]
-    for kind, all_such, such, usual in tests:
-        repeated = len(np.unique(days[all_such])) > 1
-        if (
-            repeated
-            and such.sum() > _PLACEHOLDER_EXCESS * usual * len(such)
-            and _too_many(such.sum(), len(such), usual)
-        ):
-            return kind, int(all_such.sum())
+    new_year = first_of(days, "year")
+    first = first_of(days, "month")
+    # 1 January is left out of the test for months, since it may stand for a whole year.
+    if len(np.unique(days[first])) > 1 and _too_many(first[~new_year], usual=11 / 364):
+        return "month", int(first.sum())
+    if len(np.unique(days[new_year])) > 1 and _too_many(new_year, usual=1 / _YEAR):
+        return "year", int(new_year.sum())
     return None
 
 
@@ -89,8 +85,11 @@ def first_of(days: NDArray[np.int64], unit: Placeholders) -> NDArray[np.bool_]:
     return dates == dates.astype("datetime64[Y]" if unit == "year" else "datetime64[M]")
 
 
-def _too_many(count: int, among: int, usual: float) -> bool:
-    return count >= _FEWEST_PLACEHOLDERS and bdtrc(count - 1, among, usual) < _BEYOND_CHANCE
+def _too_many(marked: NDArray[np.bool_], usual: float) -> bool:
+    """Whether far more than the `usual` share are marked, by a binomial test too."""
+    count = marked.sum()
+    is_excess = count >= _FEWEST_PLACEHOLDERS and count > _PLACEHOLDER_EXCESS * usual * len(marked)
+    return is_excess and bdtrc(count - 1, len(marked), usual) < _BEYOND_CHANCE
 
 
 def _far_off(days: NDArray[np.int64]) -> set[int]:

@@ -1,6 +1,7 @@
 """The ways in which one date can be written. What the column must decide is left open."""
 
 import re
+from typing import NamedTuple
 
 from engine.archive.dates.names import fold, is_month, is_weekday
 
@@ -64,6 +65,13 @@ _FORMS = [
 _DASH = r"\s*(?:[-–—/&]|to|and|au|bis)\s*"
 _DAY_RANGE = re.compile(rf"(?<![\d./-])\d{{1,2}}\.?{_DASH}\d{{1,2}}(?=\.? ?[^\W\d]|, ?\d{{4}})")
 _RANGE_MARK = re.compile(r"\s*[–—/]\s*|\s+(?:-|to|au|bis)\s+")
+# A file name may run a word into its date, as in letter19450129.
+_RUN_INTO_WORDS = re.compile(r"\A[^\W\d]*(\d{8}|\d{4}-\d\d-\d\d)[^\W\d]*\Z")
+
+
+class FoundDate(NamedTuple):
+    written: str  # "" if there is none
+    rest: str  # the text without it
 
 
 def split_date(cell: str) -> list[Parts]:
@@ -77,7 +85,8 @@ def split_date(cell: str) -> list[Parts]:
         return []
     if parts := _one_date(plain) or _after_place(plain):
         return [parts]
-    if (parts := _one_date(_DAY_RANGE.sub("00", plain, 1))) and not parts.get("month", "0").isdecimal():
+    parts = _one_date(_DAY_RANGE.sub("00", plain, 1))  # of "12–14 March", only the month is kept
+    if not parts.get("month", "0").isdecimal():
         return [parts]
     ends = [_one_date(end) for end in _RANGE_MARK.split(plain)]
     return ends if len(ends) == 2 and all(ends) else []
@@ -87,24 +96,27 @@ def looks_like_date(cell: str) -> bool:
     return bool(split_date(cell.strip()))
 
 
-def find_date(text: str) -> tuple[str, str] | None:
-    """The fullest date within a file name or a heading, and the rest of the text."""
+def find_date(text: str) -> FoundDate:
+    """The fullest date within a file name or a heading."""
     words = list(re.finditer(r"[^\W_]+", text[:300]))
     found = []
     for first, word in enumerate(words):
         for last in words[first : first + 4]:
-            written = _without_letters(text[word.start() : last.end()])
-            edges_count = all(any(map(str.isdecimal, edge[0])) or is_month(fold(edge[0])) for edge in (word, last))
-            if edges_count and len(ends := split_date(written)) == 1:
+            if not all(any(map(str.isdecimal, edge[0])) or is_month(fold(edge[0])) for edge in (word, last)):
+                continue
+            written = _RUN_INTO_WORDS.sub(r"\1", text[word.start() : last.end()])
+            ends = split_date(written)
+            if len(ends) == 1:
                 parts = ends[0]
-                merit = (len(parts), len(parts["year"]) == 4, "first" not in parts)
-                found.append((merit, -first, written, f"{text[: word.start()]} {text[last.end() :]}"))
-    return max(found)[2:] if found else None
+                merit = (len(parts), len(parts["year"]) == 4, "first" not in parts, -first)
+                found.append((merit, FoundDate(written, f"{text[: word.start()]} {text[last.end() :]}")))
+    return max(found)[1] if found else FoundDate("", text)
 
 
-def _without_letters(written: str) -> str:
-    """A file name may run a word into its date, as in letter19450129."""
-    return match[1] if (match := re.fullmatch(r"[^\W\d]*(\d{8}|\d{4}-\d\d-\d\d)[^\W\d]*", written)) else written
+def day_in(text: str) -> str:
+    """The date within a text, if it is long enough to name a day, or else ""."""
+    written = find_date(text).written
+    return written if len(written) >= len("19450129") else ""
 
 
 def is_uncertain(cell: str) -> bool:

@@ -10,6 +10,8 @@ from typing import Any
 
 from babel import Locale, UnknownLocaleError
 
+from engine.archive.wording import word_set
+
 MONTHS = (
     *("january", "february", "march", "april", "may", "june"),
     *("july", "august", "september", "october", "november", "december"),
@@ -22,7 +24,7 @@ _PLAIN |= {numeral: n for n, numeral in enumerate(_ROMAN, 1)} | {"jany": 1, "feb
 _PLAIN |= {"novr": 11, "decr": 12, "mrz": 3, "maerz": 3, "feber": 2, "setiembre": 9}
 _PLAIN |= {"auguste": 8, "merz": 3, "martz": 3, "augst": 8, "jenner": 1}
 # These begin the name of some language's month.
-_COMMON_WORDS = {"set", "out", "ago", "pro", "sie", "lip", "list", "led", "ott", "mag", "tem", "ara", "rum", "pros"}
+_COMMON_WORDS = word_set("set out ago pro sie lip list led ott mag tem ara rum pros")
 # Russian before 1918, and the Turkish i without a dot.
 _OLD_LETTERS = str.maketrans("ѣіı", "еиi")
 
@@ -109,6 +111,7 @@ def _foreign_months() -> dict[str, set[tuple[str, int]]]:
     for language in _LANGUAGES.split():
         for month, name in _names(Locale.parse(language).months, "wide", "abbreviated"):
             word = fold(name).removeprefix("de ").removeprefix("d’").rstrip(".")
+            # Latin's "ianuarius" is mostly written with a j.
             for spelling in {word, "j" + word[1:]} if language == "la" and word[0] == "i" else {word}:
                 for size in range(min(3, len(spelling)), len(spelling) + 1):
                     senses[spelling[:size]].add((language, month))

@@ -8,7 +8,8 @@ from datetime import date
 _NUMBER = re.compile(r"-?\d{1,14}(?:[.,]\d+)?")
 _SPREADSHEET_EPOCH = date(1899, 12, 30).toordinal()
 _UNIX_EPOCH = date(1970, 1, 1).toordinal()
-_LAST_YEAR, _LAST_SERIAL = 2099, 73_050
+_LAST_YEAR = 2099
+_LAST_SERIAL = 73_050
 _FIRST_SERIAL = date(1000, 1, 1).toordinal() - _SPREADSHEET_EPOCH
 _DAY_SECONDS = 86_400
 # Fewer than this among written dates are likelier to be typing slips.
@@ -29,8 +30,9 @@ def spell_numbers(cells: Sequence[str]) -> tuple[dict[str, str], str]:
     if len(year_last) >= max(least, len(compact) / 2):
         return whole | {cell: f"{d[:2]}.{d[2:4]}.{d[4:]}" for cell, d in year_last.items()}, ""
 
-    if len(clocked := {cell: value for cell, value in numbers.items() if abs(value) >= 1e8}) >= least:
-        unit, per_second = ("milliseconds", 1000) if max(map(abs, clocked.values())) >= 1e10 else ("seconds", 1)
+    clocked = [abs(value) for value in numbers.values() if abs(value) >= 1e8]
+    if len(clocked) >= least:
+        unit, per_second = ("milliseconds", 1000) if max(clocked) >= 1e10 else ("seconds", 1)
         day = _DAY_SECONDS * per_second
         days = {cell: _UNIX_EPOCH + int(value // day) for cell, value in numbers.items() if value}
         return _spelled(days), f"{unit} since 1970, in UTC"

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from engine.archive.wording import first_and_more
 from engine.errors import DateOrderError, InputError, Remark, Remedy
 from engine.settings import Settings
 
@@ -11,6 +12,7 @@ from engine.settings import Settings
 _SUSPECT_RATIO = 10
 # Dates bear an order out if it puts them this many times closer to their neighbours than the other does.
 _CLOSER = 1.5
+_MONTHS = set(range(1, 13))
 _REMEDY = Remedy("Say which comes first", "day_first")
 
 
@@ -30,9 +32,7 @@ class Evidence:
         self._dates = dates
         self.day_first = [date.cell for date in dates if date.second <= 12 < date.first <= 31]
         self.month_first = [date.cell for date in dates if date.first <= 12 < date.second <= 31]
-        self.either = [
-            date.cell for date in dates if 12 >= date.first != date.second <= 12 and date.first * date.second
-        ]
+        self.either = [cell for cell, first, second, _ in dates if first != second and {first, second} <= _MONTHS]
 
     def shown(self) -> bool | None:
         """Whether the day comes first, if some date shows it and nothing speaks against it."""
@@ -42,7 +42,8 @@ class Evidence:
 
     def settle(self, usual: bool | None = None) -> bool:
         """The order that is shown, or else the `usual` one of other files. Raises DateOrderError if it is in doubt."""
-        if (shown := self.shown()) is not None:
+        shown = self.shown()
+        if shown is not None:
             return shown
         if self.day_first and self.month_first:
             raise DateOrderError(
@@ -104,14 +105,11 @@ def _remarks(files: Mapping[str, Evidence], inferred: dict[str, bool]) -> list[R
             groups.setdefault((day_first, witnessed), []).append(name)
     remedy = Remedy("The order can be changed", "day_first" if len(files) == 1 else "date_orders")
     remarks = []
-    for (day_first, witnessed), (name, *others) in groups.items():
-        why = (
-            f"as in “{(files[name].day_first or files[name].month_first)[0]}”" if witnessed else "like the other files"
-        )
-        which = f"{name} and {len(others):,} more" if others else name
-        remarks.append(
-            Remark(f"{which}: dates were read with the {_unit(day_first)} first, {why}.", remedy, kind="guess")
-        )
+    for (day_first, witnessed), names in groups.items():
+        witnesses = files[names[0]].day_first or files[names[0]].month_first
+        why = f"as in “{witnesses[0]}”" if witnessed else "like the other files"
+        cause = f"{first_and_more(names)}: dates were read with the {_unit(day_first)} first, {why}."
+        remarks.append(Remark(cause, remedy, kind="guess"))
     return remarks
 
 

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from engine.archive.dates.forms import find_date
+from engine.archive.dates.forms import day_in
 from engine.archive.editions.cues import Cues
 from engine.archive.editions.items import Book
 
@@ -29,8 +29,7 @@ def is_series(path: str, cues: Cues, book: Book) -> bool:
     steps = [one < later for one, later in pairwise(days) if one != later]
     in_order = max(sum(steps), len(steps) - sum(steps)) >= 0.75 * len(steps)
     # A newspaper of one day has many datelines, in no order.
-    named = find_date(path.rpartition("/")[2])
-    has_own_day = named is not None and len(named[0]) >= 8
+    has_own_day = day_in(path.rpartition("/")[2])
     if distinct >= _MANY_ITEMS:
         return in_order or not has_own_day
     if greetings and greetings[-1] < _HEAD_PARAGRAPHS and greetings[-1] - greetings[0] <= 1:

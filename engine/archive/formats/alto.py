@@ -26,7 +26,8 @@ def _line(line: Element) -> str:
     broken = False
     for word in line.iter("{*}String"):
         # Each half of a broken word may carry the whole of it.
-        whole, half = word.get("SUBS_CONTENT"), word.get("SUBS_TYPE", "")
+        whole = word.get("SUBS_CONTENT")
+        half = word.get("SUBS_TYPE", "")
         if whole and half.startswith("HypPart"):
             words.append(whole if half == "HypPart1" else "")
             broken = False

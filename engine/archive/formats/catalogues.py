@@ -31,7 +31,8 @@ def as_catalogue(table: Table) -> Table:
 
 
 def _zotero(table: Table) -> Table:
-    cells, remarks = table.cells.copy(), list(table.remarks)
+    cells = table.cells.copy()
+    remarks = list(table.remarks)
     blank = pd.Series("", cells.index, "str")
     # Zotero puts "; " between an item's notes.
     notes = cells.get("Notes", blank).str.replace(r">; <", "><", regex=False).map(_plain_note)

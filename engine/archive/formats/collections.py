@@ -5,13 +5,14 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from engine.archive.dates.forms import find_date, looks_like_date
+from engine.archive.formats.contract import ROLES
 from engine.archive.formats.documents import Document, Entries
 from engine.archive.formats.entries import split_document
 from engine.archive.formats.inventories import Lookup, with_documents
 from engine.archive.messages import EDITORS_NOTES
 from engine.archive.table import WHOLE_FILE, Record, Table, table_from_records
 
-_ROLES = {"id": "path", "date": "date", "author": "from", "recipient": "to", "subject": "subject", "text": "text"}
+_ROLES = ROLES | {"id": "path"}
 _LEADING_WORDS = re.compile(
     r"^(?:(?:letter|brief|lettre|telegram|doc|scan|img|alto|ocr|page|p|no|from|von)\b\s*)+", re.IGNORECASE
 )
@@ -35,9 +36,8 @@ def tables_of_documents(name: str, documents: list[Document], tables: list[Table
     lookup = Lookup(documents)
     joined = [with_documents(table, lookup, described) for table in tables]
     rest = {document.path: document for document in documents if document.path not in lookup.claimed}
-    found = {
-        path: entries for path, one in rest.items() if split and not one.whole and (entries := split_document(one))
-    }
+    splits = {path: split_document(document) for path, document in rest.items() if split and not document.whole}
+    found = {path: entries for path, entries in splits.items() if entries}
     # The names of one diary's files, such as "chapter 2", name no sender.
     several_writers = len({described[path]["from"] for path in found}) > 1
     records: list[Record] = []
@@ -53,8 +53,8 @@ def tables_of_documents(name: str, documents: list[Document], tables: list[Table
 def _describe(documents: list[Document]) -> list[dict[str, str]]:
     folders = [list(PurePosixPath(document.path).parts[:-1]) for document in documents]
     # What all share names the collection, and a date in it is the day that it was packed.
-    shared = next((depth for depth, names in enumerate(zip(*folders, strict=False)) if len(set(names)) > 1), None)
-    shared = min(map(len, folders)) if shared is None else shared
+    depths = enumerate(zip(*folders, strict=False))
+    shared = next((depth for depth, names in depths if len(set(names)) > 1), min(map(len, folders)))
     described = [_from_path(document, steps[shared:]) for document, steps in zip(documents, folders, strict=True)]
     names = [fields["name"] for fields in described if fields["name"]]
     names_are_titles = len(names) >= 10 and len(set(names)) > 0.8 * len(names)
@@ -67,8 +67,10 @@ def _describe(documents: list[Document]) -> list[dict[str, str]]:
         else:
             fields["from"] = fields["name"]
         fields["from"] = document.author or fields["from"]
-        stamp = next(filter(None, document.stamps.values()), "")
-        for field, value in (_from_head(document.text) | ({"date": stamp} if stamp else {})).items():
+        stated = _from_head(document.text)
+        if stamp := next(filter(None, document.stamps.values()), ""):
+            stated["date"] = stamp
+        for field, value in stated.items():
             fuller = field == "date" and len(fields["date"]) <= 7 and looks_like_date(value)
             fields[field] = value if fuller else fields.get(field) or value
         fields["date"] = document.date or fields["date"]
@@ -77,13 +79,13 @@ def _describe(documents: list[Document]) -> list[dict[str, str]]:
 
 def _from_path(document: Document, folders: list[str]) -> dict[str, str]:
     stem = PurePosixPath(document.path.removesuffix(".gz")).stem[:_LONGEST_NAME]
-    written, rest = find_date(stem) or ("", stem)
+    written, rest = find_date(stem)
     if len(written) <= 4:
         # 0012.txt is a serial number. The folders may hold the date, as in 1945/01/29.txt.
         written = written if re.fullmatch(r"1[0-9]{3}|20\d\d", written) else ""
         by_day = re.fullmatch(r"(?:\d\d?[-_. ])?\d\d?", stem) and sum(map(str.isdecimal, "".join(folders))) > 4
         outer = find_date("/".join([*folders, stem] if by_day or re.fullmatch(r"\d\d-\d\d", stem) else folders))
-        written = outer[0] if outer else written
+        written = outer.written or written
     named = [folder for folder in folders if not folder.isdecimal() and not looks_like_date(folder)]
     named = [folder for folder in named if not looks_like_date(f"{folder} 2000")]  # a month
     named = [folder for folder in named if folder not in _FORMAT_FOLDERS]

@@ -88,6 +88,10 @@ class OpenedFile:
         with self.unzipping():
             return self._package.read(name)
 
+    def xml_part(self, name: str) -> Element:
+        """Parse a part of the package. One that it lacks is an empty element."""
+        return parse_xml(self.name, self.part(name) if name in self.parts else b"<absent/>")
+
     @contextmanager
     def unzipping(self) -> Iterator[None]:
         """Refuse the file if its zip turns out to be broken, or to lack a part."""

@@ -31,7 +31,9 @@ def read_count_folder(folder: Path) -> Archive:
         row = ids.duplicated().argmax()
         raise InputError(f"{name}/meta.tsv, row {row + 1}: message {ids[row]} is listed twice. Remove one.")
 
-    pieces, strays, rows = [], [], 0
+    pieces = []
+    strays = []
+    rows = 0
     for triples in _read_triples(folder / "train.tsv", "message, term, count"):
         position = ids.get_indexer(triples[:, 0])
         unknown = np.flatnonzero(position < 0)
@@ -68,7 +70,8 @@ def _read_triples(path: Path, layout: str) -> Iterator[NDArray[np.int64]]:
     try:
         with pd.read_csv(path, sep=r"\s+", header=None, dtype=np.int64, chunksize=2_000_000) as chunks:
             for chunk in chunks:
-                if (triples := chunk.to_numpy()).shape[1] != 3 or triples.min() < 0:
+                triples = chunk.to_numpy()
+                if triples.shape[1] != 3 or triples.min() < 0:
                     raise ValueError
                 yield triples
         return

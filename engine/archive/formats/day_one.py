@@ -37,7 +37,8 @@ def _entries(file: OpenedFile) -> list[dict[str, Any]]:
 
 def _fields(entry: dict[str, Any]) -> dict[str, str]:
     markdown = _ATTACHMENT.sub("", str(entry.get("text") or ""))
-    location, tags = entry.get("location"), entry.get("tags")
+    location = entry.get("location")
+    tags = entry.get("tags")
     return _local_day(str(entry["creationDate"]), str(entry.get("timeZone", ""))) | {
         "id": str(entry["uuid"]),
         "text": _ESCAPED.sub(r"\1", _HEADING_MARK.sub("", markdown)),

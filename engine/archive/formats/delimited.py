@@ -46,7 +46,8 @@ class LargeDelimitedReader(Reader):
 def read_delimited(name: str, text: str) -> Table:
     csv.field_size_limit(_LONGEST_CELL)
     if stated := re.match(r'"?sep=(.)"?.?(?:\r\n|\r|\n)', text):  # Excel's hint, which it does not show as a row
-        separator, text = stated[1], text[stated.end() :]
+        separator = stated[1]
+        text = text[stated.end() :]
     else:
         separator = _guess_separator(text)
     rows, remarks = _split(name, text, separator)
@@ -141,7 +142,8 @@ def _mend_quoting(text: str, separator: str) -> Rows | None:
     tight = re.sub(rf'" +(?={re.escape(separator)}|[\r\n]|\Z)', '"', text)
     for attempt, escape in ((tight, None), (text, "\\")):
         with suppress(csv.Error):
-            if _is_even(rows := dict(_filled(_reader(attempt, separator, escape=escape)))):
+            rows = dict(_filled(_reader(attempt, separator, escape=escape)))
+            if _is_even(rows):
                 return rows
     return None
 

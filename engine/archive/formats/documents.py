@@ -59,14 +59,15 @@ def matter_reason(parts: list[tuple[str, str]]) -> tuple[str, ...]:
     return (f"its front and back matter is not read: {names} (words: {words:,})",) if words else ()
 
 
-def credited(name: str, text: str) -> bool:
-    """Whether a text opens by naming this writer. The "author" in a file's properties is usually whoever typed it."""
+def credited(name: str, text: str) -> str:
+    """The name, if the text opens by naming this writer. The "author" in a file's properties is usually its typist."""
+    name = name.strip()
     lines = text[:5000].split("\n")[:_TITLE_PAGE_LINES]
     byline = re.compile(rf"(?:^|\b(?:by|of|von|par|de) |^author: ){re.escape(name)}\.?$", re.IGNORECASE)
     for number, line in enumerate(lines):
-        if name and byline.search(line) and not _HELPER.search(" ".join(lines[max(0, number - 1) : number + 1])):
-            return True
-    return False
+        if byline.search(line) and not _HELPER.search(" ".join(lines[max(0, number - 1) : number + 1])):
+            return name
+    return ""
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from engine.archive.formats.documents import Document, Entries
 from engine.archive.formats.news.factiva import split_factiva
 from engine.archive.formats.news.nexis import split_nexis
 from engine.archive.formats.news.proquest import split_proquest
-from engine.archive.table import WHOLE_FILE, Fault
+from engine.archive.wording import first_and_more
 from engine.errors import Remark, Remedy
 
 # A splitter is given a document and its lines, and answers None unless the document is of its kind.
@@ -39,12 +39,8 @@ def splitting_remarks(split: dict[str, Entries]) -> list[Remark]:
     for kind in dict.fromkeys(entries.kind for entries in split.values()):
         names = [name for name, entries in split.items() if entries.kind == kind]
         count = sum(len(split[name].fields) for name in names)
-        which = f"{names[0]} and {len(names) - 1:,} more were" if len(names) > 1 else f"{names[0]} was"
+        which = f"{first_and_more(names)} {'were' if len(names) > 1 else 'was'}"
         inferred = {topic: said for name in reversed(names) for topic, said in split[name].inferred.items()}
         cause = " ".join([f"{which} split into {count:,} {kind}.", *inferred.values()])
         remarks.append(Remark(cause, Remedy("A document can be kept whole", "split_entries"), kind="guess"))
     return remarks
-
-
-def faults_of(name: str, entries: Entries) -> list[Fault]:
-    return [Fault(name, WHOLE_FILE, reason) for reason in entries.set_aside]

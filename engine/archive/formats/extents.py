@@ -24,7 +24,8 @@ def require_compact(file: OpenedFile) -> None:
     if "content.xml" in file.parts:
         extents += _ods_extents(file.part("content.xml"))
     for rows, columns, filled in extents:
-        if rows * columns > (most := min(limits.SHEET_CELLS, limits.most_cells(filled))):
+        most = min(limits.SHEET_CELLS, limits.most_cells(filled))
+        if rows * columns > most:
             raise LimitError(
                 f"{file.name} has a sheet that reaches column {_letters(columns)} and row {rows:,}, past the limit of "
                 f"{most:,} cells for what it holds. Delete any stray cells, or save it as CSV."
@@ -40,14 +41,19 @@ def _excel_extent(sheet: bytes) -> _Extent:
 
 def _ods_extents(content: bytes) -> Iterator[_Extent]:
     """OpenDocument gives no addresses, but says how often each row and cell repeats."""
-    extent, row, column = _Extent(0, 0, 0), 0, 0
+    extent = _Extent(0, 0, 0)
+    row = 0
+    column = 0
     for tag in _ODS_TAG.finditer(content):
-        repeats = int(match[1]) if (match := _ODS_REPEATS.search(tag[2])) else 1
+        repeated = _ODS_REPEATS.search(tag[2])
+        repeats = int(repeated[1]) if repeated else 1
         if tag[1] == b"table":
             yield extent
-            extent, row = _Extent(0, 0, 0), 0
+            extent = _Extent(0, 0, 0)
+            row = 0
         elif tag[1] == b"table-row":
-            row, column = row + repeats, 0
+            row = row + repeats
+            column = 0
         else:
             column += repeats
             if b"office:" in tag[2]:  # it has a value

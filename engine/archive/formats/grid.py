@@ -24,7 +24,8 @@ def table_from_rows(name: str, rows: Rows, later: Iterable[Rows] = ()) -> Table:
     headings = rows[header_row]
     headless = any(map(_is_full_date, headings)) and not any(map(is_usual, headings))
     if headless:
-        headings, header_row = [""] * len(headings), header_row - 1
+        headings = [""] * len(headings)
+        header_row = header_row - 1
         remarks.append(Remark(f"{name} has no header row, so its columns are named by their place."))
     body = {row: cells for row, cells in rows.items() if row > header_row}
     require_filled(name, len(body), len(headings), sum(map(len, body.values())))
@@ -39,7 +40,9 @@ def table_from_rows(name: str, rows: Rows, later: Iterable[Rows] = ()) -> Table:
 
 
 def _read_body(body: Rows, headings: list[str]) -> tuple[pd.DataFrame, dict[int, str]]:
-    width, header = len(headings), [heading.strip().lower() for heading in headings]
+    """The usable rows, and the reason for leaving out each of the others."""
+    width = len(headings)
+    header = [heading.strip().lower() for heading in headings]
     reasons = {
         row: f"it has more cells than the header's {width}; put quotation marks around its text"
         for row, cells in body.items()
@@ -52,9 +55,8 @@ def _read_body(body: Rows, headings: list[str]) -> tuple[pd.DataFrame, dict[int,
     }
     padding = [""] * width
     kept = {row: (cells + padding)[:width] for row, cells in body.items() if row not in reasons}
-    return pd.DataFrame(
-        list(kept.values()), pd.Index(list(kept), int), distinct_headings(headings), dtype="str"
-    ), reasons
+    frame = pd.DataFrame(list(kept.values()), pd.Index(list(kept), int), distinct_headings(headings), dtype="str")
+    return frame, reasons
 
 
 def _is_full_date(cell: str) -> bool:

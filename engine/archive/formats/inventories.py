@@ -60,7 +60,8 @@ def with_documents(table: Table, lookup: Lookup, described: dict[str, dict[str, 
     kept = [bool(fields.get("path") or fields["text"].strip()) for fields in rows]
     missing = table.cells[key][[not is_kept for is_kept in kept]]
     faults = [Fault(table.name, row, f"no readable document is named “{cell[:80]}”") for row, cell in missing.items()]
-    cells, rows = table.cells[kept].copy(), list(compress(rows, kept))
+    cells = table.cells[kept].copy()
+    rows = list(compress(rows, kept))
 
     roles = guess_columns(replace(table, cells=cells), Settings(text_column=""))
     for role, field in _FIELDS.items():

@@ -1,6 +1,5 @@
 """The records of JSON files. Files that are alike make one table, since an export may have thousands."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -10,17 +9,18 @@ from engine.archive.formats.contract import Listing
 from engine.archive.formats.mail import with_mail_read
 from engine.archive.headings import is_usual, names_of, suggests_date
 from engine.archive.table import Table, table_from_records
+from engine.archive.wording import first_and_more
 
 
 def tables_of(found: Sequence[Table | Listing]) -> list[Table]:
     """Join the listings whose fields could play the same roles, at the place of the first. Tables stay as they are."""
-    groups: dict[object, list[Listing]] = defaultdict(list)
+    groups: dict[object, list[Listing]] = {}
     order: list[Table | list[Listing]] = []
     for one in found:
         if isinstance(one, Table):
             order.append(one)
             continue
-        group = groups[_kind(one)]
+        group = groups.setdefault(_kind(one), [])
         if not group:
             order.append(group)
         group.append(one)
@@ -40,6 +40,6 @@ def _is_telling(key: str) -> bool:
 
 
 def _joined(group: list[Listing]) -> Table:
-    name = group[0].name + (f" and {len(group) - 1:,} more" if len(group) > 1 else "")
+    name = first_and_more([listing.name for listing in group])
     table = table_from_records(name, [record for listing in group for record in listing.records])
     return replace(table, faults=[fault for listing in group for fault in listing.faults], remarks=group[0].remarks)

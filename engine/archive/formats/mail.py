@@ -9,6 +9,7 @@ from email import message_from_bytes
 from email.errors import MessageError
 from email.message import Message
 from email.utils import getaddresses, parsedate_tz
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -35,6 +36,11 @@ _SAMPLE_ROWS = 20
 _UNREADABLE = (MessageError, RecursionError, InputError, ValueError)
 
 
+class _Text(NamedTuple):
+    text: str
+    is_html: bool
+
+
 class MailReader(Reader):
     document_suffixes = (".eml",)
 
@@ -45,25 +51,21 @@ class MailReader(Reader):
         return file.suffix in (".eml", ".mbox", ".mbx") or bool(_ENVELOPE.match(head) or internet)
 
     def read(self, file: OpenedFile) -> Iterator[Found]:
-        return _read_messages(file)
-
-
-def _read_messages(file: OpenedFile) -> Iterator[Record | Fault]:
-    """A row is a message's place in its file."""
-    content = file.content.removeprefix(codecs.BOM_UTF8).lstrip()
-    if b"\n" not in content.rstrip():  # saved on a classic Mac
-        content = content.replace(b"\r", b"\n")
-    boxed = bool(_ENVELOPE.match(content))
-    pieces = _ENVELOPE.split(content)[1:] if boxed else [b"", content]
-    for row, (envelope, raw) in enumerate(zip(pieces[::2], pieces[1::2], strict=True), 1):
-        try:
-            message = message_from_bytes(re.sub(rb"(?m)^>(?=>*From )", b"", raw) if boxed else raw)
-            if _is_deleted(message):
-                yield Fault(file.name, row, "it was deleted in the mail program")
-            else:
-                yield Record(file.name, row, _fields(message, envelope.decode("ascii", "replace")))
-        except _UNREADABLE:
-            yield Fault(file.name, row, "it is not a readable email")
+        """A row is a message's place in its file."""
+        content = file.content.removeprefix(codecs.BOM_UTF8).lstrip()
+        if b"\n" not in content.rstrip():  # saved on a classic Mac
+            content = content.replace(b"\r", b"\n")
+        boxed = bool(_ENVELOPE.match(content))
+        pieces = _ENVELOPE.split(content)[1:] if boxed else [b"", content]  # envelope, mail, envelope, mail, …
+        for row, (envelope, raw) in enumerate(zip(pieces[::2], pieces[1::2], strict=True), 1):
+            try:
+                message = message_from_bytes(re.sub(rb"(?m)^>(?=>*From )", b"", raw) if boxed else raw)
+                if _is_deleted(message):
+                    yield Fault(file.name, row, "it was deleted in the mail program")
+                else:
+                    yield Record(file.name, row, _fields(message, envelope.decode("ascii", "replace")))
+            except _UNREADABLE:
+                yield Fault(file.name, row, "it is not a readable email")
 
 
 def with_mail_read(table: Table) -> Table:
@@ -159,24 +161,24 @@ def _body(message: Message) -> tuple[str, str]:
     return whole, without_quotations(unquoted)
 
 
-def _text_parts(part: Message) -> list[tuple[str, bool]]:
-    """Each text that a mail program shows, and whether it is HTML. A picture may stand between two."""
+def _text_parts(part: Message) -> list[_Text]:
+    """Each text that a mail program shows. A picture may stand between two."""
     if part.get_content_maintype() == "multipart" and part.is_multipart():
         inner = [child for child in part.get_payload() if isinstance(child, Message)]
         # A later part with a file's name is an attachment, even if it is shown.
-        shown = [
-            texts for n, child in enumerate(inner) if not (n and child.get_filename()) and (texts := _text_parts(child))
-        ]
-        if part.get_content_subtype() == "alternative":
-            return min(shown, key=lambda texts: texts[0][1], default=[])
+        inline = inner[:1] + [child for child in inner[1:] if not child.get_filename()]
+        shown = list(filter(None, map(_text_parts, inline)))
+        if part.get_content_subtype() == "alternative":  # plain text is preferred
+            return min(shown, key=lambda texts: texts[0].is_html, default=[])
         return [text for texts in shown for text in texts]
-    kind, content = part.get_content_type(), part.get_payload(decode=True)
+    kind = part.get_content_type()
+    content = part.get_payload(decode=True)
     if kind not in ("text/plain", "text/html") or part.get_content_disposition() == "attachment":
         return []
     text = as_text(content, part.get_content_charset()).replace("\r\n", "\n") if isinstance(content, bytes) else ""
     if kind == "text/plain" and str(part.get_param("format")).lower() == "flowed":
         text = unflowed(text, delete_space=str(part.get_param("delsp")).lower() == "yes")
-    return [(text.strip(), kind == "text/html")] if text.strip() else []
+    return [_Text(text.strip(), kind == "text/html")] if text.strip() else []
 
 
 def _is_quoted(element: Element) -> bool:

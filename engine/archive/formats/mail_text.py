@@ -28,7 +28,8 @@ _ENCODED_WORDS = re.compile(rf"{_ENCODED_WORD}(?:\s*{_ENCODED_WORD})*")
 
 def as_text(content: bytes, charset: str | None = None) -> str:
     if charset == "iso-2022-jp":
-        content, charset = _JIS_RUN.sub(_as_euc, content), "euc-jp"
+        content = _JIS_RUN.sub(_as_euc, content)
+        charset = "euc-jp"
     charset = charset or "utf-8"
     with suppress(LookupError, ValueError):
         return content.decode(_SUPERSETS.get(charset, charset))

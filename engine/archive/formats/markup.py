@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from lxml import etree, html
 
+from engine.archive.wording import word_set
 from engine.errors import InputError
 
 Element = Any
@@ -17,7 +18,10 @@ Layout = Literal["skip", "", " ", "\n", "join", "seam"]
 Stamps = dict[int, str]
 
 # XML cannot hold these characters, so they are free to mark places in its text.
-_JOIN, _SEAM, _STAMP, _MARK = "\0", "\1", "\2", "\3"
+_JOIN = "\0"
+_SEAM = "\1"
+_STAMP = "\2"
+_MARK = "\3"
 _RESERVED = re.compile("[\0-\3]")  # HTML can hold them
 _LEAD_LETTERS = 200
 _EDGES = {"join": _JOIN, "seam": _SEAM}
@@ -25,10 +29,10 @@ _HYPHENS = ("-", "‐", "¬", "⸗", "=", "\xad")
 _STAMPED = re.compile(rf"{_STAMP}([\d-]*){_STAMP}")
 # Only newer versions of libxml2 give these errors a code of their own.
 _PAST_LIMIT = re.compile(r"XML_PARSE_HUGE|huge text node|Resource limit", re.IGNORECASE)
-_HTML_BLOCKS = {
-    *("p", "div", "br", "li", "tr", "blockquote", "pre", "hr", "h1", "h2", "h3", "h4", "h5", "h6"),
-    *("article", "section", "header", "footer", "dt", "dd", "caption", "figcaption", "address", "center"),
-}
+_HTML_BLOCKS = word_set(
+    "p div br li tr blockquote pre hr h1 h2 h3 h4 h5 h6 article section header footer dt dd caption figcaption "
+    "address center"
+)
 
 
 def parse_xml(name: str, content: bytes) -> Element:
@@ -100,7 +104,8 @@ def marked_text(
             lines.append(line)
         lead = ""
         for piece in _STAMPED.sub("", with_marks).split(_MARK)[:-1]:
-            edge, lead = next(edges), (lead + piece)[-_LEAD_LETTERS:]
+            edge = next(edges)
+            lead = (lead + piece)[-_LEAD_LETTERS:]
             leads.setdefault(edge, lead)
             spans[edge] = range(starts.setdefault(edge, number), len(lines))
     stamps = {line: date for line, date in stamps.items() if line < len(lines)}
@@ -111,7 +116,9 @@ def html_layout(element: Element) -> Layout:
     name = local_name(element)
     if name in ("script", "style", "head"):
         return "skip"
-    return "\n" if name in _HTML_BLOCKS else " " if name in ("td", "th") else ""
+    if name in _HTML_BLOCKS:
+        return "\n"
+    return " " if name in ("td", "th") else ""
 
 
 def html_text(markup: str, skip: Callable[[Element], bool] = lambda _: False) -> str:
@@ -136,25 +143,30 @@ def _pieces(
         passed.append(element)
         return _MARK
 
-    preformatted = 0
+    preformatted = 0  # how many <pre> are open
     yield flowed(root.text)
+    # The open elements, each with its remaining children and what closes it. Old pages nest too deeply for recursion.
     opened = [(root, iter(root), "")]
     while opened:
-        child = next(opened[-1][1], None)
+        _, children, _ = opened[-1]
+        child = next(children, None)
         if child is None:
             closed, _, edge = opened.pop()
             preformatted -= local_name(closed) == "pre"
-            yield mark(closed) + edge + flowed(closed.tail) if opened else ""
-        elif isinstance(child.tag, str) and (around := layout(child)) != "skip":
+            if opened:
+                yield mark(closed) + edge + flowed(closed.tail)
+            continue
+        around = layout(child) if isinstance(child.tag, str) else "skip"
+        if child.tag is etree.Entity:  # a standard name's letter, or else the name as written
+            yield html5.get(f"{child.name};", child.text) + flowed(child.tail)
+        elif around == "skip":
+            yield mark(child) + flowed(child.tail)
+        else:
             edge = _EDGES.get(around, around)
             opened.append((child, iter(child), edge))
             preformatted += local_name(child) == "pre"
             stamp = f"{_STAMP}{dates[child]}{_STAMP}" if child in dates else ""
             yield edge + mark(child) + stamp + flowed(child.text)
-        elif child.tag is etree.Entity:  # a standard name's letter, or else the name as written
-            yield html5.get(f"{child.name};", child.text) + flowed(child.tail)
-        else:
-            yield mark(child) + flowed(child.tail)
 
 
 def _joined(text: str) -> str:

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -27,8 +27,9 @@ def mended(name: str, value: Any) -> Any:
         return _decoded_again(value)
     for message in _telegram_messages(value):
         message.pop("text_entities", None)
-        if isinstance(pieces := message.get("text"), list):
-            message["text"] = "".join(str(p.get("text", "") if isinstance(p, dict) else p) for p in pieces)
+        if isinstance(message["text"], list):
+            pieces = (piece.get("text", "") if isinstance(piece, dict) else piece for piece in message["text"])
+            message["text"] = "".join(map(str, pieces))
     return value
 
 
@@ -77,11 +78,17 @@ def _decoded_again(value: Any) -> Any:
     return value
 
 
+def inner_values(value: Any) -> Iterable[Any]:
+    """What a JSON object or list holds. Any other value holds nothing."""
+    if isinstance(value, dict):
+        return value.values()
+    return value if isinstance(value, list) else ()
+
+
 def _telegram_messages(value: Any) -> Iterator[dict[str, Any]]:
     """Those of one chat or of a whole account. Their text is in pieces wherever some of it is bold or linked."""
     if isinstance(value, dict) and value.get("type") in ("message", "service") and "text" in value:
         yield value
-    elif isinstance(value, dict | list):
-        for inner in value.values() if isinstance(value, dict) else value:
-            if isinstance(inner, dict | list):
-                yield from _telegram_messages(inner)
+    else:
+        for inner in inner_values(value):
+            yield from _telegram_messages(inner)

@@ -1,6 +1,7 @@
 """Read JSON, JSON Lines and Parquet, however their records are wrapped or nested."""
 
 import json
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -14,7 +15,7 @@ from engine.archive import limits
 from engine.archive.dates.forms import looks_like_date
 from engine.archive.formats.contract import Found, Listing, OpenedFile, Reader
 from engine.archive.formats.grid import table_from_rows
-from engine.archive.formats.messaging import mended, name_slack_users
+from engine.archive.formats.messaging import inner_values, mended, name_slack_users
 from engine.archive.headings import is_clerical, is_usual, suggests_date
 from engine.archive.table import Fault, Record, Table, require_filled, table_from_records
 from engine.errors import InputError, LimitError, Remark
@@ -23,7 +24,7 @@ Fields = dict[str, str]
 # Numbers stay as they were written, so that a long id keeps its digits.
 _DECODER = json.JSONDecoder(strict=False, parse_int=str, parse_float=str, parse_constant=lambda _: None)
 _JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*"')
-_BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")
+_VALUE_START = re.compile(r"[^\s,\ufeff]")
 _SAMPLE_RECORDS = 50
 
 
@@ -49,7 +50,14 @@ class ParquetReader(Reader):
         return file.head.startswith(b"PAR1")
 
     def read(self, file: OpenedFile) -> Iterator[Found]:
-        yield _read_parquet(file)
+        try:
+            with pq.ParquetFile(pa.BufferReader(file.content)) as stored:
+                rows = (row for batch in stored.iter_batches() for row in batch.to_pylist())
+                records = [Record(file.name, number, _flatten(row)) for number, row in enumerate(rows, 1)]
+        except (pa.ArrowException, OSError, ValueError, OverflowError):
+            problem = "is a damaged or incomplete Parquet file"
+            raise InputError.about(file.name, problem, "Copy or save it again.") from None
+        yield table_from_records(file.name, records)
 
 
 def _read_json(name: str, text: str) -> Table | Listing:
@@ -65,31 +73,26 @@ def _read_json(name: str, text: str) -> Table | Listing:
     return Listing(name, records, faults)
 
 
-def _read_parquet(file: OpenedFile) -> Table:
-    try:
-        with pq.ParquetFile(pa.BufferReader(file.content)) as stored:
-            rows = (row for batch in stored.iter_batches() for row in batch.to_pylist())
-            records = [Record(file.name, number, _flatten(row)) for number, row in enumerate(rows, 1)]
-    except (pa.ArrowException, OSError, ValueError, OverflowError):
-        raise InputError.about(file.name, "is a damaged or incomplete Parquet file", "Copy or save it again.") from None
-    return table_from_records(file.name, records)
-
-
 def _parse(name: str, text: str) -> tuple[dict[int, Any], list[Fault]]:
     """The file's values by the line on which each starts. In JSON Lines, a bad line costs only itself."""
     values: dict[int, Any] = {}
     try:
-        line, start, end = 1, 0, 0
-        while (gap := _BETWEEN_VALUES.match(text, end)) and gap.end() < len(text):
-            line, start = line + text.count("\n", start, gap.end()), gap.end()
+        line = 1
+        start = 0
+        end = 0
+        while following := _VALUE_START.search(text, end):
+            line += text.count("\n", start, following.start())
+            start = following.start()
             value, end = _DECODER.raw_decode(text, start)
-            values[max(line, next(reversed(values), 0) + 1)] = value
+            last_row = next(reversed(values), 0)
+            values[max(line, last_row + 1)] = value  # several may share a line
         return values, []
     except json.JSONDecodeError as error:
         refusal = InputError.about(
             name, f"is not valid JSON: see line {error.lineno}, column {error.colno}", "Mend it, or export it again."
         )
-    values, faults = {}, []
+    values = {}
+    faults = []
     for row, written in enumerate(text.split("\n"), 1):
         if record := written.strip().rstrip(","):
             try:
@@ -104,7 +107,7 @@ def _parse(name: str, text: str) -> tuple[dict[int, Any], list[Fault]]:
 def _require_shallow(value: Any, depth: int) -> None:
     if depth > limits.JSON_DEPTH:
         raise RecursionError
-    for inner in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+    for inner in inner_values(value):
         _require_shallow(inner, depth + 1)
 
 
@@ -112,9 +115,8 @@ def _unwrap(name: str, value: Any) -> Table | Listing:
     _require_shallow(value, 0)
     value = mended(name, value)
     if rows := _as_rows(value):
-        return table_from_rows(
-            name, {row: [_flatten(cell).get("", "") for cell in cells] for row, cells in enumerate(rows, 1)}
-        )
+        cells = {number: [_flatten(cell).get("", "") for cell in row] for number, row in enumerate(rows, 1)}
+        return table_from_rows(name, cells)
     lists: dict[str, list[tuple[dict[str, Any], Fields]]] = defaultdict(list)
     for path, record, inherited in _listed_records(value, "", {}):
         lists[path].append((record, inherited))
@@ -127,10 +129,10 @@ def _unwrap(name: str, value: Any) -> Table | Listing:
         return Listing(name, [Record(name, 1, _flatten(value))])
     path = max(dated or lists, key=sizes.__getitem__)
     # A writer's record may have a date of its own, and hold the letters.
-    path = max(
-        [path, *(inner for inner in dated if inner.startswith(path) and 2 * sizes[inner] > sizes[path])], key=len
-    )
-    own, inherited_most = sum(len(record) for record, _ in lists[path]), max(len(outer) for _, outer in lists[path])
+    inner_lists = [inner for inner in dated if inner.startswith(path) and 2 * sizes[inner] > sizes[path]]
+    path = max([path, *inner_lists], key=len)
+    own = sum(len(record) for record, _ in lists[path])
+    inherited_most = max(len(outer) for _, outer in lists[path])
     require_filled(name, len(lists[path]), inherited_most, own)
     records = [Record(name, row, _with_context(_flatten(r), outer)) for row, (r, outer) in enumerate(lists[path], 1)]
     taken = Remark(f"{name}: the messages were taken from “{path.strip('.') or 'the outer list'}”.", kind="guess")
@@ -139,9 +141,7 @@ def _unwrap(name: str, value: Any) -> Table | Listing:
 
 def _size(value: Any) -> int:
     """The characters of its values."""
-    if isinstance(value, dict | list):
-        return sum(map(_size, value.values() if isinstance(value, dict) else value))
-    return len(value) if isinstance(value, str) else 0
+    return len(value) if isinstance(value, str) else sum(map(_size, inner_values(value)))
 
 
 def _as_rows(value: Any) -> list[list[Any]] | None:
@@ -150,7 +150,8 @@ def _as_rows(value: Any) -> list[list[Any]] | None:
         return value if value and all(isinstance(row, list) for row in value) else None
     if not isinstance(value, dict):
         return None
-    if isinstance(value.get("columns"), list) and (rows := _as_rows(value.get("data") or value.get("rows"))):
+    rows = _as_rows(value.get("data") or value.get("rows"))
+    if rows and isinstance(value.get("columns"), list):
         return [value["columns"], *rows]
     columns = [list(column.values()) if isinstance(column, dict) else column for column in value.values()]
     if sum(map(is_usual, value)) < 2 or not all(isinstance(column, list) for column in columns):
@@ -220,7 +221,7 @@ def _as_text(value: object) -> str:
     if isinstance(value, date):
         return value.isoformat()
     if isinstance(value, float):
-        return "" if value != value else str(value).removesuffix(".0")
+        return "" if math.isnan(value) else str(value).removesuffix(".0")
     if isinstance(value, bytes):
         return value.decode("utf-8", "replace")
     return str(value).lower() if isinstance(value, bool) else str(value)

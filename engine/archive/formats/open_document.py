@@ -25,12 +25,11 @@ class OpenDocumentReader(Reader):
         marked = marked_text(root, _layout, {}, {*notes, *headings})
         matter = [(kind, text_of(part, _layout)) for tag, kind in _MATTER.items() for part in root.iter(f"{{*}}{tag}")]
 
-        properties = parse_xml(file.name, file.part("meta.xml") if "meta.xml" in file.parts else b"<absent/>")
-        creator = (properties.findtext(".//{*}initial-creator") or "").strip()
+        properties = file.xml_part("meta.xml")
         yield replace(
             marked_document(file.name, marked, notes, headings),
-            title=(properties.findtext(".//{*}title") or "").strip(),
-            author=creator if credited(creator, marked.text) else "",
+            title=properties.findtext(".//{*}title", "").strip(),
+            author=credited(properties.findtext(".//{*}initial-creator", ""), marked.text),
             set_aside=matter_reason(matter),
         )
 

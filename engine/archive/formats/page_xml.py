@@ -22,8 +22,8 @@ class PageXmlReader(Reader):
         yield Document(file.name, joined_blocks(map(_lines, _regions(file.xml))), whole=True)
         # Transkribus puts each format that was ticked in a folder of its own.
         path = PurePosixPath(file.name)
-        for copy in (f"alto/{path.stem}.xml", f"txt/{path.stem}.txt"):
-            if path.parent.name == "page":
+        if path.parent.name == "page":
+            for copy in (f"alto/{path.stem}.xml", f"txt/{path.stem}.txt"):
                 yield Withdrawn(str(path.parent.parent / copy), f"it repeats page/{path.name}")
 
 
@@ -37,9 +37,8 @@ def _regions(root: Element) -> list[Element]:
         return next(listed, len(places))
 
     regions = root.iter("{*}TextRegion", "{*}TableCell")
-    return sorted(
-        (one for one in regions if not _FURNITURE.search(f"{one.get('type')} {one.get('custom')}")), key=place
-    )
+    with_text = [one for one in regions if not _FURNITURE.search(f"{one.get('type')} {one.get('custom')}")]
+    return sorted(with_text, key=place)
 
 
 def _place_in_order(reference: Element) -> list[int]:
@@ -69,4 +68,4 @@ def _lines(region: Element) -> list[str]:
 def _text(element: Element) -> str:
     """Of several readings, the one with the lowest index is the main one."""
     main = min(element.iterfind("{*}TextEquiv"), key=_index, default=None)
-    return "" if main is None else main.findtext("{*}Unicode") or ""
+    return "" if main is None else main.findtext("{*}Unicode", "")

@@ -21,8 +21,5 @@ class PlainTextReader(Reader):
 def _is_unheaded_table(file: OpenedFile) -> bool:
     """Excel's "Unicode Text" has tabs on every line, whatever its headings are called."""
     lines = [line for line in file.text[:5000].splitlines()[:-1] or file.text.splitlines() if line.strip()]
-    return (
-        not find_date(file.name.rpartition("/")[2])
-        and len(lines) > 1
-        and all("\t" in line.strip() for line in lines[:2])
-    )
+    has_tabs = len(lines) > 1 and all("\t" in line.strip() for line in lines[:2])
+    return has_tabs and not find_date(file.name.rpartition("/")[2]).written

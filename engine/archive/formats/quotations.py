@@ -22,7 +22,8 @@ def without_quotations(text: str) -> str:
     """Drop the lines that start with ">", and all that follows a reply's header, a forward or a signature."""
     lines = text.split("\n")
     starts = [line.strip()[:_LONGEST] for line in lines]
-    end = next((found for n in range(len(lines)) if (found := _quoted_from(lines, starts, n)) is not None), len(lines))
+    quoted_from = (_quoted_from(lines, starts, n) for n in range(len(lines)))
+    end = next((line for line in quoted_from if line is not None), len(lines))
     own: list[str] = []
     for n in range(end):
         if not starts[n].startswith(">"):
@@ -53,7 +54,8 @@ def _quoted_from(lines: list[str], starts: list[str], n: int) -> int | None:
 
 def _notes_header(starts: list[str], n: int) -> int | None:
     """Lotus Notes heads a quotation with its writer, a time, and then To: and Subject:, in one column or two."""
-    if not (time := _NOTES_TIME.search(starts[n])):
+    time = _NOTES_TIME.search(starts[n])
+    if not time:
         return None
     near = starts[max(0, n - 2) : n + _NOTES_LINES]
     if not all(any(map(header.search, near)) for header in _NOTES_HEADERS):

@@ -12,7 +12,7 @@ from engine.archive.formats.day_one import DayOneReader
 from engine.archive.formats.delimited import DelimitedReader, LargeDelimitedReader
 from engine.archive.formats.documents import Document, Entries
 from engine.archive.formats.encodings import guessed_encoding_remark, stray_bytes_remark
-from engine.archive.formats.entries import faults_of, splitting_remarks
+from engine.archive.formats.entries import splitting_remarks
 from engine.archive.formats.listings import tables_of
 from engine.archive.formats.mail import MailReader
 from engine.archive.formats.nested import JsonReader, ParquetReader
@@ -33,6 +33,7 @@ from engine.archive.limits import UNPACKED_BYTES
 from engine.archive.naming import distinctly_named
 from engine.archive.table import WHOLE_FILE, Fault, Record, Table, table_from_records
 from engine.archive.unpacking import File, Unpacker
+from engine.archive.wording import first_and_more
 from engine.errors import InputError, LimitError, Remark
 from engine.settings import Settings
 
@@ -106,8 +107,7 @@ class _Sorter:
             for found in reader.finish():
                 self._keep(reader, found)
         parsed.faults += unpacker.faults
-        names = list(parsed.checksums) or ["The folder"]
-        parsed.name = names[0] + (f" and {len(names) - 1:,} more" if len(names) > 1 else "")
+        parsed.name = first_and_more(list(parsed.checksums) or ["The folder"])
         self._withdraw()
         self._make_tables()
         if not parsed.tables:
@@ -188,5 +188,6 @@ class _Sorter:
         for reader, records in self._records.items():
             parsed.tables.append(table_from_records(parsed.name, records, reader.roles))
         split |= self._split
-        parsed.faults += (fault for name, entries in split.items() for fault in faults_of(name, entries))
+        for name, entries in split.items():
+            parsed.faults += (Fault(name, WHOLE_FILE, reason) for reason in entries.set_aside)
         parsed.remarks += splitting_remarks(split)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from engine.archive.formats.contract import Found, OpenedFile, Reader
 from engine.archive.formats.documents import Note, credited, marked_document, matter_reason
-from engine.archive.formats.markup import Element, Layout, local_name, marked_text, parse_xml, text_of
+from engine.archive.formats.markup import Element, Layout, local_name, marked_text, text_of
 
 # Tracked deletions, the second copy of a text box, and a paragraph's settings.
 _NOT_TEXT = ("del", "moveFrom", "Fallback", "pPr")
@@ -23,9 +23,10 @@ class WordReader(Reader):
         return part.startswith("word/") and part in file.parts
 
     def read(self, file: OpenedFile) -> Iterator[Found]:
-        root = _with_words_only(_parsed(file, _main_part(file)))
-        styles = {_attribute(style, "styleId"): style for style in _parsed(file, "word/styles.xml").iter("{*}style")}
-        headings, matter = [], {}
+        root = _with_words_only(file.xml_part(_main_part(file)))
+        styles = {_attribute(style, "styleId"): style for style in file.xml_part("word/styles.xml").iter("{*}style")}
+        headings = []
+        matter = {}
         for paragraph in root.iter("{*}p"):
             style = styles.get(_value(paragraph, "{*}pPr/{*}pStyle"))
             if kind := _MATTER_STYLES.get(_value(style, "{*}name").lower().rpartition(" ")[0]):
@@ -35,25 +36,20 @@ class WordReader(Reader):
         notes = _notes(file, root)
         marked = marked_text(root, lambda part: "skip" if part in matter else _layout(part), {}, {*notes, *headings})
 
-        properties = _parsed(file, "docProps/core.xml")
-        creator = (properties.findtext("{*}creator") or "").strip()
+        properties = file.xml_part("docProps/core.xml")
         yield replace(
             marked_document(file.name, marked, notes, headings),
-            title=(properties.findtext("{*}title") or "").strip(),
-            author=creator if credited(creator, marked.text) else "",
+            title=properties.findtext("{*}title", "").strip(),
+            author=credited(properties.findtext("{*}creator", ""), marked.text),
             set_aside=matter_reason([(kind, text_of(part, _layout)) for part, kind in matter.items()]),
         )
 
 
 def _main_part(file: OpenedFile) -> str:
     """The package says where its document is. Word Online calls it document2.xml."""
-    links = _parsed(file, "_rels/.rels")
+    links = file.xml_part("_rels/.rels")
     targets = (link.get("Target", "") for link in links if (link.get("Type") or "").endswith("/officeDocument"))
     return next(targets, "word/document.xml").lstrip("/")
-
-
-def _parsed(file: OpenedFile, part: str) -> Element:
-    return parse_xml(file.name, file.part(part) if part in file.parts else b"<absent/>")
 
 
 def _with_words_only(root: Element) -> Element:
@@ -68,7 +64,7 @@ def _notes(file: OpenedFile, root: Element) -> dict[Element, list[Note]]:
     """Each note by its reference. Word stores no numbers: it counts the references."""
     notes = {}
     for kind in ("footnote", "endnote"):
-        stored = _with_words_only(_parsed(file, f"word/{kind}s.xml"))
+        stored = _with_words_only(file.xml_part(f"word/{kind}s.xml"))
         texts = {_attribute(note, "id"): text_of(note, _layout) for note in stored.iter(f"{{*}}{kind}")}
         count = 0
         for reference in root.iter(f"{{*}}{kind}Reference"):
@@ -79,7 +75,8 @@ def _notes(file: OpenedFile, root: Element) -> dict[Element, list[Note]]:
                 count += 1
                 number = str(count)
             else:
-                number, own_mark.text = own_mark.text or "", None
+                number = own_mark.text or ""
+                own_mark.text = None
             text = texts.get(_attribute(reference, "id"), "")
             notes[reference] = [Note(number, text if own_mark is None else text.removeprefix(number))]
     return notes

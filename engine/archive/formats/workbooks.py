@@ -5,9 +5,10 @@ import math
 import re
 import zipfile
 from bisect import bisect
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import date, time, timedelta
+from functools import cache
 from typing import Any
 
 from python_calamine import CalamineError, CalamineSheet, PasswordError, SheetVisibleEnum, load_workbook
@@ -18,8 +19,11 @@ from engine.archive.formats.extents import require_compact
 from engine.archive.formats.grid import Rows, table_from_rows
 from engine.archive.headings import plain
 from engine.archive.table import Table
+from engine.archive.wording import quoted_list
 from engine.errors import InputError, Remark, Remedy
 from engine.settings import Settings
+
+_Cell = tuple[str, int, int]  # its sheet, row and column
 
 
 class WorkbookReader(Reader):
@@ -36,7 +40,9 @@ def _read_sheets(file: OpenedFile, wanted: str | None) -> list[Table]:
     sheets, hidden = _load(file)
     names = list(sheets)
     if wanted is not None and wanted not in sheets:
-        raise InputError.about(file.name, f"has no sheet “{wanted}”", Remedy(f"Choose from {_listing(names)}", "sheet"))
+        raise InputError.about(
+            file.name, f"has no sheet “{wanted}”", Remedy(f"Choose from {quoted_list(names)}", "sheet")
+        )
     filled = [name for name in names if sheets[name] and (name == wanted or wanted is None)]
     shown = [name for name in filled if name not in hidden] or filled
     if not shown:
@@ -47,7 +53,7 @@ def _read_sheets(file: OpenedFile, wanted: str | None) -> list[Table]:
     if len(chosen) > 1:
         tables = {name: table_from_rows(f"{file.name} [{name}]", sheets[name]) for name in chosen}
     if skipped := [name for name in filled if name not in chosen]:
-        cause = f"{file.name}: read {_listing(chosen)}, and not {_listing(skipped)}."
+        cause = f"{file.name}: read {quoted_list(chosen)}, and not {quoted_list(skipped)}."
         tables[chosen[0]].remarks.append(Remark(cause, Remedy("Another sheet can be chosen", "sheet"), kind="guess"))
     return [replace(tables[name], sheets=names) for name in chosen]
 
@@ -58,8 +64,14 @@ def _load(file: OpenedFile) -> tuple[dict[str, Rows], set[str]]:
     try:
         with load_workbook(io.BytesIO(file.content)) as book:
             hidden = {sheet.name for sheet in book.sheets_metadata if sheet.visible != SheetVisibleEnum.Visible}
-            early_day = _EarlyDays(file)
-            sheets = {name: _rows(book.get_sheet_by_name(name), early_day) for name in book.sheet_names}
+            early_days = cache(lambda: _early_days(file))  # it reads the file again, so only if a cell needs it
+            is_excel = "content.xml" not in file.parts  # the library refuses to look for merged cells in OpenDocument
+            sheets = {}
+            for name in book.sheet_names:
+                sheet = book.get_sheet_by_name(name, load_merged_cells=is_excel)
+                sheets[name] = _rows(sheet, early_days)
+                if is_excel:
+                    _fill_merged_cells(sheets[name], sheet)
             return sheets, hidden
     except PasswordError:
         raise InputError.about(file.name, "has a password", "Save a copy without one.") from None
@@ -72,42 +84,25 @@ def _load(file: OpenedFile) -> tuple[dict[str, Rows], set[str]]:
         ) from None
 
 
-class _EarlyDays:
-    """A day before 1900 is a negative number, of which the library keeps only the time. This finds the number."""
-
-    def __init__(self, file: OpenedFile) -> None:
-        self._content = file.content
-        self._numbers: dict[str, dict[tuple[int, int], float]] | None = None
-        self._epoch = date(1899, 12, 30)
-
-    def __call__(self, sheet: str, row: int, column: int) -> date | None:
-        if self._numbers is None:
-            self._numbers = self._negative_numbers() if self._content.startswith(b"PK") else {}
-        number = self._numbers.get(sheet, {}).get((row, column))
-        if number is None or -number >= self._epoch.toordinal():
-            return None
-        return self._epoch + timedelta(math.floor(number))
-
-    def _negative_numbers(self) -> dict[str, dict[tuple[int, int], float]]:
-        # Without its styles, a workbook has no dates, but only numbers.
-        unstyled = io.BytesIO()
-        with zipfile.ZipFile(io.BytesIO(self._content)) as packed, zipfile.ZipFile(unstyled, "w") as copy:
-            if "xl/workbook.xml" not in packed.namelist():
-                return {}
-            if re.search(rb'date1904="(?:1|true)"', packed.read("xl/workbook.xml")):
-                self._epoch = date(1904, 1, 1)
-            for part in set(packed.namelist()) - {"xl/styles.xml"}:
-                copy.writestr(part, packed.read(part))
-        with load_workbook(io.BytesIO(unstyled.getvalue())) as book:
-            return {
-                name: {
-                    (row, column): value
-                    for row, values in _filled_rows(book.get_sheet_by_name(name))
-                    for column, value in enumerate(values)
-                    if isinstance(value, int | float) and value < 0
-                }
-                for name in book.sheet_names
-            }
+def _early_days(file: OpenedFile) -> dict[_Cell, date]:
+    """A day before 1900 is a negative number, of which the library keeps only the time. This finds the numbers."""
+    if "xl/workbook.xml" not in file.parts:
+        return {}
+    from_1904 = re.search(rb'date1904="(?:1|true)"', file.part("xl/workbook.xml"))
+    epoch = date(1904, 1, 1) if from_1904 else date(1899, 12, 30)
+    # Without its styles, a workbook has no dates, but only numbers.
+    unstyled = io.BytesIO()
+    with zipfile.ZipFile(unstyled, "w") as copy:
+        for part in file.parts - {"xl/styles.xml"}:
+            copy.writestr(part, file.part(part))
+    with load_workbook(io.BytesIO(unstyled.getvalue())) as book:
+        return {
+            (name, row, column): epoch + timedelta(math.floor(value))
+            for name in book.sheet_names
+            for row, values in _filled_rows(book.get_sheet_by_name(name, load_merged_cells=False))
+            for column, value in enumerate(values)
+            if isinstance(value, int | float) and 0 < -value < epoch.toordinal()
+        }
 
 
 def _filled_rows(sheet: CalamineSheet) -> Iterator[tuple[int, list[Any]]]:
@@ -120,22 +115,25 @@ def _filled_rows(sheet: CalamineSheet) -> Iterator[tuple[int, list[Any]]]:
             yield row, margin + values
 
 
-def _rows(sheet: CalamineSheet, early_day: _EarlyDays) -> Rows:
+def _rows(sheet: CalamineSheet, early_days: Callable[[], dict[_Cell, date]]) -> Rows:
     rows = {}
     for row, values in _filled_rows(sheet):
         for column, value in enumerate(values):
             if isinstance(value, time):
-                values[column] = early_day(sheet.name, row, column) or value
+                values[column] = early_days().get((sheet.name, row, column), value)
         cells = list(map(_as_text, values))
         if any(cell.strip() for cell in cells):
             rows[row] = cells
-    # One date or sender is often merged down beside several letters.
+    return rows
+
+
+def _fill_merged_cells(rows: Rows, sheet: CalamineSheet) -> None:
+    """Repeat a merged cell in each of its rows. One date or sender is often merged down beside several letters."""
     numbers = list(rows)
-    for (top, column), (bottom, _) in sheet.merged_cell_ranges or []:
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges:
         if top + 1 in rows and column < len(rows[top + 1]):
             for row in numbers[bisect(numbers, top + 1) : bisect(numbers, bottom + 1)]:
                 rows[row][column] = rows[top + 1][column]
-    return rows
 
 
 def _as_text(value: object) -> str:
@@ -154,7 +152,3 @@ def _merit(table: Table) -> tuple[int, int]:
 
 def _headings(table: Table) -> set[str]:
     return set(map(plain, table.cells.columns))
-
-
-def _listing(names: list[str]) -> str:
-    return ", ".join(f"“{name}”" for name in names)

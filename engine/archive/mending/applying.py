@@ -32,13 +32,14 @@ def apply_mends(archive: Archive, mends: Sequence[Mend]) -> Mended:
     """Mend an archive as it was read. A mend that does not apply changes nothing, and is listed with the reason."""
     if not mends:
         return Mended(archive, {})
-    anchors, draft = Anchors(archive.messages), Draft(archive)
+    anchors = Anchors(archive.messages)
+    draft = Draft(archive)
     cutter = Cutter(draft)
     places: dict[Mend, Place] = {}
     for mend in mends:
         position = anchors.find(mend.message)
-        if position is not None and cutter.has_paragraph(place := Place(position, mend.paragraph)):
-            places[mend] = place
+        if position is not None and cutter.has_paragraph(Place(position, mend.paragraph)):
+            places[mend] = Place(position, mend.paragraph)
     unapplied = {mend.id: _GONE for mend in mends if mend not in places}
 
     def in_order(kind: str) -> list[Mend]:
@@ -111,7 +112,8 @@ def _change_fields(draft: Draft, places: dict[Mend, Place], split_off: list[Plac
 
 def unmended(archive: Archive) -> Archive:
     """Put back the messages as they were read, even those that a mend's date had put outside the period."""
-    if (mending := archive.mending) is None:
+    mending = archive.mending
+    if mending is None:
         return archive
     made = [*mending.messages["id"], *mending.new_ids]
     kept = ~archive.messages["id"].isin(made).to_numpy()
@@ -138,8 +140,10 @@ def _never_messages(left_out: pd.DataFrame, mending: Mending) -> np.ndarray:
 
 def _rows_in(messages: pd.DataFrame, originals: pd.DataFrame) -> list[int]:
     """The row of `messages` that each original should stand before: its own, or else the next of its file."""
-    ids, files = pd.Index(messages["id"]), messages.groupby("file", sort=False).indices
-    numbers, rows = messages["row"].to_numpy(), [0]
+    ids = pd.Index(messages["id"])
+    files = messages.groupby("file", sort=False).indices
+    numbers = messages["row"].to_numpy()
+    rows = [0]
     for original in originals.itertuples():
         if original.id in ids:
             rows.append(ids.get_loc(original.id))

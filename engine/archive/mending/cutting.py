@@ -29,7 +29,8 @@ _SAME_DATE = "It was split from the message before, and has that one's date."
 
 def paragraphs_of(text: str) -> list[str]:
     """Cut a text into its lines that are not blank. Each keeps the blank lines above it, so they join again."""
-    paragraphs, blank = [], ""
+    paragraphs = []
+    blank = ""
     for line in _PARAGRAPH.findall(text):
         if line.strip():
             paragraphs.append(blank + line)
@@ -155,9 +156,11 @@ class Cutter:
 
     def _paragraphs_as_shown(self, position: int) -> list[str]:
         """Each paragraph with the lines after it that are shown and not modelled, such as a quoted reply."""
-        written, metadata = self._written(position), self._draft.archive.metadata
+        written = self._written(position)
+        metadata = self._draft.archive.metadata
         original = metadata[ORIGINAL_TEXT].iat[position] if ORIGINAL_TEXT in metadata else ""
-        shown, found = [""] * len(written), 0
+        shown = [""] * len(written)
+        found = 0
         for line in paragraphs_of("\n" + original):
             if found < len(written) and line.split() == written[found].split():
                 found += 1

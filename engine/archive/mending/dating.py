@@ -25,8 +25,9 @@ class Dater:
         self._typed: set[Place] = set()  # a date that the reader has typed moves with no other
 
     def set_date(self, place: Place, written: str, *, carry: bool) -> None:
-        draft, old = self._draft, self._date(place)
-        parts = [*map(int, filter(None, written.split("-"))), 0, 0]
+        draft = self._draft
+        old = self._date(place)
+        parts = [*map(int, filter(None, written.split("-"))), 0, 0]  # year, month and day, with 0 for any left out
         new = (dated(*parts[:3]) if written else None) or _NO_DATE
         self._put(place, new)
         dateline = draft.get(place, DATELINE)
@@ -96,8 +97,9 @@ class Dater:
         """Either is 0 where it is not known."""
         written = self._draft.get(place, DAY_AND_MONTH) or format_date(*self._date(place))[5:]
         month, _, day = written.partition("-")
-        known = month.isdecimal() and len(month) <= 2 and int(month) <= 12
-        return (int(month), int(day) if day.isdecimal() and len(day) <= 2 else 0) if known else (0, 0)
+        if not month.isdecimal() or len(month) > 2 or int(month) > 12:
+            return 0, 0
+        return int(month), int(day) if day.isdecimal() and len(day) <= 2 else 0
 
     def _put(self, place: Place, new: Dated, doubt: str = "") -> None:
         """A doubt about the old date does not hold of the new one."""
@@ -123,5 +125,6 @@ def _next_with_month(previous: date, month: int, day: int) -> Dated:
 
 
 def _next_with_day(previous: date, day: int) -> Dated:
+    """The first such day of a month, from `previous` on."""
     year, month = divmod(12 * previous.year + previous.month - 1 + (day < previous.day), 12)
     return _in_year(year, month + 1, day)

@@ -25,7 +25,8 @@ class Doubted(NamedTuple):
 
 def doubts_of(archive: Archive) -> list[Doubted]:
     """List a message once at most. Within a cause, the one that more dates depend on comes first."""
-    messages, metadata = archive.messages, archive.metadata
+    messages = archive.messages
+    metadata = archive.metadata
     undated = (messages["precision"] == UNDATED).to_numpy()
     yearless = undated & (cells_of(metadata, DAY_AND_MONTH) != "").to_numpy()
     reach = carried_after(archive) + 1
@@ -61,7 +62,8 @@ def doubts_of(archive: Archive) -> list[Doubted]:
 
 def carried_after(archive: Archive) -> NDArray[np.int64]:
     """Count, for each message, those whose dates would move with its own."""
-    messages, mended = archive.messages, cells_of(archive.metadata, MENDED)
+    messages = archive.messages
+    mended = cells_of(archive.metadata, MENDED)
     dateless = (messages["precision"] == UNDATED) & (cells_of(archive.metadata, DAY_AND_MONTH) == "")
     stepped_over = dateless | mended.str.contains(SPLIT_OFF, regex=False)
     carried = cells_of(archive.metadata, CARRIED) != ""

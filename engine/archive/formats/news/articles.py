@@ -30,5 +30,5 @@ def date_in(line: str) -> str:
     """The date of a line such as "March 14, 2019 Thursday 9:20 AM GMT"."""
     if len(line) > 80 or COPYRIGHT.search(line):
         return ""
-    written, _ = find_date(line) or ("", "")
+    written = find_date(line).written
     return written if len(written) > 4 and line.find(written) <= len("Donnerstag, den ") else ""

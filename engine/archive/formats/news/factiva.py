@@ -50,7 +50,8 @@ def _coded_factiva(lines: list[str]) -> Fields:
         in_text = code in ("LP", "TD")
         # A paragraph may start with a word such as "IN", but a subject code has a colon.
         if match and match[1] not in fields and not (in_text and match[2] and _is_sentence(match[2])):
-            code, line = match[1], match[2] or ""
+            code = match[1]
+            line = match[2] or ""
         fields.setdefault(code, []).append(line)
     text = {code: "\n".join(found).strip() for code, found in fields.items()}
     names = {"date": "PD", "subject": "HD", "byline": "BY", "publication": "SN"}

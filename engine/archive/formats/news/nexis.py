@@ -20,9 +20,11 @@ _HEAD_LINES = 12
 
 def split_nexis(document: Document, lines: list[str]) -> Entries | None:
     lines = filled_lines(lines)
-    if (ends := places(_NEXIS_END, lines)) and _NEXIS_BODY.intersection(lines):
+    ends = places(_NEXIS_END, lines)
+    if ends and _NEXIS_BODY.intersection(lines):
         return as_entries([_nexis(lines[start + 1 : end]) for start, end in pairwise([-1, *ends])])
-    if (starts := places(_NEXIS_NUMBER, lines)) and any(map(_NEXIS_FIELD.match, lines)):
+    starts = places(_NEXIS_NUMBER, lines)
+    if starts and any(map(_NEXIS_FIELD.match, lines)):
         return as_entries([_older_nexis(lines[start + 1 : end]) for start, end in pairwise([*starts, len(lines)])])
     return None
 

@@ -6,14 +6,15 @@ from itertools import pairwise
 from engine.archive.formats.documents import Document, Entries
 from engine.archive.formats.news.articles import Fields, as_entries, places
 from engine.archive.messages import ORIGINAL_TEXT
+from engine.archive.wording import word_set
 
 _RULE = re.compile(r"_{20,}\s*")
 _FIELD = re.compile(r"([A-Z][A-Za-z /]{1,40}): ?(.*)")
 # The labels that may follow the full text. A paragraph of the text may also start with a word and a colon.
-_AFTER_TEXT = {
-    *("subject", "businessindexingterm", "location", "people", "company/organization", "classification"),
-    *("identifier/keyword", "title", "publicationtitle", "publicationyear", "publicationdate", "author"),
-}
+_AFTER_TEXT = word_set(
+    "subject businessindexingterm location people company/organization classification identifier/keyword title "
+    "publicationtitle publicationyear publicationdate author"
+)
 _CREDIT = re.compile(r"(?:credit|caption):", re.IGNORECASE)
 
 

@@ -61,7 +61,8 @@ def _start_of_run_over(lines: list[Line], foot: int, first: int, last: Footnote 
 
 def _take(line: Line, body: list[NotedLine], last: Footnote | None) -> Footnote | None:
     """Start a note with this line, or go on with the last."""
-    caller, label = _caller(line, body), _LABEL.match(line.text)
+    caller = _caller(line, body)
+    label = _LABEL.match(line.text)
     if label and caller:
         number = next(filter(None, label.groups()))
         note = Footnote(number, line.size, [RAISED.sub(r"\1", line.text[label.end() :])])

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import pairwise
 from statistics import median
 
-from engine.archive.dates.forms import find_date, looks_like_date
+from engine.archive.dates.forms import day_in, looks_like_date
 from engine.archive.formats.pdf.lines import Line, Page
 
 _MARGIN = 0.15  # the share of a page's height, at each end, in which they stand
@@ -65,7 +65,7 @@ def _furniture(outermost: dict[int, Line], page_count: int, body_size: float) ->
     if len(level.keys() & sure.keys()) < _LEAST_SHARE * page_count:
         return {}
     # The first page may have its title or its date where the others have their heads.
-    if 0 not in sure or _has_day(sure[0].plain):
+    if 0 not in sure or day_in(sure[0].plain):
         return {number: line for number, line in (sure | level).items() if number > 0}
     return sure | level
 
@@ -75,11 +75,6 @@ def _offsets(line: Line, page_number: int) -> set[int]:
     if re.search(r"[^\W\d]|\d\D+\d", line.plain) and _is_date(line.plain):
         return set()
     return {int(first or last) - page_number for first, last in _OUTER_NUMBER.findall(line.plain)}
-
-
-def _has_day(text: str) -> bool:
-    written, _ = find_date(text) or ("", "")
-    return len(written) >= 8
 
 
 def _is_date(text: str) -> bool:

@@ -35,7 +35,8 @@ def read_page(page: Any) -> Page:
     bottom, height = (float(page.mediabox.bottom), float(page.mediabox.height)) if "/MediaBox" in page else (0, 792)
     rows: list[list[Line]] = [[]]
 
-    def visit(text: str, outer: list[float], inner: list[float], font: object, size: float) -> None:
+    def visit(text: str, outer: list[float], inner: list[float], _font: object, size: float) -> None:
+        """`inner` is the text's matrix and `outer` the page's, each as PDF's six numbers: a, b, c, d, then x and y."""
         x = inner[4] * outer[0] + inner[5] * outer[2] + outer[4]
         y = inner[4] * outer[1] + inner[5] * outer[3] + outer[5] - bottom
         size = max(0.1, abs(size) * math.hypot(inner[2], inner[3]) * math.hypot(outer[2], outer[3]))

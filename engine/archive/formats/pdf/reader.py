@@ -28,7 +28,7 @@ class PdfReader(Reader):
         if not any(letter.isalpha() for page in pages for line in page.lines for letter in line.text):
             raise InputError.about(file.name, "is a scan with no text", "Run text recognition (OCR) on it first.")
         document = _document(file.name, pages)
-        yield replace(document, title=title, author=author if credited(author, document.text) else "")
+        yield replace(document, title=title, author=credited(author, document.text))
 
 
 def _open(file: OpenedFile) -> tuple[list[Page], str, str]:
@@ -53,7 +53,9 @@ def _document(name: str, pages: list[Page]) -> Document:
     pages, furniture = without_furniture(pages, body_size)
     head = next((line for line in furniture if any(map(str.isalpha, line))), "")
     set_aside = (f"its running heads, such as “{head[:80]}”, are not read (lines: {len(furniture):,})",) if head else ()
-    texts, notes, headings = [], {}, set()
+    texts = []
+    notes = {}
+    headings = set()
     for number, paragraph in enumerate(paragraphs_of(with_notes_apart(pages, body_size), body_size)):
         texts.append(joined_lines((noted.line.plain for noted in paragraph), compounds))
         if called := [note for noted in paragraph for note in noted.notes]:

@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator
 
 from engine.archive.formats.documents import Note
 from engine.archive.formats.markup import Element, local_name, marked_text, text_of
-from engine.archive.formats.tei.text import XML_ID, is_editorial, layout, within, words
+from engine.archive.formats.tei.text import DIVISIONS, XML_ID, is_editorial, layout, within, words
 from engine.archive.messages import DATE_REASON, DATELINE
 
 _SUMMARIES = ("{*}abstract", "{*}msContents/{*}summary", "{*}note[@type='summary']")
-_DIVISIONS = ("{*}div", "{*}div1", "{*}div2", "{*}div3")
 # FRUS says this in `ana`, and other editions in `evidence` or `type`.
 _INFERRED = re.compile(r"inferred|conjectur|supplied|external|typo")
 
@@ -44,13 +43,13 @@ class Apparatus:
         return {anchor: [note] for element, anchor in places.items() if (note := self._note(element))}
 
     def _anchored(self, part: Element) -> Iterator[tuple[Element, Element]]:
-        for element in part.iter("{*}note", "{*}argument", "{*}ref", "{*}ptr", *_DIVISIONS):
-            if any(map(_is_note, element.iterancestors("{*}note", "{*}argument", *_DIVISIONS))):
+        for element in part.iter("{*}note", "{*}argument", "{*}ref", "{*}ptr", *DIVISIONS):
+            if any(map(_is_note, element.iterancestors("{*}note", "{*}argument", *DIVISIONS))):
                 continue
             if _is_note(element):
                 yield element, element
-            elif (note := self._by_pointer.get(element.get("target"))) is not None:
-                yield element, note
+            elif element.get("target") in self._by_pointer:
+                yield element, self._by_pointer[element.get("target")]
 
     def _note(self, note: Element) -> Note | None:
         is_the_writers = note.get("hand") or note.get("type") == "authorial"

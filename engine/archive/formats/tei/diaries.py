@@ -2,14 +2,13 @@
 
 import re
 
-from engine.archive.dates.forms import find_date
+from engine.archive.dates.forms import day_in
 from engine.archive.formats.documents import Document, marked_document
 from engine.archive.formats.markup import Element, local_name, marked_text
 from engine.archive.formats.tei.apparatus import Apparatus
-from engine.archive.formats.tei.text import XML_ID, date_of, layout, within, words
+from engine.archive.formats.tei.text import DIVISIONS, XML_ID, date_of, layout, within, words
 
 _DAY = re.compile(r"(?<!\d)\d{4}-\d\d-\d\d(?!\d)")
-_DIVISIONS = ("{*}div", "{*}div1", "{*}div2", "{*}div3")
 _FRAMING = ("head", "dateline", "opener", "closer")
 
 
@@ -18,7 +17,8 @@ def as_document(name: str, tei: Element, apparatus: Apparatus) -> Document:
     text = tei.find("{*}text")
     if text is None:
         return Document(name, "")
-    notes, headings = apparatus.anchors(text), list(text.iter("{*}head"))
+    notes = apparatus.anchors(text)
+    headings = list(text.iter("{*}head"))
     marked = marked_text(text, layout, _entry_dates(text), {*notes, *headings})
     return marked_document(name, marked, notes, headings)
 
@@ -34,21 +34,21 @@ def titled_day(name: str, tei: Element) -> str:
 def written_day(name: str, tei: Element, document: Document) -> str:
     """The date with which the text opens, or else one in its title or its file's name."""
     opening = next((date for line, date in document.stamps.items() if line < 3 and date), "")
-    found = (find_date(text) for text in (words(within(tei, "{*}titleStmt/{*}title")), name.rpartition("/")[2]))
-    return opening or next((date[0] for date in found if date and len(date[0]) >= 8), "")
+    title = words(within(tei, "{*}titleStmt/{*}title"))
+    return opening or day_in(title) or day_in(name.rpartition("/")[2])
 
 
 def _entry_dates(text: Element) -> dict[Element, str]:
     """A division's own date serves all of it. Elsewhere, a date opens an entry if it opens a line."""
-    dates = {division: day for division in text.iter(*_DIVISIONS) if (day := _own_day(division))}
+    dates = {division: day for division in text.iter(*DIVISIONS) if (day := _own_day(division))}
     # A year or a month may be headed by its first day.
     for inner in list(dates):
-        for outer in inner.iterancestors(*_DIVISIONS):
+        for outer in inner.iterancestors(*DIVISIONS):
             if dates.get(outer) and (outer.get("type") or "") not in ("entry", "letter", inner.get("type")):
                 del dates[outer]
     kinds = {division.get("type") for division in dates} - {None}
-    for element in text.iter("{*}date", *_DIVISIONS):
-        if element in dates or any(outer in dates for outer in element.iterancestors(*_DIVISIONS)):
+    for element in text.iter("{*}date", *DIVISIONS):
+        if element in dates or any(outer in dates for outer in element.iterancestors(*DIVISIONS)):
             continue
         if local_name(element) != "date":
             if element.get("type") in kinds:
@@ -71,5 +71,7 @@ def _opens_with_date(division: Element) -> bool:
 
 def _day(date: Element) -> str:
     """An entry that covers several days has its first."""
-    marked = "" if date is None else date.get("when") or date.get("when-iso") or date.get("from") or ""
-    return match[0] if (match := _DAY.match(marked)) else ""
+    if date is None:
+        return ""
+    day = _DAY.match(date.get("when") or date.get("when-iso") or date.get("from", ""))
+    return day[0] if day else ""

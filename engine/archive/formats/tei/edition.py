@@ -36,7 +36,8 @@ class TeiReader(Reader):
         return file.root_name in (*_TEXT_ROOTS, *_LIST_ROOTS)
 
     def read(self, file: OpenedFile) -> Iterator[Found]:
-        name, root = file.name, file.xml
+        name = file.name
+        root = file.xml
         prepare(root)
         documents = root.findall(".//{*}div[@type='document']")
         if documents and root.find(".//{*}correspDesc") is None:
@@ -80,16 +81,19 @@ class TeiReader(Reader):
         letters = list(read_letters(tei, next(iter(titles), ""), apparatus))
         if tei.find("{*}teiHeader//{*}correspDesc") is None:
             authors = "; ".join(filter(None, map(name_of, tei.findall("{*}teiHeader//{*}titleStmt/{*}author"))))
-            document, day = diaries.as_document(name, tei, apparatus), diaries.titled_day(name, tei)
+            document = diaries.as_document(name, tei, apparatus)
+            day = diaries.titled_day(name, tei)
             is_one_day = day and len(set(document.stamps.values())) <= _MOST_QUOTED_DAYS
-            if file.settings.split_entries and not is_one_day and (entries := split_document(document)):
+            entries = split_document(document) if file.settings.split_entries and not is_one_day else None
+            if entries:
                 whole = self._split.setdefault(name, Entries(entries.kind, inferred=entries.inferred))
                 whole.fields.extend(entries.fields)
                 whole.set_aside.extend(entries.set_aside)
                 yield from ({"from": authors} | fields for fields in entries.fields)
                 return
-            date = letters[0]["date"] if letters[0]["date"][:4].isdecimal() and len(letters[0]["date"]) >= 10 else ""
-            letters[0]["date"] = date or day or diaries.written_day(name, tei, document) or letters[0]["date"]
+            stated = letters[0]["date"]
+            if not (stated[:4].isdecimal() and len(stated) >= len("1945-01-29")):
+                letters[0]["date"] = day or diaries.written_day(name, tei, document) or stated
             letters[0]["from"] = authors
         if len(letters) == 1 and titles:
             self._titled.append((letters[0], titles))
@@ -102,7 +106,9 @@ def _titles(tei: Element) -> list[str]:
     def rank(title: Element) -> int:
         if title.get("level") in ("s", "m", "j") or title.get("type") in ("series", "edition", "collection"):
             return 3
-        return 0 if title.get("level") == "a" else 2 if title.get("type") == "iso-date" else 1
+        if title.get("level") == "a":
+            return 0
+        return 2 if title.get("type") == "iso-date" else 1
 
     return list(filter(None, map(words, sorted(tei.findall("{*}teiHeader//{*}titleStmt/{*}title"), key=rank))))
 
@@ -111,8 +117,10 @@ def _listed_names(root: Element) -> dict[str, str]:
     names = {}
     for party in root.iter("{*}person", "{*}org", "{*}personGrp", "{*}persName", "{*}orgName"):
         named = party if local_name(party).endswith("Name") else next(party.iterchildren(*_NAME_TAGS), None)
-        if party.get(XML_ID) and named is not None and not (name := name_of(named)).startswith(POINTER):
-            names[party.get(XML_ID)] = name
+        if party.get(XML_ID) and named is not None:
+            name = name_of(named)
+            if not name.startswith(POINTER):
+                names[party.get(XML_ID)] = name
     return names
 
 
@@ -120,8 +128,10 @@ def _name_parties(fields: Fields, names: dict[str, str], *, last_try: bool) -> N
     """Put names in place of pointers. In the end, a pointer that leads nowhere still tells one sender from another."""
 
     def named(party: str) -> str:
+        if not party.startswith(POINTER):
+            return party
         target = party.removeprefix(POINTER).rpartition("#")[2]
-        return names.get(target) or (target if last_try else party) if party.startswith(POINTER) else party
+        return names.get(target) or (target if last_try else party)
 
     for role in ("from", "to"):
         if POINTER in fields.get(role, ""):

@@ -21,13 +21,15 @@ def read_volume(name: str, root: Element, documents: list[Element]) -> Iterator[
     title = words(root.find(".//{*}titleStmt/{*}title"))
     apparatus = Apparatus(root, shown_apart=(document.find(_SOURCE) for document in documents))
     for row, document in enumerate(documents, 1):
-        head, xml_id = document.find("{*}head"), document.get(XML_ID, str(row))
+        head = document.find("{*}head")
+        xml_id = document.get(XML_ID, str(row))
         heading = re.sub(r"^(?:No\. )?\d+[a-z]?\.? ", "", words(head))
         if document.get("subtype") == "editorial-note" or heading.lower().startswith("editorial note"):
             yield Fault(name, row, f"document {document.get('n', row)} is an editorial note")
             continue
         datelines = [dateline for path in _DATELINES for dateline in document.findall(path)]
-        named = match.groupdict("") if (match := _PARTIES.search(heading)) else {}
+        in_heading = _PARTIES.search(heading)
+        named = in_heading.groupdict("") if in_heading else {}
         parties = {role: words(within(head, f"*[@type='{role}']")) or named.get(role, "") for role in ("from", "to")}
         place = next(filter(None, (words(within(dateline, "{*}placeName")) for dateline in datelines)), "")
         fields = _dating(document, datelines, heading) | {
@@ -53,15 +55,16 @@ def _text_without(document: Element, framing: set[Element]) -> str:
 def _dating(document: Element, datelines: list[Element], heading: str) -> dict[str, str]:
     """A memorandum of conversation has its date only in its heading. The editors' bounds are in Washington's time."""
     for dateline in datelines:
-        if date := date_of(marked := within(dateline, "{*}date")):
+        marked = within(dateline, "{*}date")
+        if date := date_of(marked):
             return {"date": date} | dating([marked], dateline)
     said = dating([], next(iter(datelines), None))
     for line in [*map(words, datelines), heading]:
-        if (found := find_date(line)) and len(found[0]) > 4:
-            return {"date": found[0]} | said
+        written = find_date(line).written
+        if len(written) > 4:
+            return {"date": written} | said
     first, last = (document.get(bound, "")[:10] for bound in _BOUNDS)
     if first and first == last:
-        return (
-            {"date": first} | said | {DATE_REASON: "It has no date of its own, and the editors place it on this day."}
-        )
+        said[DATE_REASON] = "It has no date of its own, and the editors place it on this day."
+        return {"date": first} | said
     return {"date": ""} | said

@@ -29,27 +29,25 @@ def read_letters(tei: Element, title: str, apparatus: Apparatus) -> Iterator[Fie
         senders, recipients = _parties(sent, received, heading)
         fallbacks = (within(letter, "{*}dateline//{*}date"), created)
         dates = _sending_dates(sent) or [date for date in fallbacks if date_of(date)][:1]
-        yield (
-            texts_of(letter)
-            | dating(dates)
-            | {
-                "id": (tei if alone else description).get(XML_ID, ""),
-                "date": _shared_date(dates),
-                "from": "; ".join(senders),
-                "to": "; ".join(recipients),
-                "heading": heading,
-                "place": words(within(sent, "{*}placeName")) or words(within(sent, "{*}settlement")),
-                "shelfmark": ", ".join(filter(None, shelfmark)) if alone else "",
-                EDITORS_NOTES: apparatus.notes_of(letter, header if alone else description),
-            }
-        )
+        fields = {
+            "id": (tei if alone else description).get(XML_ID, ""),
+            "date": _shared_date(dates),
+            "from": "; ".join(senders),
+            "to": "; ".join(recipients),
+            "heading": heading,
+            "place": words(within(sent, "{*}placeName")) or words(within(sent, "{*}settlement")),
+            "shelfmark": ", ".join(filter(None, shelfmark)) if alone else "",
+            EDITORS_NOTES: apparatus.notes_of(letter, header if alone else description),
+        }
+        yield texts_of(letter) | dating(dates) | fields
 
 
 def texts_of(letter: Element) -> Fields:
     """The text to model, and the whole if that has an address too."""
     if letter is None:
         return {"text": ""}
-    whole, text = text_of(letter, layout), text_of(letter, layout_without_addresses)
+    whole = text_of(letter, layout)
+    text = text_of(letter, layout_without_addresses)
     return {"text": text, ORIGINAL_TEXT: "" if whole == text else whole}
 
 
@@ -70,13 +68,17 @@ def _divisions(tei: Element, descriptions: list[Element]) -> list[Element]:
     return letters if all(part is None for part in linked) and len(letters) == len(descriptions) else linked
 
 
+def _names_in(action: Element) -> list[str]:
+    parties = [] if action is None else [part for part in action if local_name(part) in _PARTIES]
+    return list(filter(None, map(name_of, parties)))
+
+
 def _parties(sent: Element, received: Element, heading: str) -> tuple[list[str], list[str]]:
-    senders, recipients = (
-        [] if action is None else [name for part in action if local_name(part) in _PARTIES and (name := name_of(part))]
-        for action in (sent, received)
-    )
+    senders = _names_in(sent)
+    recipients = _names_in(received)
     # Some editions list both parties as sending. The heading then tells them apart.
-    if not recipients and len(senders) > 1 and len(halves := _TO.split(heading, 1)) == 2:
+    halves = _TO.split(heading, 1)
+    if not recipients and len(senders) > 1 and len(halves) == 2:
         addressed = [name for name in senders if name in halves[1] and name not in halves[0]]
         if len(addressed) < len(senders):
             return [name for name in senders if name not in addressed], addressed

@@ -3,22 +3,23 @@
 import re
 
 from engine.archive.formats.markup import Element, Layout, local_name, text_of
+from engine.archive.wording import word_set
 
 XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
-_NOT_TEXT = {
-    *("note", "noteGrp", "del", "fw", "figure", "figDesc", "desc", "index", "metamark", "surplus", "teiHeader"),
-    *("argument", "listBibl", "listPerson", "listPlace", "listOrg", "listEvent", "listApp", "witDetail", "wit"),
-}
-_BLOCKS = {
-    *("p", "div", "div1", "div2", "div3", "head", "item", "l", "lg", "row", "ab", "opener", "closer", "salute"),
-    *("signed", "dateline", "postscript", "address", "addrLine", "byline", "trailer", "sp", "speaker"),
-}
-_SPACED = {"cell", "label", "gap", "space", "street", "postCode"}
+DIVISIONS = ("{*}div", "{*}div1", "{*}div2", "{*}div3")
+_NOT_TEXT = word_set(
+    "note noteGrp del fw figure figDesc desc index metamark surplus teiHeader argument listBibl listPerson listPlace "
+    "listOrg listEvent listApp witDetail wit"
+)
+_BLOCKS = word_set(
+    "p div div1 div2 div3 head item l lb lg row ab opener closer salute signed dateline postscript address addrLine "
+    "byline trailer sp speaker"
+)
+_SPACED = word_set("cell label gap space street postCode")
 # Editions often set these side by side with no space, and also in the middle of a word.
-_SEAMS = {
-    *("pb", "cb", "milestone", "seg", "date", "time", "rs", "name", "persName", "placeName", "orgName"),
-    *("forename", "surname", "roleName", "addName", "settlement"),
-}
+_SEAMS = word_set(
+    "pb cb milestone seg date time rs name persName placeName orgName forename surname roleName addName settlement"
+)
 _HYPHENATING = re.compile("hyph|shy|in-?word|worddiv", re.IGNORECASE)
 _UNCORRECTED = {"sic", "orig", "abbr", "am", "rdg", "rdgGrp"}
 # The types of division that editors write, and those that repeat the text in other words.
@@ -36,7 +37,8 @@ _LETTER_PARTS = {"opener", "closer", "salute", "signed", "signature", "dateline"
 
 
 def layout(element: Element) -> Layout:
-    name, parent = local_name(element), element.getparent()
+    name = local_name(element)
+    parent = element.getparent()
     around = "" if parent is None else local_name(parent)
     if name in _NOT_TEXT or (around in ("choice", "app") and not _is_chosen(element)):
         return "skip"
@@ -48,9 +50,11 @@ def layout(element: Element) -> Layout:
         return "skip"
     if name in ("lb", "pb", "cb") and _breaks_word(element):
         return "join"
-    if name in _BLOCKS or name == "lb":
+    if name in _BLOCKS:
         return "\n"
-    return " " if name in _SPACED or element.get("break") == "yes" else "seam" if name in _SEAMS else ""
+    if name in _SPACED or element.get("break") == "yes":
+        return " "
+    return "seam" if name in _SEAMS else ""
 
 
 def layout_without_addresses(element: Element) -> Layout:
@@ -92,7 +96,9 @@ def date_of(element: Element) -> str:
     last = next(filter(None, map(element.get, ("notAfter", "to", "notAfter-iso", "to-iso"))), "")
     if first and last:
         return f"{first[:10]}/{last[:10]}"
-    return f"after {first}" if first else f"before {last}" if last else words(element)
+    if first:
+        return f"after {first}"
+    return f"before {last}" if last else words(element)
 
 
 def is_editorial(division: Element) -> bool:

@@ -41,7 +41,7 @@ class EpubReader(Reader):
             etree.SubElement(book, "div").append(page)
         matter = {pages[chapter]: kind for chapter, kind in chapters.items() if kind}
         document = document_of(file.name, book, targets, matter)
-        title = " ".join((package.findtext(".//{*}title") or "").split())
+        title = " ".join(package.findtext(".//{*}title", "").split())
         yield replace(document, title=title, author="; ".join(_authors(package)))
 
 
@@ -64,6 +64,7 @@ def _authors(package: Element) -> list[str]:
     authors = []
     for creator in package.iterfind(".//{*}creator"):
         role = creator.get("{http://www.idpf.org/2007/opf}role") or roles.get(f"#{creator.get('id')}") or "aut"
-        if role == "aut" and (name := (creator.text or "").strip()):
+        name = (creator.text or "").strip()
+        if role == "aut" and name:
             authors.append(name)
     return authors

@@ -1,7 +1,7 @@
 """Find the notes of a page or a book, and the place in the text at which each belongs."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from engine.archive.formats.documents import Note
@@ -40,13 +40,15 @@ def find_footnotes(root: Element, targets: Mapping[Element, Element]) -> Footnot
         passed.add(element)
         if element in found.not_text or not found.not_text.isdisjoint(element.iterancestors()):
             continue
-        if element in targets and targets[element] not in passed and (note := _linked_note(element, targets[element])):
+        leads_on = element in targets and targets[element] not in passed
+        note = _linked_note(element, targets[element]) if leads_on else []
+        if note:
             call = _whole_call(element)
             found.not_text.add(call)
             linked.update(note)
             add(call, _number_of(element), note)
-        elif local_name(element) == "sup" and (number := _number_of(element)) and element.find("{*}a") is None:
-            unlinked[number] = element
+        elif local_name(element) == "sup" and _number_of(element) and element.find("{*}a") is None:
+            unlinked[_number_of(element)] = element
         elif classes_of(element) & _ASIDES:
             add(element, "", [element])
         elif _is_note(element) and linked.isdisjoint(element.iter()):
@@ -104,14 +106,14 @@ def _has_note_class(element: Element) -> bool:
 def _with_later_paragraphs(first: Element) -> list[Element]:
     """A note that is a paragraph goes on in those after it that are styled as notes, and have no label or anchor."""
 
-    def later() -> Iterator[Element]:
+    paragraphs = [first]
+    if local_name(first) == "p" and _has_note_class(first):
         for sibling in first.itersiblings("{*}*"):
             is_target = sibling.get("id") or sibling.find("{*}a[@href]") is not None
             if not _has_note_class(sibling) or is_target or _LABEL.match(text_of(sibling, _note_layout)):
-                return
-            yield sibling
-
-    return [first, *later()] if local_name(first) == "p" and _has_note_class(first) else [first]
+                break
+            paragraphs.append(sibling)
+    return paragraphs
 
 
 def _place_of(note: Element) -> Element:
@@ -126,9 +128,7 @@ def _without_label(text: str, number: str) -> str:
 
 
 def _note_layout(element: Element) -> Layout:
-    is_way_back = local_name(element) == "a" and (
-        "backlink" in roles_of(element) or (element.text or "")[:1] in ("↩", "↑")
-    )
-    if is_way_back or is_furniture(element):
+    is_way_back = "backlink" in roles_of(element) or (element.text or "").startswith(("↩", "↑"))
+    if (local_name(element) == "a" and is_way_back) or is_furniture(element):
         return "skip"
     return " " if classes_of(element) & {"label", "sdfootnotesym", "sdendnotesym"} else html_layout(element)

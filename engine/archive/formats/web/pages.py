@@ -35,7 +35,7 @@ class WebpageReader(Reader):
         if not document.text:
             problem = "has no text but front matter, notes or navigation"
             raise InputError.about(file.name, problem, "Give the pages that hold its text.")
-        titles = [*_described(root, "dc.title"), root.findtext("{*}head/{*}title") or ""]
+        titles = [*_described(root, "dc.title"), root.findtext("{*}head/{*}title", "")]
         creators = [_LIFETIME.sub("", name) for name in _described(root, "dc.creator")]
         authors = creators or [name for name in _described(root, "author") if credited(name, document.text)]
         yield replace(document, title=" ".join(titles[0].split()), author="; ".join(authors))

@@ -47,14 +47,13 @@ def matter_named(roles: set[str]) -> str:
 
 def matter_of(element: Element) -> str:
     """The name of the front or back matter that the element is, or ""."""
+    if not element.attrib:
+        return ""
     by_class = (name for kind, name in _MATTER_CLASSES.items() if kind in classes_of(element))
-    return matter_named(roles_of(element)) or next(by_class, "") if element.attrib else ""
+    return matter_named(roles_of(element)) or next(by_class, "")
 
 
 def is_furniture(element: Element) -> bool:
     """Page numbers and navigation, which nobody misses."""
-    return (
-        local_name(element) == "nav"
-        or bool(kinds_of(element) & {"pagenum", "pagebreak"})
-        or ("navigation" in roles_of(element))
-    )
+    is_navigation = local_name(element) == "nav" or "navigation" in roles_of(element)
+    return is_navigation or bool(kinds_of(element) & {"pagenum", "pagebreak"})
