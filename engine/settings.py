@@ -38,10 +38,13 @@ Sides = tuple[Words, Words]
 
 
 class Work(Flag):
-    """The steps of a fit. The counts rest on the reading, the rest on the counts, and the events on the warm-up."""
+    """The steps of a fit. Each rests on all before it, but the hierarchy rests on nothing after the counting."""
 
     NOTHING = 0
-    READING = auto()
+    PARSING = auto()
+    COLUMNS = auto()
+    DATING = auto()
+    AMENDING = auto()
     COUNTING = auto()
     WARM_UP = auto()
     EVENTS = auto()
@@ -49,7 +52,8 @@ class Work(Flag):
 
 
 NOTHING = Work.NOTHING
-READING, COUNTING, WARM_UP, EVENTS, HIERARCHY = Work
+PARSING, COLUMNS, DATING, AMENDING, COUNTING, WARM_UP, EVENTS, HIERARCHY = Work
+READING = PARSING | COLUMNS | DATING | AMENDING
 
 
 class Setting(NamedTuple):
@@ -65,7 +69,7 @@ class Setting(NamedTuple):
 
 
 def _column(label: str) -> Setting:
-    return Setting(READING, label, f"The column of {label.lower()}s, if the guess is wrong.", "NAME")
+    return Setting(COLUMNS, label, f"The column of {label.lower()}s, if the guess is wrong.", "NAME")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,38 +86,38 @@ class Settings:
     subject_column: Annotated[str | None, _column("Subject")] = None
     id_column: Annotated[str | None, _column("Id")] = None
     day_first: Annotated[
-        bool | None, Setting(READING, "Day first", "How to read 01/02/1945.", option="--day-first/--month-first")
+        bool | None, Setting(DATING, "Day first", "How to read 01/02/1945.", option="--day-first/--month-first")
     ] = None
     date_orders: Annotated[
         Pairs,
-        Setting(READING, "The order in one file", "Either day-first or month-first.", "FILE=ORDER", "--date-order"),
+        Setting(DATING, "The order in one file", "Either day-first or month-first.", "FILE=ORDER", "--date-order"),
     ] = ()
     century: Annotated[
-        int | None, Setting(READING, "Century", "The century of two-digit years.", "1900", least=0, most=9900)
+        int | None, Setting(DATING, "Century", "The century of two-digit years.", "1900", least=0, most=9900)
     ] = None
-    encoding: Annotated[str | None, Setting(READING, "Encoding", "Of files that are not Unicode.", "cp1251")] = None
-    sheet: Annotated[str | None, Setting(READING, "Sheet", "Of a workbook, if the guess is wrong.", "NAME")] = None
+    encoding: Annotated[str | None, Setting(PARSING, "Encoding", "Of files that are not Unicode.", "cp1251")] = None
+    sheet: Annotated[str | None, Setting(PARSING, "Sheet", "Of a workbook, if the guess is wrong.", "NAME")] = None
     split_entries: Annotated[
         bool,
         Setting(
-            READING,
+            PARSING,
             "Split into dated entries",
             "Split a diary, a chat or a news download.",
             option="--split/--no-split",
         ),
     ] = True
     date_corrections: Annotated[
-        Pairs, Setting(READING, "Corrected dates", "Correct every message of a date.", "OLD=NEW", "--correct-date")
+        Pairs, Setting(AMENDING, "Corrected dates", "Correct every message of a date.", "OLD=NEW", "--correct-date")
     ] = ()
     placeholders: Annotated[
-        Placeholders | None, Setting(READING, "Placeholders", "Read its first day as the whole year or month.")
+        Placeholders | None, Setting(AMENDING, "Placeholders", "Read its first day as the whole year or month.")
     ] = None
-    first_date: Annotated[str | None, Setting(READING, "From", "Leave out earlier messages.", "DATE")] = None
-    last_date: Annotated[str | None, Setting(READING, "To", "Leave out later messages.", "DATE")] = None
+    first_date: Annotated[str | None, Setting(AMENDING, "From", "Leave out earlier messages.", "DATE")] = None
+    last_date: Annotated[str | None, Setting(AMENDING, "To", "Leave out later messages.", "DATE")] = None
     merged_senders: Annotated[
-        Pairs, Setting(READING, "Merge senders", "Treat two names as one sender.", "OLD=NEW", "--merge-sender")
+        Pairs, Setting(AMENDING, "Merge senders", "Treat two names as one sender.", "OLD=NEW", "--merge-sender")
     ] = ()
-    mends: Annotated[str | None, Setting(READING, "Mends", "A file of mends, from the Archive page.", "FILE")] = None
+    mends: Annotated[str | None, Setting(AMENDING, "Mends", "A file of mends, from the Archive page.", "FILE")] = None
 
     include_subject: Annotated[
         bool, Setting(COUNTING, "Count the words of subjects too", "Model the subjects as well as the text.")
@@ -221,9 +225,15 @@ class Settings:
 
 
 SETTINGS: dict[str, Setting] = {field.name: get_args(field.type)[1] for field in fields(Settings)}
-READING_SETTINGS = tuple(name for name, setting in SETTINGS.items() if setting.invalidates == READING)
-# Those that a hierarchy alone depends on.
-HIERARCHY_SETTINGS = tuple(name for name, setting in SETTINGS.items() if setting.invalidates == HIERARCHY)
+
+
+def settings_of(work: Work) -> tuple[str, ...]:
+    """Name the settings that matter to these steps and to no others."""
+    return tuple(name for name, setting in SETTINGS.items() if setting.invalidates and setting.invalidates in work)
+
+
+READING_SETTINGS = settings_of(READING)
+HIERARCHY_SETTINGS = settings_of(HIERARCHY)
 
 
 def type_of(name: str) -> Any:

@@ -27,15 +27,14 @@ from engine.jobs.store import RunStore
 from engine.runs.folder import RunFolder
 from engine.runs.formats import load_archive
 from engine.runs.kept_mends import KeptMends
-from engine.settings import Placeholders, Settings
+from engine.settings import COLUMNS, DATING, PARSING, READING_SETTINGS, Placeholders, Settings, settings_of
 
 T = TypeVar("T")
 _UPLOADS_IN_MEMORY = 8  # a dashboard has one, and a demo one for each visitor
 # The settings on which each step of the reading depends, with those of the steps before it.
-_PARSING = ("encoding", "sheet", "split_entries")
-_COLUMNS = (*_PARSING, *(f"{role}_column" for role in ROLES))
-_DATES = (*_COLUMNS, "day_first", "date_orders", "century")
-_AMENDING = (*_DATES, "date_corrections", "placeholders", "merged_senders", "first_date", "last_date")
+_PARSING = settings_of(PARSING)
+_COLUMNS = settings_of(PARSING | COLUMNS)
+_DATES = settings_of(PARSING | COLUMNS | DATING)
 
 
 class HeldFile(NamedTuple):
@@ -124,7 +123,7 @@ class Reading:
 
     def from_mended(self, name: str, make: Callable[[], T], also: object = None) -> T:
         """Keep something that depends on all the corrections and mends."""
-        return self._step(name, _AMENDING, make, (self.kept_mends.place, self.mends, also))
+        return self._step(name, READING_SETTINGS, make, (self.kept_mends.place, self.mends, also))
 
     def _step(self, name: str, settings: tuple[str, ...], make: Callable[[], T], also: object = None) -> T:
         upload = self.upload

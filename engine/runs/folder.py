@@ -25,7 +25,8 @@ from engine.runs.notes import Notes
 from engine.runs.schema import ArchiveSummary
 from engine.settings import Settings
 
-FORMAT = 3
+# What a manifest says once its run has all that is read today. The number alone does not show that (see migrations).
+UP_TO_DATE = {"format": 3, "up_to_date": True}
 MANIFEST = "run.json"
 NOTEBOOK = Path("reader", "notebook.json")
 # It marks a dashboard's folder of runs, in which the runs of one archive share their notes.
@@ -42,22 +43,22 @@ class RunFolder:
 
     def __init__(self, path: Path) -> None:
         self.path = self.files = path
-        if self._open() < FORMAT:
+        if not is_up_to_date(self._open()):
             from engine.runs.migrations import migrate  # it reads the run through this class
 
             self.files = migrate(self)
             self._open()
 
-    def _open(self) -> int:
-        """Read the manifest, and give the number of its format."""
+    def _open(self) -> dict[str, Any]:
+        """Read the manifest, check it and return it."""
         try:
             manifest = self._manifest()
-            if manifest["format"] <= FORMAT:
+            if manifest["format"] <= UP_TO_DATE["format"]:
                 self.name: str = manifest["name"]
                 self.package_version: str = manifest["package_version"]
                 self.created = datetime.fromisoformat(manifest["created"])
                 self.notebook: str = manifest.get("notebook", "")  # the id that the runs of one archive share
-                return manifest["format"]
+                return manifest
         except (FileNotFoundError, NotADirectoryError):
             raise InputError(f"{self.path} is not a saved run. Give the folder that a fit was saved in.") from None
         except (OSError, ValueError, KeyError, TypeError):
@@ -88,7 +89,7 @@ class RunFolder:
                 (draft / "read").mkdir(parents=True)
                 save_archive(draft / "read", archive)
             manifest = {
-                "format": FORMAT,
+                **UP_TO_DATE,
                 "name": archive.name,
                 "created": datetime.now(UTC).isoformat(),
                 "package_version": version("capsule-explorer"),
@@ -214,6 +215,10 @@ class RunFolder:
 
     def _manifest(self) -> dict[str, Any]:
         return read_json(self.files / MANIFEST)
+
+
+def is_up_to_date(manifest: dict[str, Any]) -> bool:
+    return UP_TO_DATE.items() <= manifest.items()
 
 
 def _source(about: ArchiveSummary, settings: Settings) -> str:

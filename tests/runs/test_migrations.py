@@ -54,6 +54,14 @@ def test_a_run_exports_what_it_did(number, tmp_path):
 
 
 @pytest.mark.parametrize("number", [1, 2])
+def test_a_run_that_was_given_the_number_3_and_nothing_else_exports_what_it_did(number, tmp_path):
+    """The first code of format 3 did that to a run with notes."""
+    manifest = unpacked(number, tmp_path / "run") / "run.json"
+    manifest.write_text(json.dumps({"notebook": "0" * 16} | json.loads(manifest.read_text()) | {"format": 3}))
+    assert_exports_what_it_did(number, manifest.parent, tmp_path / "export")
+
+
+@pytest.mark.parametrize("number", [1, 2])
 def test_a_read_only_run_opens_whole_and_is_left_as_it_is(number, store, tmp_path, monkeypatch):
     folder = unpacked(number, store.folder / "old")
     before, move = contents(folder), files.move

@@ -1,6 +1,9 @@
 """Bring a run of an earlier format up to date as it is opened. No other code knows of earlier formats.
 
-A migration only adds to what a file holds, and the format's number changes last. So one that was killed is run again.
+A migration only adds to what a file holds, and the manifest changes last. So one that was killed is run again.
+
+The first code of format 3 gave a run that number when it shared its notes, and left its other files as they were.
+So a run counts as migrated only once its manifest says `up_to_date`.
 """
 
 import tempfile
@@ -11,7 +14,7 @@ import pandas as pd
 
 from engine.errors import InputError
 from engine.files import atomic, copy_folder, move, read_json, write_json
-from engine.runs.folder import FORMAT, MANIFEST, NOTEBOOK, STORE_MARKER, RunFolder
+from engine.runs.folder import MANIFEST, NOTEBOOK, STORE_MARKER, UP_TO_DATE, RunFolder, is_up_to_date
 from engine.runs.migrations.format_1_notes import FORMAT_1_FILES
 from engine.runs.migrations.notebook import migrated_notes
 from engine.runs.migrations.stages import migrated_files
@@ -24,7 +27,7 @@ def migrate(run: RunFolder) -> Path:
     """Give the folder that holds the run in today's format: its own or, if that cannot be written to, a copy."""
     try:
         with run.manifest_lock():
-            if read_json(run.path / MANIFEST)["format"] < FORMAT:  # another process may have been quicker
+            if not is_up_to_date(read_json(run.path / MANIFEST)):  # another process may have been quicker
                 _mark_store(run)
                 _write_migrated(run, run.path)
         return run.path
@@ -53,8 +56,7 @@ def _write_migrated(run: RunFolder, target: Path) -> None:
     with run.reading():
         files = dict(migrated_files(run))
         notes = migrated_notes(run)
-        manifest = read_json(run.path / MANIFEST)
-        manifest = {"notebook": run.source} | manifest | {"format": FORMAT}
+        manifest = {"notebook": run.source} | read_json(run.path / MANIFEST) | UP_TO_DATE
 
     for path, content in files.items():
         destination = target / path.relative_to(run.path)
