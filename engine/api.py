@@ -5,6 +5,7 @@ import shutil
 import tempfile
 import weakref
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -55,7 +56,8 @@ class Run:
         """The messages that match a query, with the most hits first, and with the columns of `messages`."""
         if not isinstance(query, str):
             raise InputError(f"A query is text, such as 'lebanon OR chamoun', not {query!r}.")
-        return found_table(bench := Workbench(self._results), found_by(bench, bench.query(query)))
+        bench = Workbench(self._results)
+        return found_table(bench, found_by(bench, bench.query(query)))
 
     def export(self, folder: str | os.PathLike[str]) -> None:
         """Write every table as a CSV file and as a sheet of tables.xlsx, and the starred messages as RIS."""
@@ -78,11 +80,10 @@ def fit(messages: Source, settings: Settings | None = None, *, on_progress: Prog
     settings = settings or Settings()
     scratch = tempfile.mkdtemp(prefix="capsule-")
     try:
-        run = Run(
-            fit_archive(
-                lambda: read_archive(messages, settings), settings, Path(scratch) / "run", Watcher(on_progress)
-            ).path
+        folder = fit_archive(
+            partial(read_archive, messages, settings), settings, Path(scratch, "run"), Watcher(on_progress)
         )
+        run = Run(folder.path)
     except BaseException:
         shutil.rmtree(scratch, ignore_errors=True)
         raise

@@ -36,7 +36,9 @@ class Remark(str):
     def __new__(cls, cause: str, *remedies: Remedy, kind: Literal["fact", "guess", "doubt"] = "fact") -> Self:
         advice = (f"{remedy.advice} ({remedy.option})." for remedy in remedies)
         remark = super().__new__(cls, " ".join([cause, *advice]))
-        remark.cause, remark.remedies, remark.kind = cause, remedies, kind
+        remark.cause = cause
+        remark.remedies = remedies
+        remark.kind = kind
         return remark
 
     @property

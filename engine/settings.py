@@ -244,7 +244,8 @@ def type_of(name: str) -> Any:
 
 def _checked(name: str, value: Any) -> Any:
     """Give a value its declared type, which can be hashed and saved as JSON. Callers give lists, paths and dates."""
-    setting, kind = SETTINGS[name], type_of(name)
+    setting = SETTINGS[name]
+    kind = type_of(name)
 
     def refusal(rule: str) -> InputError:
         return InputError(f"“{setting.label}” ({name}) must be {rule}, not {value!r}.")

@@ -27,7 +27,9 @@ class TopicModel:
     def __init__(
         self, hierarchy: Hierarchy, counted: Counted, poles: tuple[str, str] | None, settings: Settings
     ) -> None:
-        self._hierarchy, self._vocabulary, self._seed = hierarchy, pd.Index(counted.vocabulary), settings.seed
+        self._hierarchy = hierarchy
+        self._vocabulary = pd.Index(counted.vocabulary)
+        self._seed = settings.seed
         self._lemmas = counted.languages if settings.lemmas else []
         self._tables = tree_tables(hierarchy, counted.vocabulary, counted.phrases, poles)
 
@@ -44,7 +46,8 @@ class TopicModel:
 
     def score(self, texts: Iterable[str], perspective: Iterable[float] | None = None) -> dict[str, float]:
         """On unseen texts: "perplexity" of the odd words given the even, "coherence" and "prediction_error"."""
-        documents, fit = self._documents(texts), self._hierarchy.fit
+        documents = self._documents(texts)
+        fit = self._hierarchy.fit
         even, odd = documents.even_and_odd()
         if not len(odd.terms):
             raise InputError("No text has two words that the model knows. Give longer texts.")
@@ -80,7 +83,8 @@ def fit_topics(
 
     `covariates` has columns of numbers or of categories, with a row for each text.
     """
-    settings, series = settings or Settings(), _as_series(texts)
+    settings = settings or Settings()
+    series = _as_series(texts)
     if settings.perspective is not None or settings.sides is not None:
         raise InputError("Plain texts have no columns or senders. Pass the values themselves as `perspective`.")
     if settings.covariates or not isinstance(covariates, pd.DataFrame | Mapping | None):

@@ -169,9 +169,9 @@ def hierarchy(run: RunPath, *, changes: Changes) -> None:
     folder = jobs.RunFolder(run)
     defaults = {name: getattr(Settings, name) for name in HIERARCHY_SETTINGS}
     jobs.save_hierarchy_settings(folder, replace(Workbench.open(folder).settings, hierarchy=True, **defaults | changes))
-    with terminal.FitDisplay() as display:
-        display.on_step("Growing the hierarchy")
-        jobs.fit_run_hierarchy(folder, display.on_progress)
+    with terminal.watching(jobs.Resources()) as watcher:
+        watcher.on_step("Growing the hierarchy")
+        jobs.fit_run_hierarchy(folder, watcher.on_progress)
     terminal.report_hierarchy(folder)
 
 

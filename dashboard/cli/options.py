@@ -35,7 +35,8 @@ def taking(names: Iterable[str]) -> Callable[[Command], Command]:
 
 
 def _options(name: str) -> Iterator[inspect.Parameter]:
-    setting, kind = SETTINGS[name], type_of(name)
+    setting = SETTINGS[name]
+    kind = type_of(name)
     dashed = name.replace("_", "-")
     if kind == Sides:
         for side in "ab":

@@ -5,10 +5,7 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
-from types import FrameType
-from typing import Self
 
 import pandas as pd
 from rich import progress as bars
@@ -55,13 +52,6 @@ def report_reading(name: str, messages: int, columns: dict[str, str], remarks: l
     say(f"Read {plural(messages, 'message')} from {name}" + (f" ({roles})." if roles else "."))
     for remark in remarks:
         say(remark)
-
-
-def report_start(resources: Resources, run: RunFolder, needs: Needs) -> None:
-    """A refusal is the only thing said, so this waits until the archive is known to be fittable."""
-    preview = Preview.of_run(run)
-    report_reading(run.name, len(preview.dated), preview.columns, preview.remarks)
-    say(describe_needs(needs, resources))
 
 
 def report_doubts(archive: Archive) -> None:
@@ -119,54 +109,54 @@ def print_episodes(bench: Workbench, most: int | None = None) -> None:
         print(f"{episode.episode:3}. {episode.peak}  {headline(episode.terms, 6)}{remarks}")
 
 
+def _bar(last_column: str | bars.ProgressColumn) -> bars.Progress:
+    console = Console(stderr=True)
+    columns = ("{task.description}", bars.BarColumn(), last_column)
+    return bars.Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+
+
 @contextmanager
 def download_bar() -> Iterator[OnDownload]:
-    console = Console(stderr=True)
-    columns = (bars.TextColumn("{task.description}"), bars.BarColumn(), bars.DownloadColumn())
-    with bars.Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+    with _bar(bars.DownloadColumn()) as bar:
         task = bar.add_task("Connecting", total=None)
         yield lambda volume, received, size: bar.update(task, description=volume, completed=received, total=size)
 
 
 @contextmanager
 def watching(resources: Resources) -> Iterator[Watcher]:
-    with FitDisplay() as display:
-        yield Watcher(display.on_progress, display.on_step, partial(report_start, resources))
+    """Show a fit's progress. The first Ctrl-C asks the fit to stop, and a second abandons it."""
+    seconds = 0.0  # spent on the stage in hand
+    stopping = False
 
+    def on_step(name: str) -> None:
+        bar.update(task, description=name, note="")
 
-class FitDisplay:
-    """A progress bar. The first Ctrl-C asks the fit to stop; a second abandons it."""
-
-    def __init__(self) -> None:
-        console = Console(stderr=True)
-        columns = (bars.TextColumn("{task.description}"), bars.BarColumn(), bars.TextColumn("{task.fields[note]}"))
-        self._bar = bars.Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
-        self._task = self._bar.add_task("Starting", total=None, note="")
-        self._seconds = 0.0
-        self._stopping = False
-
-    def __enter__(self) -> Self:
-        self._handler = signal.signal(signal.SIGINT, self._interrupt)
-        self._bar.start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._bar.stop()
-        signal.signal(signal.SIGINT, self._handler)
-
-    def on_step(self, name: str) -> None:
-        self._bar.update(self._task, description=name, note="")
-
-    def on_progress(self, progress: Progress) -> bool:
-        self._seconds = progress.seconds + (self._seconds if progress.iteration > 1 else 0)
+    def on_progress(progress: Progress) -> bool:
+        nonlocal seconds
+        seconds = progress.seconds + (seconds if progress.iteration > 1 else 0)
         note = f"iteration {progress.iteration}, fit quality {progress.objective:,.0f}"
         if progress.seconds_left is not None:
             note += f", {time_left(progress.seconds_left)}"
-            self._bar.update(self._task, completed=self._seconds, total=self._seconds + progress.seconds_left)
-        self._bar.update(self._task, note=note)
-        return self._stopping
+            bar.update(task, completed=seconds, total=seconds + progress.seconds_left)
+        bar.update(task, note=note)
+        return stopping
 
-    def _interrupt(self, _signal: int, _frame: FrameType | None) -> None:
-        if self._stopping or not self._seconds:  # before the first iteration there is nothing to keep
+    def on_counted(run: RunFolder, needs: Needs) -> None:
+        """A refusal is the only thing said, so this waits until the archive is known to be fittable."""
+        preview = Preview.of_run(run)
+        report_reading(run.name, len(preview.dated), preview.columns, preview.remarks)
+        say(describe_needs(needs, resources))
+
+    def on_interrupt(*_: object) -> None:
+        nonlocal stopping
+        if stopping or not seconds:  # before the first iteration there is nothing to keep
             raise KeyboardInterrupt
-        self._stopping = True
+        stopping = True
+
+    with _bar("{task.fields[note]}") as bar:
+        task = bar.add_task("Starting", total=None, note="")
+        usual_handler = signal.signal(signal.SIGINT, on_interrupt)
+        try:
+            yield Watcher(on_progress, on_step, on_counted)
+        finally:
+            signal.signal(signal.SIGINT, usual_handler)

@@ -6,7 +6,7 @@ import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from datetime import UTC, datetime
 from functools import cached_property
 from importlib.metadata import version
@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, Literal
 from zipfile import BadZipFile
 
+import pandas as pd
 from filelock import FileLock
 
 from engine.archive.messages import Archive
@@ -23,7 +24,7 @@ from engine.runs.formats import load_archive_summary, save_archive
 from engine.runs.job_state import Job, JobName
 from engine.runs.notes import Notes
 from engine.runs.schema import ArchiveSummary
-from engine.settings import Settings
+from engine.settings import SETTINGS, Settings
 
 # What a manifest says once its run has all that is read today. The number alone does not show that (see migrations).
 UP_TO_DATE = {"format": 3, "up_to_date": True}
@@ -43,6 +44,10 @@ class RunFolder:
 
     def __init__(self, path: Path) -> None:
         self.path = self.files = path
+        self.reader_files = path / NOTEBOOK.parent  # what the reader has added; no fit writes here
+        self.workspace = path / ".workspace"  # a running fit's checkpoint, and whatever it cannot hold in memory
+        self.warm_up = path / ".warm-up.npz"  # the fit's state after its warm-up, for a refit to start from
+        self.handed_hierarchy = path / ".handed-hierarchy"  # an earlier run's, until there are episodes to tie it to
         if not is_up_to_date(self._open()):
             from engine.runs.migrations import migrate  # it reads the run through this class
 
@@ -106,13 +111,17 @@ class RunFolder:
     def settings(self) -> Settings:
         with self.reading():
             saved = self._manifest()["settings"]
-            return Settings(**{field.name: saved[field.name] for field in fields(Settings) if field.name in saved})
+            return Settings(**{name: saved[name] for name in SETTINGS if name in saved})
+
+    @property
+    def about(self) -> ArchiveSummary:
+        return self.json("read", "archive")
 
     @cached_property
     def source(self) -> str:
         """A digest of the files, and the sheet, that the messages were read from."""
         with self.reading():
-            return _source(load_archive_summary(self.stage("read")), self.settings)
+            return _source(self.about, self.settings)
 
     @cached_property
     def is_of_another_version(self) -> bool:
@@ -149,26 +158,6 @@ class RunFolder:
     def save_settings(self, settings: Settings) -> None:
         self._amend(settings=asdict(settings))
 
-    @property
-    def reader_files(self) -> Path:
-        """What the reader has added. No fit writes here."""
-        return self.path / NOTEBOOK.parent
-
-    @property
-    def workspace(self) -> Path:
-        """A running fit's checkpoint, and whatever it cannot hold in memory."""
-        return self.path / ".workspace"
-
-    @property
-    def warm_up(self) -> Path:
-        """The fit's state after its warm-up, for a refit to start from. It is no part of a download."""
-        return self.path / ".warm-up.npz"
-
-    @property
-    def handed_hierarchy(self) -> Path:
-        """An earlier run's hierarchy, until this run has the episodes to tie it to."""
-        return self.path / ".handed-hierarchy"
-
     def job(self, name: JobName) -> Job:
         return Job(self.path, name)
 
@@ -177,6 +166,14 @@ class RunFolder:
 
     def has(self, stage: Stage) -> bool:
         return self.stage(stage).is_dir()
+
+    def table(self, stage: Stage, name: str) -> pd.DataFrame:
+        with self.reading():
+            return pd.read_parquet(self.stage(stage) / f"{name}.parquet")
+
+    def json(self, stage: Stage, name: str) -> Any:
+        with self.reading():
+            return read_json(self.stage(stage) / f"{name}.json")
 
     @contextmanager
     def writing(self, stage: Stage) -> Iterator[Path]:

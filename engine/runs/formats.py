@@ -79,19 +79,24 @@ def load_archive_summary(folder: Path) -> ArchiveSummary:
 
 def load_archive(folder: Path, *, text: bool = True) -> Archive:
     """Without `text`, the subjects and the texts stay on disk and are blank here."""
-    about, path = load_archive_summary(folder), folder / "messages.parquet"
+    about = load_archive_summary(folder)
+    path = folder / "messages.parquet"
     unread = [] if text else ["subject", "text", METADATA_PREFIX + ORIGINAL_TEXT, METADATA_PREFIX + EDITORS_NOTES]
     table = pd.read_parquet(path, columns=[name for name in pq.read_schema(path).names if name not in unread])
-    table = table if text else table.assign(subject="", text="")
+    if not text:
+        table = table.assign(subject="", text="")
+    messages, metadata = _messages_and_metadata(table)
+    vocabulary = about["vocabulary"]
     return Archive(
         about["name"],
-        *_messages_and_metadata(table),
+        messages,
+        metadata,
         pd.read_parquet(folder / "left_out.parquet"),
         about["columns"],
         load_remarks(about),
         about["checksums"],
-        None if about["vocabulary"] is None else _load_matrix(folder, "counts", len(about["vocabulary"])),
-        about["vocabulary"],
+        None if vocabulary is None else _load_matrix(folder, "counts", len(vocabulary)),
+        vocabulary,
         about["parts"],
         about["day_first"],
         mending=_load_mending(folder, about) if text and about["mends"] else None,
@@ -116,11 +121,13 @@ def load_remarks(about: ArchiveSummary) -> list[Remark]:
 
 def text_batches(folder: Path) -> Iterator[pd.DataFrame]:
     """Subjects and texts, a few megabytes at a time, indexed by position."""
-    about, first = load_archive_summary(folder), 0
+    about = load_archive_summary(folder)
+    first = 0
     size = int(np.clip(_BATCH_CHARACTERS * about["messages"] // max(about["characters"], 1), 1, 50_000))
     with pq.ParquetFile(folder / "messages.parquet", pre_buffer=False) as file:
         for batch in file.iter_batches(size, columns=["subject", "text"]):
-            yield batch.to_pandas().set_axis(range(first, first := first + len(batch)))
+            yield batch.to_pandas().set_axis(range(first, first + len(batch)))
+            first += len(batch)
 
 
 def load_written_forms(folder: Path, vocabulary: Sequence[str]) -> list[str]:

@@ -34,7 +34,7 @@ class Status(NamedTuple):
 class Job:
     def __init__(self, run: Path, name: JobName) -> None:
         self.name = name
-        self._base = run / "jobs" / name
+        self._folder = run / "jobs"
 
     def status(self) -> Status:
         """The system frees a lock when its process dies, however that happens."""
@@ -46,12 +46,11 @@ class Job:
         return self.status() if has_moved_on else Status("interrupted")
 
     def record(self, state: State, detail: str = "", fraction: float = 0.0) -> None:
-        self._base.parent.mkdir(exist_ok=True)
-        write_json(self._file(".json"), Status(state, detail, fraction)._asdict())
+        self._write(".json", Status(state, detail, fraction)._asdict())
 
     def queue(self) -> BaseFileLock:
         """The job counts as waiting until it runs, or until the lock that is returned is released."""
-        self._base.parent.mkdir(exist_ok=True)
+        self._folder.mkdir(exist_ok=True)
         self._file(".stop").unlink(missing_ok=True)
         place = FileLock(self._file(".queue.lock"), thread_local=False)
         place.acquire(timeout=60)  # the worker of a failed attempt may still be ending
@@ -61,11 +60,11 @@ class Job:
     @contextmanager
     def running(self) -> Iterator[None]:
         """Hold the job's lock, and record a failure. The body records "done" or "stopped" itself."""
-        self._base.parent.mkdir(exist_ok=True)
+        self._folder.mkdir(exist_ok=True)
         try:
             lock = FileLock(self._file(".lock")).acquire(timeout=5)
         except Timeout:
-            raise InputError(f"{self._base.parents[1]} is being fitted already. Wait for that to end.") from None
+            raise InputError(f"{self._folder.parent} is being fitted already. Wait for that to end.") from None
         with lock:
             self.record("running", "Starting")
             try:
@@ -90,8 +89,7 @@ class Job:
 
     def leave(self, name: Slip, value: object) -> None:
         """Leave something for the other side: the page for the worker, or the worker for the page."""
-        self._base.parent.mkdir(exist_ok=True)
-        write_json(self._file(f".{name}.json"), value)
+        self._write(f".{name}.json", value)
 
     def find(self, name: Slip) -> Any:
         """Give what was last left under this name, or None."""
@@ -121,7 +119,11 @@ class Job:
         return [Progress(**json.loads(line)) for line in lines[:-1]]  # the last may be half written
 
     def _file(self, suffix: str) -> Path:
-        return self._base.with_name(self.name + suffix)
+        return self._folder / (self.name + suffix)
+
+    def _write(self, suffix: str, value: object) -> None:
+        self._folder.mkdir(exist_ok=True)
+        write_json(self._file(suffix), value)
 
     def _recorded(self) -> Status:
         try:

@@ -1,9 +1,6 @@
 """Where an archive's mends are kept: in its notebook or, until it has a run, in a file of the same form."""
 
-import hashlib
-import json
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,7 +12,7 @@ from engine.archive.messages import Archive
 from engine.errors import InputError
 from engine.files import read_json, write_json
 from engine.runs.folder import RunFolder
-from engine.runs.formats import load_archive, load_archive_summary
+from engine.runs.formats import load_archive
 from engine.runs.note_files import load_notes, share_notes
 from engine.runs.notes import MEND, Note, Notes, new_note_id
 
@@ -27,12 +24,6 @@ class KeptMends:
         self._run = run
         self._waiting = waiting
         self.place = run.path if run else waiting  # where a change goes
-
-    @classmethod
-    def of_upload(cls, store: Path, archive: Archive, run: RunFolder | None) -> "KeptMends":
-        """The file is named by the files' content, so a fresh upload finds it under any name."""
-        files = json.dumps(sorted(archive.checksums.values()))
-        return cls(run, store / ".mends" / f"{hashlib.sha256(files.encode()).hexdigest()[:16]}.json")
 
     def mends(self) -> list[Mend]:
         """List them in the order in which they were made."""
@@ -70,17 +61,17 @@ class KeptMends:
 
     def _waiting_notes(self) -> Notes:
         try:
-            with suppress(FileNotFoundError):
-                return Notes.from_json(read_json(self._waiting)) if self._waiting else Notes()
+            return Notes.from_json(read_json(self._waiting)) if self._waiting else Notes()
+        except FileNotFoundError:
+            return Notes()
         except (ValueError, TypeError, LookupError, AttributeError):
             raise InputError(f"The mends in {self._waiting} are damaged. Move that file away.") from None
-        return Notes()
 
 
 def fitted_mends(run: RunFolder) -> list[Mend]:
     """List the mends that a run's messages were made with."""
     with run.reading():
-        return list(map(Mend.from_json, load_archive_summary(run.stage("read"))["mends"]))
+        return list(map(Mend.from_json, run.about["mends"]))
 
 
 def unfitted_mends(run: RunFolder) -> list[Mend]:

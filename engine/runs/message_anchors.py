@@ -19,7 +19,8 @@ from engine.runs.schema import METADATA_PREFIX, Message
 
 _OPENING_CHARACTERS = 120
 # A text is still the same, after corrections, if it has this share of a sample of its pairs of words.
-_SAMPLED_PAIRS, _LEAST_LIKENESS = 24, 0.6
+_SAMPLED_PAIRS = 24
+_LEAST_LIKENESS = 0.6
 # The likeness of the very same text, which ranks above any that merely holds all of it.
 _IDENTICAL = 2.0
 # Where more messages than this share a day and parties, they are not read, and are taken to hold all of a text.
@@ -49,7 +50,7 @@ def about_message(saved: SavedMessages, message: Message) -> About:
 
 def find_message(saved: SavedMessages, about: About) -> int | None:
     """Find the position of a message: by its id in the same files, or else by its text and two other marks."""
-    with_id = message_with_id(saved, about["id"])
+    with_id = saved.with_id(about["id"])
     if not about["digest"]:
         return with_id.position if with_id and about["source"] == saved.run.source else None
     # A DataFrame has no checksum, so two that differ can have the same source.
@@ -82,7 +83,8 @@ def by_likeness(messages: list[Message], about: About) -> list[Message]:
 def _is_same(saved: SavedMessages, message: Message, about: About, *, id_is_gone: bool) -> bool:
     """Judge a message that has two of the three marks."""
     same_day, same_parties, same_id = _marks(message, about)
-    likeness, closest = _likeness(message, about), about.get("closest", 0.0)
+    likeness = _likeness(message, about)
+    closest = about.get("closest", 0.0)
     if likeness < _LEAST_LIKENESS:
         return False
     # Had the rows only been numbered afresh, some other message would have the id.
@@ -141,11 +143,6 @@ def _closest_rival(saved: SavedMessages, message: Message, about: About, beside:
 
 def _rows_beside(saved: SavedMessages, position: int) -> list[Message]:
     return saved.rows_at([other for other in (position - 1, position + 1) if 0 <= other < len(saved.days)])
-
-
-def message_with_id(saved: SavedMessages, message_id: str) -> Message | None:
-    (position,) = saved.ids.get_indexer([message_id]).tolist()
-    return saved.rows_at([position])[0] if position >= 0 else None
 
 
 @lru_cache(maxsize=1)  # a part asks once for every note on the rest of its archive

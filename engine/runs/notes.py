@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from msgspec import Struct, convert
+
 from engine.archive.mending.mends import Mend
 
 # Both the kind and the field of a note that holds a mend.
@@ -15,29 +17,80 @@ About = dict[str, Any]
 # Notes by their ids, each with the version that the reader had in view.
 Versions = Mapping[str, int]
 
-_DATED = {"start": str, "days": (int, int)}
-_STORY = {**_DATED, "terms": [str]}
-_MESSAGE = dict.fromkeys(("id", "source", "date", "author", "recipient", "opening", "digest"), str)
+
+# What a stored note must have at least. It keeps any other keys.
+class _Dated(Struct):
+    start: str
+    days: tuple[int, int]
+
+
+class _Story(_Dated):
+    terms: list[str]
+
+
+class _Quiet(_Story):
+    sender: str
+
+
+class _Move(_Story):
+    apart: bool
+
+
+class _WithId(Struct):
+    id: str
+
+
+class _Message(_WithId):
+    source: str
+    date: str
+    author: str
+    recipient: str
+    opening: str
+    digest: str
+    day: int
+    pairs: list[int]
+
+
+class _Topic(Struct):
+    family: str
+    number: int
+    terms: list[str]
+
+
+class _Sender(Struct):
+    sender: str
+
+
+class _Part(Struct):
+    part: str
+
+
+class _KnownEvent(Struct):
+    day: int
+    precision: str
+    label: str
+
+
 _SHAPES_OF_ABOUT = {
-    "message": {**_MESSAGE, "day": int, "pairs": [int]},
-    "interval": _DATED,
-    "story": _STORY,
-    "episode": _STORY,
-    "storyline": _STORY,
-    "quiet": {**_STORY, "sender": str},
-    "topic": {"family": str, "number": int, "terms": [str]},
-    "sender": {"sender": str},
-    "citing": {"part": str},
-    "chronology": {},
-    MEND: {"id": str},
+    "message": _Message,
+    "interval": _Dated,
+    "story": _Story,
+    "episode": _Story,
+    "storyline": _Story,
+    "quiet": _Quiet,
+    "topic": _Topic,
+    "sender": _Sender,
+    "citing": _Part,
+    "chronology": dict,
+    MEND: _WithId,
 }
-_SHAPES_OF_VALUE = {
+_SHAPES_OF_VALUE: dict[str, Any] = {
     **dict.fromkeys(("name", "note", "column", "text", "tie"), str),
     **dict.fromkeys(("starred", "hidden"), bool),
     "parent": int,
-    "storyline": {**_STORY, "apart": bool},
-    "joins": [_STORY],
-    "events": [{"day": int, "precision": str, "label": str}],
+    "storyline": _Move,
+    "joins": list[_Story],
+    "events": list[_KnownEvent],
     MEND: dict,
 }
 
@@ -52,9 +105,10 @@ class Note(NamedTuple):
     version: int = 1
 
     def checked(self) -> "Note":
-        shape = (str, _SHAPES_OF_ABOUT[self.kind], str, _SHAPES_OF_VALUE[self.field], int)
-        if not _has_shape(list(self), shape):
-            raise ValueError(self)
+        """Raise ValueError or KeyError if it is not a note."""
+        convert(self.about, _SHAPES_OF_ABOUT[self.kind])
+        convert(self.value, _SHAPES_OF_VALUE[self.field])
+        convert(self.version, int)
         if self.kind == MEND:
             Mend.from_json(self.value)
         return self
@@ -86,7 +140,8 @@ class Notes:
     def merged(self, other: "Notes") -> "Notes":
         if self == other:
             return self
-        replaced, current = dict(self.replaced), dict(self.current)
+        replaced = dict(self.replaced)
+        current = dict(self.current)
         for note_id, version in other.replaced.items():
             replaced[note_id] = max(version, replaced.get(note_id, 0))
         for note_id, note in other.current.items():
@@ -103,15 +158,3 @@ def _precedence(note: Note) -> tuple[int, int, str]:
 def new_note_id() -> str:
     """Make an id that sorts by time, as those from a browser do (assets/drafts.js)."""
     return f"{time.time_ns() // 10**6:012x}{secrets.token_hex(4)}"
-
-
-def _has_shape(value: Any, shape: Any) -> bool:
-    """A shape is a type, a dictionary or a tuple of shapes, or a list with the one shape of its items."""
-    match shape, value:
-        case dict(), dict():
-            return all(name in value and _has_shape(value[name], part) for name, part in shape.items())
-        case tuple(), list():
-            return len(value) == len(shape) and all(map(_has_shape, value, shape))
-        case list(), list():
-            return all(_has_shape(item, shape[0]) for item in value)
-    return type(value) is shape

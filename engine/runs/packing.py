@@ -65,7 +65,8 @@ def unpack_run(name: str, packed: IO[bytes], path: Path) -> RunFolder:
 
 def _require_sound(results: Results) -> None:
     """Compiled code trusts these indices, so a run from elsewhere must prove them."""
-    corpus, model = results.corpus, results.model
+    corpus = results.corpus
+    model = results.model
     for matrix in (corpus.counts, *(family.topic_counts for family in model.families.values())):
         matrix.check_format(full_check=True)
         if matrix.shape[1] != len(corpus.vocabulary):

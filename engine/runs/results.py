@@ -1,7 +1,6 @@
 """Read a fitted run: its corpus, its model and its precomputed tables."""
 
 import gc
-import threading
 from collections.abc import Callable, Hashable
 from datetime import datetime
 from functools import cached_property, lru_cache
@@ -20,9 +19,9 @@ from engine.capsule.model import CapsuleModel
 from engine.corpus.corpus import Corpus
 from engine.corpus.matrices import Integers
 from engine.errors import InputError, Remedy
-from engine.files import read_json
 from engine.runs.folder import RunFolder
 from engine.runs.formats import load_corpus, load_model
+from engine.runs.saved_hierarchy import digest_of_topics
 from engine.runs.saved_messages import SavedMessages
 from engine.runs.schema import FitSummary
 from engine.runs.search_index import SearchIndex
@@ -43,12 +42,10 @@ class Results:
                 raise InputError(f"{run.path} is still being fitted. Wait for it.")
             cause = status.detail if status.state == "failed" else "It was interrupted."
             raise InputError(f"{run.path} was not fitted to the end. {cause}", Remedy("Resume the fit", "resume"))
-        self.run, self.settings = run, run.settings
+        self.run = run
+        self.settings = run.settings
         self.messages = SavedMessages(run)
-        with run.reading():
-            self.summary: FitSummary = read_json(run.stage("tables") / "summary.json")
-        self._tables: dict[str, pd.DataFrame] = {}
-        self._loading = threading.Lock()
+        self.summary: FitSummary = run.json("tables", "summary")
         self._remembered: dict[Hashable, Any] = {}
         _OPENED.add(self)
 
@@ -86,6 +83,10 @@ class Results:
         return self.table("topics").query("kind == 'general'").astype({"topic": int}).set_index("topic")
 
     @cached_property
+    def digest_of_general_topics(self) -> str:
+        return digest_of_topics(self.general_topics)
+
+    @cached_property
     def topic_order(self) -> Integers:
         """The model's column of general topic 1, 2, …"""
         return self.general_topics["column"].to_numpy()
@@ -115,9 +116,11 @@ class Results:
     @cached_property
     def storyline_numbers(self) -> Integers:
         """Each episode's storyline, before any change by the reader."""
-        episodes, members = self.table("episodes"), self.table("story_messages")
+        episodes = self.table("episodes")
+        members = self.table("story_messages")
         members = members[members["rank"] <= _PROFILED_MESSAGES]
-        cells = self.table("stories")["episode"].to_numpy()[members["story"]] - 1, self.corpus_rows[members["position"]]
+        episode_of_member = self.table("stories")["episode"].to_numpy()[members["story"]]
+        cells = (episode_of_member - 1, self.corpus_rows[members["position"]])
         matches = sparse.csr_array((members["match"], cells), (len(episodes), len(self.corpus.positions)))
         return storyline_numbers(episodes, profiles(self.corpus, matches))
 
@@ -131,35 +134,27 @@ class Results:
         return self.summary["languages"] if self.settings.lemmas else []
 
     def table(self, name: str) -> pd.DataFrame:
-        with self._loading, self.run.reading():
-            if name not in self._tables:
-                self._tables[name] = pd.read_parquet(self.run.stage("tables") / f"{name}.parquet")
-            return self._tables[name]
+        return self.remembered(("table", name), lambda: self.run.table("tables", name))
 
     def remembered(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """Compute something small once for as long as the run is open."""
+        """Compute something once for as long as the run is open."""
         if key not in self._remembered:
-            self._remembered[key] = compute()
+            self._remembered.setdefault(key, compute())  # another thread may have been quicker
         return self._remembered[key]
 
     def episodes(self) -> pd.DataFrame:
         """With `holds` and `fits` for the leading episodes, once they have been checked with other seeds."""
-        return self._checked_episodes if self.run.has("trust") else self._unchecked_episodes
-
-    @cached_property
-    def _unchecked_episodes(self) -> pd.DataFrame:
-        return self.table("episodes").assign(holds=pd.NA, fits=pd.NA).astype({"holds": "Int64", "fits": "Int64"})
-
-    @cached_property
-    def _checked_episodes(self) -> pd.DataFrame:
-        with self.run.reading():
-            trust = pd.read_parquet(self.run.stage("trust") / "episodes.parquet")
-        return self.table("episodes").merge(trust, on="episode", how="left").astype({"holds": "Int64", "fits": "Int64"})
+        episodes = self.table("episodes")
+        if self.run.has("trust"):
+            trust = self.remembered("trust", lambda: self.run.table("trust", "episodes"))
+            episodes = episodes.merge(trust, on="episode", how="left")
+        else:
+            episodes = episodes.assign(holds=pd.NA, fits=pd.NA)
+        return episodes.astype({"holds": "Int64", "fits": "Int64"})
 
     def suggestion(self) -> pd.DataFrame | None:
         """The comparison of decays, once it has been asked for."""
-        with self.run.reading():
-            return pd.read_parquet(self.run.stage("suggest") / "settings.parquet") if self.run.has("suggest") else None
+        return self.run.table("suggest", "settings") if self.run.has("suggest") else None
 
 
 def shared_results(run: RunFolder) -> Results:

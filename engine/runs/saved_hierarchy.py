@@ -21,13 +21,10 @@ _CHOICE = "shown.json"
 
 class SavedHierarchy:
     def __init__(self, run: RunFolder, number: int) -> None:
-        self.run, self.folder = run, run.stage("hierarchy") / str(number)
-        with run.reading():
-            self.summary: HierarchySummary = read_json(self.folder / "summary.json")
-
-    @property
-    def number(self) -> str:
-        return self.folder.name
+        self.run = run
+        self.number = str(number)
+        self.folder = run.stage("hierarchy") / self.number
+        self.summary: HierarchySummary = run.json("hierarchy", f"{number}/summary")
 
     @cached_property
     def settings(self) -> Settings:
@@ -39,8 +36,7 @@ class SavedHierarchy:
         return digest_of_topics(self.table("hierarchy"))
 
     def table(self, name: str) -> pd.DataFrame:
-        with self.run.reading():
-            return pd.read_parquet(self.folder / f"{name}.parquet")
+        return self.run.table("hierarchy", f"{self.number}/{name}")
 
     def arrays(self, *names: str) -> dict[str, np.ndarray]:
         """Load those of these arrays that the model has."""
@@ -82,12 +78,12 @@ def shown_settings(run: RunFolder) -> Settings:
 
     Sizes that were left to the archive stay so if they can.
     """
-    latest, saved = run.settings, shown_hierarchy(run)
+    latest = run.settings
+    saved = shown_hierarchy(run)
     if saved is None or saved.summary["stopped"] or not run.has("tables"):
         return latest
     used = replace(latest, hierarchy=True, **{name: getattr(saved.settings, name) for name in HIERARCHY_SETTINGS})
-    with run.reading():
-        messages = read_json(run.stage("tables") / "summary.json")["messages"]
+    messages = run.json("tables", "summary")["messages"]
     if default_sizes(messages, latest) == (used.hierarchy_topics, used.parents):
         return replace(used, hierarchy_topics=latest.hierarchy_topics, parents=latest.parents)
     return used

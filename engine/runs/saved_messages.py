@@ -10,11 +10,11 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from engine.archive.dates.days import last_days, with_dates
-from engine.archive.messages import APPARATUS, NO_DAY
+from engine.archive.messages import NO_DAY
 from engine.corpus.matrices import Integers
 from engine.errors import InputError
 from engine.runs.folder import RunFolder
-from engine.runs.formats import load_archive_summary, load_messages_at
+from engine.runs.formats import load_messages_at
 from engine.runs.schema import METADATA_PREFIX, Message, rows_of
 
 
@@ -24,8 +24,8 @@ class SavedMessages:
     def __init__(self, run: RunFolder) -> None:
         self.run = run
         self._path = run.stage("read") / "messages.parquet"
+        self.about = run.about
         with run.reading():
-            self.about = load_archive_summary(run.stage("read"))
             self._layout = pq.read_metadata(self._path)
         self._categories: dict[str, pd.Categorical] = {}
 
@@ -71,12 +71,6 @@ class SavedMessages:
         with self.run.reading():
             return pd.read_parquet(self._path, columns=list(names))
 
-    def other_columns(self) -> list[str]:
-        """The archive's own names for its metadata, and for its recipients."""
-        names = [name.removeprefix(METADATA_PREFIX) for name in self.metadata]
-        names = [name for name in names if name not in APPARATUS]
-        return names + [name for role, name in self.about["columns"].items() if role == "recipient"]
-
     def at(self, positions: Sequence[int]) -> pd.DataFrame:
         with self.run.reading(), pq.ParquetFile(self._path, metadata=self._layout) as file:
             return with_dates(load_messages_at(file, positions))
@@ -86,6 +80,9 @@ class SavedMessages:
         metadata = [dict(zip(self.metadata, cells, strict=True)) for cells in table[self.metadata].to_numpy()]
         return rows_of(Message, table.assign(position=table.index, metadata=metadata))
 
+    def with_id(self, message_id: str) -> Message | None:
+        return self.rows_at([self.ids.get_loc(message_id)])[0] if message_id in self.ids else None
+
     def with_ids(self, ids: Sequence[str]) -> pd.DataFrame:
         positions = self.ids.get_indexer(list(ids))
         if (positions < 0).any():
@@ -94,6 +91,7 @@ class SavedMessages:
 
     def left_out(self) -> pd.DataFrame:
         """The rows that could not be read, then the messages that could not be fitted."""
-        stages = [self.run.stage("read"), *([self.run.stage("corpus")] if self.run.has("corpus") else [])]
-        with self.run.reading():
-            return pd.concat([pd.read_parquet(stage / "left_out.parquet") for stage in stages], ignore_index=True)
+        tables = [self.run.table("read", "left_out")]
+        if self.run.has("corpus"):
+            tables.append(self.run.table("corpus", "left_out"))
+        return pd.concat(tables, ignore_index=True)

@@ -25,7 +25,8 @@ MESSAGE_STRIDE = 2**32
 # The subject's words are numbered from here, so that no phrase runs between it and the text.
 SUBJECT_START = 2**31
 # Raise the number whenever `search_words` splits or spells a word differently.
-_FILE, _ANY_VERSION = "search-2.sqlite", "search*.sqlite"
+_FILE = "search-2.sqlite"
+_ANY_VERSION = "search*.sqlite"
 _COUNTED_AT_ONCE = 20_000
 _SCHEMA = """
     PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
@@ -49,11 +50,13 @@ class SearchIndex:
     """It is built on first use, unless the fit has done so. No connection stays open, so the run can be moved."""
 
     def __init__(self, saved: SavedMessages) -> None:
-        self._saved, folder = saved, saved.run.stage("read")
+        self._saved = saved
+        folder = saved.run.stage("read")
         if not (folder / _FILE).exists() and not is_writable(folder):
             self._scratch = tempfile.TemporaryDirectory(prefix="capsule-")
             folder = Path(self._scratch.name)
-        self._path, self.messages = folder / _FILE, saved.about["messages"]
+        self._path = folder / _FILE
+        self.messages = saved.about["messages"]
 
     def places_of(self, word: str) -> Integers:
         """List, in order, where one of `SearchWords` stands. A star in it stands for any letters."""

@@ -14,7 +14,7 @@ from engine.capsule.presets import default_topics
 from engine.corpus.perspective import TIME
 from engine.corpus.stop_words import LANGUAGES, stop_words_of
 from engine.corpus.tokens import same_word
-from engine.runs.kept_mends import KeptMends, fitted_mends, unfitted_mends
+from engine.runs.kept_mends import KeptMends, unfitted_mends
 from engine.runs.note_files import runs_with_notes_of
 from engine.runs.notes import Note, Notes
 from engine.sprite.hierarchy import default_sizes

@@ -36,9 +36,13 @@ class Workbench:
     chosen: NDArray[np.bool_] | None = None
 
     def __init__(self, results: Results) -> None:
-        self.results, self.notebook = results, Notebook(results)
-        self.run, self.interval = results.run, results.settings.interval
-        self.summary, self.archive, self.levels = results.summary, results.messages.about, results.levels
+        self.results = results
+        self.notebook = Notebook(results)
+        self.run = results.run
+        self.interval = results.settings.interval
+        self.summary = results.summary
+        self.archive = results.messages.about
+        self.levels = results.levels
         self.metadata_columns = [
             name for name in results.messages.metadata if name.removeprefix(schema.METADATA_PREFIX) not in APPARATUS
         ]
@@ -118,8 +122,7 @@ class Workbench:
         return self.results.messages.rows_at(positions)
 
     def message(self, message_id: str) -> schema.Message | None:
-        position = self.results.messages.ids.get_indexer([message_id])[0]
-        return self.messages([position])[0] if position >= 0 else None
+        return self.results.messages.with_id(message_id)
 
     def query(self, written: str, *, filtering: bool = False) -> Query:
         """Read a query. A run that counted lemmas lists them as its terms, so there a lemma finds all its forms."""
@@ -157,7 +160,9 @@ class Workbench:
         return self.results.remembered("spelling", lambda: spelling)
 
     def perspective_columns(self) -> list[str]:
-        return self.results.messages.other_columns()
+        """List the archive's own names for its metadata, and for its recipients."""
+        names = [name.removeprefix(schema.METADATA_PREFIX) for name in self.metadata_columns]
+        return names + [name for role, name in self.archive["columns"].items() if role == "recipient"]
 
     def off_timeline(self, positions: NDArray[np.int64] | None = None) -> int:
         """Count those of these messages, or of all, that the fit could not place: undated, vague or without a term."""

@@ -13,7 +13,7 @@ from engine.analysis.messages.relations import shares_of_events
 from engine.archive.amending import given_date
 from engine.archive.dates.days import last_day
 from engine.errors import InputError
-from engine.runs.schema import Episode, Event, QuietEpisode, Story
+from engine.runs.schema import FIT_TABLES, Episode, Event, QuietEpisode, Story
 from engine.workbench.bench import Workbench, blank_of
 from engine.workbench.keeping import kept, shelf_for
 
@@ -86,6 +86,7 @@ class NarrowedWorkbench(Workbench):
         self.notebook = whole.notebook  # its rows are made from the whole's, so under the same notes
         self._whole = whole
         self._narrowing = narrowing
+        self._with_values = narrowing.with_values(whole)
         self.chosen = narrowing.chosen(whole)
 
     @cached_property
@@ -97,11 +98,10 @@ class NarrowedWorkbench(Workbench):
     def events(self) -> list[Event]:
         corpus = self.results.corpus
         chosen = self.chosen[corpus.positions]
-        of_value = self._narrowing.with_values(self._whole)
-        shares = shares_of_events(corpus, self.results.model, of_value[corpus.positions])
+        shares = shares_of_events(corpus, self.results.model, self._with_values[corpus.positions])
         # A bar shrinks as its stories do, so that it agrees with the strengths in the list.
         stories = self.results.table("stories")
-        of_stories = stories["strength"] * self._shares("story_messages", "story", of_value)[stories["story"]]
+        of_stories = stories["strength"] * self._shares("story_messages", self._with_values)[stories["story"]]
         whole = np.bincount(stories["interval"], stories["strength"], len(shares))
         part = np.bincount(stories["interval"], of_stories, len(shares))
         heights = np.divide(part, whole, out=shares.copy(), where=whole > 0).tolist()
@@ -125,9 +125,9 @@ class NarrowedWorkbench(Workbench):
     @property
     @kept
     def stories(self) -> dict[int, Story]:
-        stories = self._parts_of(self._whole.stories, "story_messages", "story")
+        stories = self._parts_of(self._whole.stories, "story_messages")
         ranks = Counter[int]()
-        shares = self._shares("story_messages", "story", self._narrowing.with_values(self._whole))
+        shares = self._shares("story_messages", self._with_values)
         drawn = {event.interval for event in self.shown_events}
         for number, last_interval in self._members.groupby("story")["interval"].max().items():
             story = stories[number]
@@ -166,7 +166,7 @@ class NarrowedWorkbench(Workbench):
 
     @cached_property
     def quiet_episodes(self) -> dict[int, QuietEpisode]:
-        return self._parts_of(self._whole.quiet_episodes, "quiet_messages", "episode")
+        return self._parts_of(self._whole.quiet_episodes, "quiet_messages")
 
     @cached_property
     def _members(self) -> pd.DataFrame:
@@ -176,18 +176,20 @@ class NarrowedWorkbench(Workbench):
         members = members[self.chosen[members["position"]]].join(stories, "story")
         return members.assign(interval=self.results.corpus.intervals[self.results.corpus_rows[members["position"]]])
 
-    def _parts_of(self, things: dict[int, Counted], name: str, key: str) -> dict[int, Counted]:
+    def _parts_of(self, things: dict[int, Counted], name: str) -> dict[int, Counted]:
         members = self.results.table(name)
-        counts = np.bincount(members[key][self.chosen[members["position"]]], minlength=len(things) + 1).tolist()
-        shares = self._shares(name, key, self.chosen)
+        counts = np.bincount(
+            members[FIT_TABLES[name].key][self.chosen[members["position"]]], minlength=len(things) + 1
+        ).tolist()
+        shares = self._shares(name, self.chosen)
         return {
             number: replace(thing, messages=counts[number], strength=thing.strength * shares[number])
             for number, thing in things.items()
         }
 
-    def _shares(self, name: str, key: str, chosen: NDArray[np.bool_]) -> NDArray[np.float64]:
+    def _shares(self, name: str, chosen: NDArray[np.bool_]) -> NDArray[np.float64]:
         """By number, how much of each story or quiet episode the chosen messages hold."""
         members = self.results.table(name)
-        keys = members[key]
+        keys = members[FIT_TABLES[name].key]
         matches = members["match"].to_numpy()
         return np.bincount(keys, matches * chosen[members["position"]]) / np.maximum(np.bincount(keys, matches), 1e-300)

@@ -62,7 +62,7 @@ def episodes_of_topic(bench: Workbench, topic: GeneralTopic) -> list[Episode]:
 def episodes_of_sender(bench: Workbench, sender: EntityTopic) -> list[Episode]:
     """List those that stand out, from the one that it wrote most about."""
     results = bench.results
-    members = bench.results.episode_messages
+    members = results.episode_messages
     sent = members[results.corpus.entities[results.corpus_rows[members["position"]]] == sender.column]
     matches = sent.groupby("episode")["match"].sum().sort_values(ascending=False, kind="stable")
     return [bench.episodes[number] for number in matches.index]
@@ -70,7 +70,7 @@ def episodes_of_sender(bench: Workbench, sender: EntityTopic) -> list[Episode]:
 
 def senders_like(bench: Workbench, sender: EntityTopic) -> list[str]:
     results = bench.results
-    words = bench.results.table("words_by_sender").to_numpy()
+    words = results.table("words_by_sender").to_numpy()
     nearest = nearest_senders(words, results.model.entity.topic_counts, sender.column, _NEAREST_SENDERS)
     return [results.corpus.entity_names[other] for other in nearest]
 
@@ -78,7 +78,7 @@ def senders_like(bench: Workbench, sender: EntityTopic) -> list[str]:
 def uses_of_words(bench: Workbench, query: Query) -> list[WordUse]:
     """Place the rarest of a query's words that the model counts."""
     results = bench.results
-    terms = bench.results.table("terms")
+    terms = results.table("terms")
     forms = {word: terms[folded_terms(bench).str.fullmatch(_any_letters_for_stars(word))] for word in query.words}
     totals = {word: rows["uses"].sum() for word, rows in forms.items() if len(rows)}
     uses = []

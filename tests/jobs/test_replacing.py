@@ -5,13 +5,14 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
 
 import engine
-from dashboard.cli.terminal import FitDisplay
-from engine.jobs import replacing
+from dashboard.cli import terminal
+from engine.jobs import Watcher, replacing
 from engine.runs.folder import RunFolder
 from engine.workbench.bench import Workbench
 from tests.noting import noted, on_message, write
@@ -68,7 +69,7 @@ def test_a_file_among_the_runs_own_is_refused(capsule, file, out):
 
 
 def test_a_stopped_fit_does_not_replace_a_finished_one(capsule, file, out, monkeypatch):
-    monkeypatch.setattr(FitDisplay, "on_progress", lambda *_: True)
+    monkeypatch.setattr(terminal, "watching", lambda _: nullcontext(Watcher(lambda _: True)))
     done = capsule("fit", file, "--out", out, "--overwrite", *QUICK)
     assert (done.returncode, "is left as it was" in done.stderr) == (2, True)
     assert_holds(out, seed=0)

@@ -58,13 +58,12 @@ def _write_migrated(run: RunFolder, target: Path) -> None:
         notes = migrated_notes(run)
         manifest = {"notebook": run.source} | read_json(run.path / MANIFEST) | UP_TO_DATE
 
-    for path, content in files.items():
-        destination = target / path.relative_to(run.path)
+    for name, content in files.items():
         if isinstance(content, pd.DataFrame):
-            with atomic(destination) as draft:
+            with atomic(target / name) as draft:
                 content.to_parquet(draft, index=False)
         else:
-            write_json(destination, content)
+            write_json(target / name, content)
     if notes.current:
         write_json(target / NOTEBOOK, notes.as_json())
     for name in FORMAT_1_FILES:

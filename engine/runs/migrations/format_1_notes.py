@@ -10,8 +10,7 @@ import pandas as pd
 
 from engine.analysis.terms import SHOWN_TERMS
 from engine.files import read_json
-from engine.runs.folder import RunFolder
-from engine.runs.message_anchors import about_message, message_with_id
+from engine.runs.message_anchors import about_message
 from engine.runs.notes import About, Note, Notes
 from engine.runs.results import Results
 from engine.runs.saved_messages import SavedMessages
@@ -20,16 +19,17 @@ _NOTES, _CHRONOLOGY = FORMAT_1_FILES = ("notes.json", "chronology.parquet")
 _FIELDS = ("name", "note", "starred", "hidden", "column")
 
 
-def read_format_1_notes(run: RunFolder) -> Notes:
+def read_format_1_notes(saved: SavedMessages) -> Notes:
     """Give each value an id made from itself, so that copies of a note become one, and notes that differ both stay."""
     notes = {}
-    for key, note in _stored(run):
+    for key, note in _stored(saved):
         content = json.dumps([key, note.field, note.value]).encode()
         notes["0" * 12 + hashlib.sha256(content).hexdigest()[:16]] = note.checked()
     return Notes(notes)
 
 
-def _stored(run: RunFolder) -> Iterator[tuple[str, Note]]:
+def _stored(saved: SavedMessages) -> Iterator[tuple[str, Note]]:
+    run = saved.run
     with suppress(FileNotFoundError):
         events = pd.read_parquet(run.reader_files / _CHRONOLOGY).to_dict("records")
         yield "chronology", Note("chronology", {}, "events", events)
@@ -37,7 +37,6 @@ def _stored(run: RunFolder) -> Iterator[tuple[str, Note]]:
         sections = read_json(run.reader_files / _NOTES)
     except FileNotFoundError:
         return
-    saved = SavedMessages(run)
     results = Results(run) if run.has("tables") else None
     for section, entries in sections.items():
         for key, entry in entries.items():
@@ -53,7 +52,7 @@ def _subject(
 ) -> tuple[str, About]:
     described = {name: value for name, value in entry.items() if name not in _FIELDS}
     match section:
-        case "messages" if message := message_with_id(saved, key):
+        case "messages" if message := saved.with_id(key):
             return "message", about_message(saved, message)
         case "messages":  # the run is of a part of the files, so only the id is known
             unknown = dict.fromkeys(("date", "author", "recipient", "opening", "digest"), "")
@@ -75,14 +74,16 @@ def _subject(
 def _event(results: Results | None, about: About, field: str) -> tuple[str, About]:
     """An interval's name was its leading story's too, and hiding an episode was hiding its peak."""
 
-    def terms_at_that_time(table: pd.DataFrame) -> list[list[str]]:
+    def terms_at_that_time(name: str) -> list[list[str]]:
+        if results is None:
+            return []
+        events = results.table("events")
         same = events.index[(events["first_day"] == about["days"][0]) & (events["last_day"] == about["days"][1])]
+        table = results.table(name)
         return [list(terms[:SHOWN_TERMS]) for terms in table["terms"][table["interval"].isin(same)]]
 
-    stories, peaks = [], []
-    if results:
-        events = results.table("events")
-        stories, peaks = terms_at_that_time(results.table("stories")), terms_at_that_time(results.table("episodes"))
+    stories = terms_at_that_time("stories")
+    peaks = terms_at_that_time("episodes")
     if about["terms"]:
         return "story" if field == "hidden" and about["terms"] not in peaks else "episode", about
     if stories and field != "hidden":

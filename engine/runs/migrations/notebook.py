@@ -5,19 +5,19 @@ Where two runs hold one note, a merge keeps the fuller description.
 
 from engine.analysis.terms import SHOWN_TERMS
 from engine.runs.folder import RunFolder
-from engine.runs.message_anchors import about_message, message_with_id
+from engine.runs.message_anchors import about_message
 from engine.runs.migrations.format_1_notes import read_format_1_notes
 from engine.runs.note_files import own_notes, reading_notes
 from engine.runs.notes import About, Notes
 from engine.runs.results import Results
-from engine.runs.saved_hierarchy import digest_of_topics, saved_hierarchies
+from engine.runs.saved_hierarchy import saved_hierarchies
 from engine.runs.saved_messages import SavedMessages
 
 
 def migrated_notes(run: RunFolder) -> Notes:
-    with reading_notes(run):
-        notes = own_notes(run).merged(read_format_1_notes(run))
     saved = SavedMessages(run)
+    with reading_notes(run):
+        notes = own_notes(run).merged(read_format_1_notes(saved))
     current = dict(notes.current)
     for note_id, note in notes.current.items():
         if note.kind == "message" and "closest" not in note.about:
@@ -29,7 +29,7 @@ def migrated_notes(run: RunFolder) -> Notes:
 
 def _message(saved: SavedMessages, about: About) -> About:
     """Add `beside` and `closest`, if the run has the very message that was described."""
-    if message := message_with_id(saved, about["id"]):
+    if message := saved.with_id(about["id"]):
         fuller = about_message(saved, message)
         if all(fuller[mark] == about[mark] for mark in ("source", "digest", "day")):
             return fuller
@@ -43,7 +43,7 @@ def _topic(run: RunFolder, about: About) -> About:
     if family != "general":
         model = _tree_with(run, about, family, tree_number)
     elif about.get("fit") == run.created.isoformat() and run.has("tables"):
-        model = digest_of_topics(Results(run).general_topics)
+        model = Results(run).digest_of_general_topics
     return about | {"family": family, "model": model}
 
 

@@ -62,17 +62,22 @@ def footnote(message: Mapping[str, Any], citing: Citing) -> str:
     subject = " ".join(message["subject"].split())
     # A subject such as "Telegram From the Embassy…" already says who wrote it.
     formula = message["author"] and message["author"] in subject and message["recipient"] in subject
-    opening = (
-        [parts["heading"]] if parts["heading"] else [subject] if formula else [parties, subject and f"“{subject}”"]
-    )
-    where = [parts["repository"], *_location(parts)]
-    located = [*where, parts["url"]] if any([*where, parts["url"]]) else [message["id"]]
+    if parts["heading"]:
+        opening = [parts["heading"]]
+    elif formula:
+        opening = [subject]
+    else:
+        opening = [parties, subject and f"“{subject}”"]
+    located = [parts["repository"], *_location(parts), parts["url"]]
+    if not any(located):
+        located = [message["id"]]
     return ", ".join(filter(None, [*opening, cited_date(message), *located])).removesuffix(".") + "."
 
 
 def cited_date(message: Mapping[str, Any]) -> str:
     """Write a date in words, with square brackets round whatever was inferred and not written."""
-    day, precision = message["day"], message["precision"]
+    day = message["day"]
+    precision = message["precision"]
     if precision == UNDATED:
         return "n.d."
     if precision == NUMBERED:
@@ -102,14 +107,18 @@ def as_ris(messages: pd.DataFrame, citing: Citing) -> bytes:
     """`messages` has a `note` and a `footnote`. The tags are those that Zotero reads for a letter."""
     lines = []
     for message in messages.to_dict("records"):
-        parts, dated = _parts(message, citing), message["precision"] not in (NUMBERED, UNDATED)
+        parts = _parts(message, citing)
+        iso_date = "" if message["precision"] == NUMBERED else message["date"]
+        year = iso_date[:4]
+        month = iso_date[5:7]
+        day = iso_date[8:]
         fields = [
             ("TY", "PCOMM"),
             ("TI", parts["heading"] or message["subject"]),
             *(("AU", name) for name in message["author"].split(";")),
             *(("A2", name) for name in message["recipient"].split(";")),
-            ("PY", message["date"][:4] if dated else ""),
-            ("DA", "/".join([*message["date"].split("-"), "", "", ""][:4]) if dated else ""),
+            ("PY", year),
+            ("DA", f"{year}/{month}/{day}/" if year else ""),
             ("DB", parts["repository"]),
             ("AN", ", ".join(_location(parts))),
             ("CN", parts["shelfmark"]),

@@ -75,7 +75,8 @@ def _offer_of_message(notebook: Notebook, message: Message) -> Offer:
 
 
 def _candidates(bench: Workbench, slot: Slot) -> Iterator[_Candidate]:
-    notebook, events = bench.notebook, bench.events
+    notebook = bench.notebook
+    events = bench.events
 
     def days(first: int, last: int) -> tuple[int, int]:
         return events[first].first_day, events[last].last_day

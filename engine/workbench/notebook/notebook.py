@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from engine.analysis.terms import SHOWN_TERMS
 from engine.runs.message_anchors import about_message
 from engine.runs.note_files import load_notes
-from engine.runs.notes import About, Note
+from engine.runs.notes import MEND, About, Note
 from engine.runs.results import Results
 from engine.runs.saved_hierarchy import shown_hierarchy
 from engine.runs.schema import Message
@@ -21,8 +22,6 @@ from engine.workbench.notebook.placing import (
     about_interval,
     about_quiet,
     about_story,
-    about_topic,
-    digest_of_general_topics,
     place_of_note,
 )
 from engine.workbench.notebook.slots import MOVES, Slot, split_by_subject
@@ -39,10 +38,11 @@ class Notebook:
     """
 
     def __init__(self, results: Results) -> None:
-        self.results, self.read_at = results, time.time()
+        self.results = results
+        self.read_at = time.time()
         self.hierarchy = shown_hierarchy(results.run)
         # The Archive page lists the mends.
-        notes = {key: note for key, note in load_notes(results.run).current.items() if note.kind != "mend"}
+        notes = {key: note for key, note in load_notes(results.run).current.items() if note.kind != MEND}
         self.ties = Ties(notes, partial(place_of_note, results, tree=self.hierarchy))
         self._placed: dict[Place | None, dict[str, Note]] = defaultdict(dict)
         for note_id, note in notes.items():
@@ -63,7 +63,8 @@ class Notebook:
 
     def hidings(self, interval: int, story: int | None) -> dict[str, Slot]:
         """Give, by kind, what can be hidden from a story or a whole interval, and whatever hides it now."""
-        slots, stories = self._around(interval, story), self.results.table("stories")
+        slots = self._around(interval, story)
+        stories = self.results.table("stories")
         offered = {"interval"} if story is None else {"episode"}
         if story is not None and (stories["episode"] == stories["episode"][story]).sum() > 1:
             offered.add("story")
@@ -76,9 +77,8 @@ class Notebook:
         return self._slot("story", number, about_story(self.results, number))
 
     def episode(self, number: int) -> Slot:
-        return self._slot(
-            "episode", number, about_story(self.results, self.results.table("episodes")["story"][number - 1])
-        )
+        peak = self.results.table("episodes")["story"][number - 1]
+        return self._slot("episode", number, about_story(self.results, peak))
 
     def storyline(self, numbers: Sequence[int]) -> Slot:
         """Give the slot of storylines that are joined into one. It is known again by its strongest episode."""
@@ -96,8 +96,10 @@ class Notebook:
     def topic(self, family: str, number: int, terms: Sequence[str]) -> Slot:
         """`family` is "general" or, in the tree that is shown, "hierarchy" or "parent"."""
         tree = None if family == "general" else self.hierarchy
-        model = tree.digest if tree else digest_of_general_topics(self.results)
-        return self._slot(family, number, about_topic(model, family, number, terms))._replace(kind="topic")
+        model = tree.digest if tree else self.results.digest_of_general_topics
+        shown_terms = [term.lower() for term in terms[:SHOWN_TERMS]]
+        about = {"model": model, "family": family, "number": int(number), "terms": shown_terms}
+        return Slot("topic", about, self._placed.get(Place(family, number), {}))
 
     def sender(self, sender: str) -> Slot:
         return self._slot("sender", sender, {"sender": sender})
@@ -152,7 +154,9 @@ class Notebook:
         return self.named(self.results.table("quiet_episodes"), "quiet", "episode")
 
     def topics(self) -> pd.DataFrame:
-        topics, general, senders = self.results.table("topics"), self._entries("general"), self._entries("sender")
+        topics = self.results.table("topics")
+        general = self._entries("general")
+        senders = self._entries("sender")
         entries = [
             general.get(int(topic), {}) if kind == "general" else senders.get(topic, {})
             for kind, topic in zip(topics["kind"].tolist(), topics["topic"].tolist(), strict=True)

@@ -1,6 +1,5 @@
 """Describe a fit's events and topics so that another fit can know them again, and find what a note is about."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -12,10 +11,11 @@ from engine.errors import InputError
 from engine.runs.message_anchors import find_message
 from engine.runs.notes import About, Note
 from engine.runs.results import Results
-from engine.runs.saved_hierarchy import SavedHierarchy, digest_of_topics
+from engine.runs.saved_hierarchy import SavedHierarchy
 
 # Of the ten leading terms. An event must agree in its dates too, so it needs fewer than a topic.
-_TERMS_OF_SAME_EVENT, _TERMS_OF_SAME_TOPIC = 3, 7
+_TERMS_OF_SAME_EVENT = 3
+_TERMS_OF_SAME_TOPIC = 7
 # A refit reorders a topic's terms, so this many will do among its first twenty. Seven there took some wrong topics.
 _TERMS_OF_REORDERED_TOPIC = 8
 
@@ -42,18 +42,9 @@ def about_story(results: Results, number: int) -> About:
 
 def about_quiet(results: Results, number: int) -> About:
     quiet = _quiet_episodes(results).iloc[number - 1]
-    days, terms = [int(quiet["first_day"]), int(quiet["last_day"])], list(quiet["terms"][:SHOWN_TERMS])
+    days = [int(quiet["first_day"]), int(quiet["last_day"])]
+    terms = list(quiet["terms"][:SHOWN_TERMS])
     return {"sender": quiet["sender"], "start": quiet["start"], "days": days, "terms": terms}
-
-
-def about_topic(model: str, family: str, number: int, terms: Sequence[str]) -> About:
-    """`model` is the digest of the general topics, or of the tree."""
-    shown_terms = [term.lower() for term in terms[:SHOWN_TERMS]]
-    return {"model": model, "family": family, "number": int(number), "terms": shown_terms}
-
-
-def digest_of_general_topics(results: Results) -> str:
-    return results.remembered("digest of general topics", lambda: digest_of_topics(results.general_topics))
 
 
 def episode_at(results: Results, about: About) -> int | None:
@@ -78,7 +69,8 @@ def place_of_note(results: Results, note: Note, tree: SavedHierarchy | None = No
 
 
 def _place(results: Results, note: Note) -> Place | None:
-    about, stories = note.about, results.table("stories")
+    about = note.about
+    stories = results.table("stories")
     kind = note.kind
     key: int | str | None
     match kind:
@@ -87,7 +79,8 @@ def _place(results: Results, note: Note) -> Place | None:
         case "interval":
             key = _same_interval(results, about)
             if note.field != "hidden" and len(inside := stories["episode"][stories["interval"] == key]):
-                kind, key = "episode", int(inside.iloc[0])
+                kind = "episode"
+                key = int(inside.iloc[0])
         case "story":
             key = _same_story(results, about)
         case "episode":
@@ -100,7 +93,8 @@ def _place(results: Results, note: Note) -> Place | None:
             quiet = _at_that_time(about, _quiet_episodes(results)).set_index("episode")
             key = _most_alike(about, quiet[quiet["sender"] == about["sender"]], _TERMS_OF_SAME_EVENT)
         case "topic":
-            kind, key = "general", _same_general_topic(results, about)
+            kind = "general"
+            key = _same_general_topic(results, about)
         case "sender":
             key = about["sender"] if about["sender"] in results.corpus.entity_names else None
         case _:
@@ -110,13 +104,15 @@ def _place(results: Results, note: Note) -> Place | None:
 
 def _same_interval(results: Results, about: About) -> int | None:
     """A week is not the month that holds it."""
-    events, (first, last) = results.table("events"), about["days"]
+    events = results.table("events")
+    (first, last) = about["days"]
     return next(iter(events.index[(events["first_day"] == first) & (events["last_day"] == last)].tolist()), None)
 
 
 def _same_story(results: Results, about: About) -> int | None:
     """One that begins at that time is preferred to one that lasts until then."""
-    events, stories = results.table("events"), results.table("stories")
+    events = results.table("events")
+    stories = results.table("stories")
     begun = stories.join(events["first_day"], "interval")
     for end in ("interval", "last_interval"):
         story = _most_alike(about, _at_that_time(about, begun.join(events["last_day"], end)), _TERMS_OF_SAME_EVENT)
@@ -128,7 +124,7 @@ def _same_story(results: Results, about: About) -> int | None:
 def _same_general_topic(results: Results, about: About) -> int | None:
     """Topic 3 of another fit is another topic, but a topic may come out again under another number."""
     general = results.general_topics
-    if about["model"] == digest_of_general_topics(results) and about["number"] in general.index:
+    if about["model"] == results.digest_of_general_topics and about["number"] in general.index:
         return about["number"]
     number = _most_alike(about, general, _TERMS_OF_SAME_TOPIC)
     return number or _most_alike(about, general, _TERMS_OF_REORDERED_TOPIC, among_first=KEPT_TERMS)

@@ -58,7 +58,8 @@ class Slot(NamedTuple):
 
     def written_parts(self) -> list["Slot"]:
         """Split the names and notes by what they were written on. Another fit may have had two things for this one."""
-        return split_by_subject({key: note for key, note in self.notes.items() if note.field in _SEPARATORS}) or [self]
+        texts = {key: note for key, note in self.notes.items() if note.field in _SEPARATORS}
+        return split_by_subject(texts) or [self]
 
 
 def split_by_subject(notes: dict[str, Note]) -> list[Slot]:

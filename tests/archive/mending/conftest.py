@@ -54,6 +54,6 @@ def book():
 def mender(tmp_path_factory):
     def mender(*rows):
         archive = _book(*rows)
-        return Mender(archive, KeptMends.of_upload(tmp_path_factory.mktemp("store"), archive, None))
+        return Mender(archive, KeptMends(None, tmp_path_factory.mktemp("store") / "mends.json"))
 
     return mender

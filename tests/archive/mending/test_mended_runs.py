@@ -72,18 +72,18 @@ def test_mends_and_notes_survive_a_refit_and_undoing_needs_no_files(run, store, 
     assert Workbench.open(third).notebook.messages().set_index("id")["note"]["m8"] == "On m8"
 
 
-def test_mends_made_before_a_fit_are_found_by_a_fresh_upload_and_go_to_the_run(file, store):
+def test_mends_made_before_a_fit_wait_in_a_file_and_go_to_the_run(file, store):
     archive = read_archive(file, QUICK)
-    kept = KeptMends.of_upload(store.folder, archive, None)
+    waiting = store.folder / ".mends" / "upload.json"
+    kept = KeptMends(None, waiting)
     desk = MendingDesk(archive, [], QUICK, kept)
     desk.join(desk.message("m8"))
-    renamed = read_archive(file.rename(file.with_name("other.csv")), QUICK)
-    (mend,) = KeptMends.of_upload(store.folder, renamed, None).mends()
+    (mend,) = KeptMends(None, waiting).mends()
 
     run = store.add(amend(archive, QUICK, [mend]), QUICK)
     kept.move_to(run)
     assert list(store.folder.glob(".mends/*.json")) == []
-    assert KeptMends.of_upload(store.folder, renamed, run).mends() == [mend]
+    assert KeptMends(run, waiting).mends() == [mend]
     assert unfitted_mends(run) == []
     assert store.unopened() == {}
 

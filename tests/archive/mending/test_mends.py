@@ -143,7 +143,7 @@ def test_a_printed_diary_with_no_year_is_dated_by_its_first(shown, tmp_path):
     days = ["November 14th", "December 2nd", "December 30th", "January 3rd", "February 9th"]
     diary = "\n\n".join(f"{day}. We cleared the ditch below the orchard, and it rained." for day in days)
     archive = assemble(sort_files([File("diary.txt", diary.encode())], Settings()), Settings())
-    kept = KeptMends.of_upload(tmp_path, archive, None)
+    kept = KeptMends(None, tmp_path / "mends.json")
     desk = MendingDesk(archive, [], Settings(), kept)
     desk.set_first_year(desk.opener_of(desk.at(3)), "1861")
     dates = ["1861-11-14", "1861-12-02", "1861-12-30", "1862-01-03", "1862-02-09"]
