@@ -80,9 +80,8 @@ def fit(messages: Source, settings: Settings | None = None, *, on_progress: Prog
     settings = settings or Settings()
     scratch = tempfile.mkdtemp(prefix="capsule-")
     try:
-        folder = fit_archive(
-            partial(read_archive, messages, settings), settings, Path(scratch, "run"), Watcher(on_progress)
-        )
+        read = partial(read_archive, messages, settings)
+        folder = fit_archive(read, settings, Path(scratch, "run"), Watcher(on_progress))
         run = Run(folder.path)
     except BaseException:
         shutil.rmtree(scratch, ignore_errors=True)

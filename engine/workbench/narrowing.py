@@ -178,9 +178,8 @@ class NarrowedWorkbench(Workbench):
 
     def _parts_of(self, things: dict[int, Counted], name: str) -> dict[int, Counted]:
         members = self.results.table(name)
-        counts = np.bincount(
-            members[FIT_TABLES[name].key][self.chosen[members["position"]]], minlength=len(things) + 1
-        ).tolist()
+        chosen = members[self.chosen[members["position"]]]
+        counts = np.bincount(chosen[FIT_TABLES[name].key], minlength=len(things) + 1).tolist()
         shares = self._shares(name, self.chosen)
         return {
             number: replace(thing, messages=counts[number], strength=thing.strength * shares[number])

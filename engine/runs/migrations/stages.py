@@ -31,9 +31,7 @@ def migrated_files(run: RunFolder) -> Files:
 
 
 def _archive(run: RunFolder) -> Files:
-    about: dict[str, Any] = {"day_first": {}, "mends": [], "unapplied_mends": {}, "split_ids": []} | run.json(
-        "read", "archive"
-    )
+    about = {"day_first": {}, "mends": [], "unapplied_mends": {}, "split_ids": []} | run.json("read", "archive")
     for number, remark in enumerate(about["remarks"]):
         if isinstance(remark, str):  # format 1 kept one text, with the command's options in brackets
             about["remarks"][number] = vars(Remark(re.sub(r" \(--[^()]*\)", "", remark)))

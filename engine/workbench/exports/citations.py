@@ -109,9 +109,7 @@ def as_ris(messages: pd.DataFrame, citing: Citing) -> bytes:
     for message in messages.to_dict("records"):
         parts = _parts(message, citing)
         iso_date = "" if message["precision"] == NUMBERED else message["date"]
-        year = iso_date[:4]
-        month = iso_date[5:7]
-        day = iso_date[8:]
+        year, month, day = iso_date[:4], iso_date[5:7], iso_date[8:]
         fields = [
             ("TY", "PCOMM"),
             ("TI", parts["heading"] or message["subject"]),

@@ -50,7 +50,7 @@ def _in_view(bench: Workbench, ranking: Ranking) -> Ranking:
 def _all_messages_of(bench: Workbench, thing: schema.Described) -> Ranking:
     results = bench.results
 
-    def stored(name: schema.TableName, key: int) -> Ranking:
+    def stored(name: str, key: int) -> Ranking:
         table = results.table(name)
         declared = schema.FIT_TABLES[name]
         return Ranking.of(table[table[declared.key] == key], declared.score)

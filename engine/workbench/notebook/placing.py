@@ -105,7 +105,7 @@ def _place(results: Results, note: Note) -> Place | None:
 def _same_interval(results: Results, about: About) -> int | None:
     """A week is not the month that holds it."""
     events = results.table("events")
-    (first, last) = about["days"]
+    first, last = about["days"]
     return next(iter(events.index[(events["first_day"] == first) & (events["last_day"] == last)].tolist()), None)
 
 
