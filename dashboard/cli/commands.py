@@ -1,5 +1,7 @@
 """The subcommands of `capsule`. Each imports what it needs, since that takes seconds and `--help` needs none of it."""
 
+import atexit
+import gc
 import io
 import sys
 from dataclasses import replace
@@ -202,6 +204,9 @@ def suggest(run: RunPath) -> None:
 
 
 def main() -> None:
+    # Imports make many objects, which all stay. Searching them for garbage took a quarter of a short command.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -38,7 +38,9 @@ class ClusterStore:
         except TimeoutError:
             raise InputError("The cluster has no workers. Start some with `dask worker`, then resume.") from None
         threads = client.nthreads()
-        self._client, self._workers, self._ahead = client, sorted(threads), 2 * sum(threads.values())
+        self._client = client
+        self._workers = sorted(threads)
+        self._ahead = 2 * sum(threads.values())
         self._shards: list[Any] = []
 
     def add(self, shard: Shard) -> None:

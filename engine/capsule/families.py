@@ -84,8 +84,10 @@ class Strengths:
 
     def objective(self) -> float:
         """Sum the ELBO's terms in these parameters, the likelihood's −Σ f E[strength] among them."""
-        shape, rate = self.prior.shape, self.prior.rate
-        a, b = self.parent_shapes, self.parent_rates
+        shape = self.prior.shape
+        rate = self.prior.rate
+        a = self.parent_shapes
+        b = self.parent_rates
         log_parent = digamma(a) - np.log(b)
         parents = shape * np.log(rate) - gammaln(shape) + (shape - a) * log_parent - rate * a / b
         parents += gammaln(a) - a * np.log(b) + a

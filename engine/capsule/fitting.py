@@ -20,9 +20,9 @@ from engine.capsule.decay import decay_weights
 from engine.capsule.kernels import Families, Floats
 from engine.capsule.model import CapsuleModel
 from engine.capsule.needs import MOST_HELD_CELLS, Resources, Size, estimate_needs
-from engine.capsule.posterior import Posterior
+from engine.capsule.posterior import Posterior, in_memory
 from engine.capsule.presets import default_topics, priors_for
-from engine.capsule.stores import DiskStore, ShardsLostError, ShardStore
+from engine.capsule.stores import LocalStore, ShardsLostError, ShardStore
 from engine.corpus.corpus import Corpus
 from engine.errors import InputError
 from engine.memory import release_memory
@@ -30,7 +30,8 @@ from engine.progress import Progress, ProgressCallback
 from engine.settings import Settings
 from engine.threads import cores, thread_pool
 
-WARM_UP, CAPSULE = "warm-up", "capsule"
+WARM_UP = "warm-up"
+CAPSULE = "capsule"
 ALL_FAMILIES = Families(general=True, entity=True, event=True)
 CHECKPOINT = "checkpoint.npz"
 _WARM_UP_ITERATIONS = 15
@@ -81,7 +82,7 @@ def fit_capsule(
     priors = priors_for(settings.preset, len(corpus.vocabulary))
     decay = decay_weights(settings.decay, settings.tau, len(corpus.starts))
     spills = workspace and estimate_needs(Size.of(corpus), topics, settings.tau, threads).spills(resources)
-    allocate = partial(_on_disk, workspace) if workspace and spills else None
+    allocate = partial(_on_disk, workspace) if workspace and spills else in_memory
     keeps_warm_up = settings.preset != "paper" and len(corpus.intervals) * topics <= _MOST_KEPT_PARAMETERS
     ascent = _CoordinateAscent(
         settings,
@@ -101,7 +102,7 @@ def fit_capsule(
             if client:
                 store = ClusterStore(client)
             elif workspace and (spills or corpus.counts.nnz > MOST_HELD_CELLS):
-                store = DiskStore(pool, workspace, holds_parameters=not spills)
+                store = LocalStore(pool, workspace, holds_parameters=not spills)
             with suppress(ShardsLostError):  # deal the shards again, and go on from the checkpoint
                 posterior = Posterior(corpus, priors, decay, pool, store=store)
                 ending = ascent.run(posterior)

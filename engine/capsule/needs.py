@@ -19,11 +19,21 @@ _USUAL_ITERATIONS = 80
 _USABLE_MEMORY = 0.9
 _TERMS_PER_ROOT_OF_CELLS = 12
 # Bytes. The shards hold each message's parameters: a column for each topic, for its sender, and for each lag.
-_SHARD_BYTES_PER_CELL, _BYTES_PER_COLUMN = 16, 8
-_BASE_BYTES, _BYTES_PER_CELL, _BYTES_PER_MESSAGE, _BYTES_PER_PAIR = 4e8, 22, 500, 60
+_SHARD_BYTES_PER_CELL = 16
+_BYTES_PER_COLUMN = 8
+_BASE_BYTES = 4e8
+_BYTES_PER_CELL = 22
+_BYTES_PER_MESSAGE = 500
+_BYTES_PER_PAIR = 60
 # Nanoseconds of an iteration on one thread.
-_NS_PER_CELL, _NS_PER_CELL_COLUMN, _NS_PER_MESSAGE_COLUMN, _NS_PER_PAIR = 35, 0.4, 10, 20
-_BASE_SECONDS, _SETUP_SECONDS_PER_CELL, _SETUP_SECONDS_PER_PAIR, _THREAD_EXPONENT = 3, 3e-6, 1e-6, 0.8
+_NS_PER_CELL = 35
+_NS_PER_CELL_COLUMN = 0.4
+_NS_PER_MESSAGE_COLUMN = 10
+_NS_PER_PAIR = 20
+_BASE_SECONDS = 3
+_SETUP_SECONDS_PER_CELL = 3e-6
+_SETUP_SECONDS_PER_PAIR = 1e-6
+_THREAD_EXPONENT = 0.8
 _REFERENCE_SECONDS = 1e-3
 
 
@@ -62,7 +72,8 @@ class Size(NamedTuple):
 
     @classmethod
     def of(cls, corpus: Corpus) -> "Size":
-        intervals, frequencies = len(corpus.starts), corpus.term_totals[1]
+        intervals = len(corpus.starts)
+        frequencies = corpus.term_totals[1]
         interval_cells = int((-intervals * np.expm1(-frequencies / intervals)).sum())  # if each were spread evenly
         return cls(len(corpus.intervals), corpus.counts.nnz, len(corpus.vocabulary), intervals, interval_cells)
 
@@ -80,7 +91,10 @@ class Size(NamedTuple):
 
 def estimate_needs(size: Size, topics: int, tau: int, threads: int) -> Needs:
     """Estimate a fit's memory, and its time on this computer."""
-    messages, cells, lags, pairs = size.messages, size.cells, min(tau, size.intervals), size.event_pairs(tau)
+    messages = size.messages
+    cells = size.cells
+    lags = min(tau, size.intervals)
+    pairs = size.event_pairs(tau)
     held = cells if cells <= MOST_HELD_CELLS else 0
     shards = _SHARD_BYTES_PER_CELL * held + _BYTES_PER_COLUMN * messages * (topics + 1 + lags)
     rest = _BASE_BYTES + _BYTES_PER_CELL * cells + _BYTES_PER_MESSAGE * messages + _BYTES_PER_PAIR * pairs

@@ -27,7 +27,7 @@ from engine.capsule.shards import (
     write_message_counts,
 )
 from engine.capsule.special import exp_digamma
-from engine.capsule.stores import MemoryStore, ShardStore
+from engine.capsule.stores import LocalStore, ShardStore
 from engine.corpus.corpus import Corpus
 from engine.corpus.matrices import column_totals
 from engine.memory import release_memory
@@ -36,6 +36,10 @@ GENERAL, ENTITY, EVENT = range(3)
 _RATES = ("counts", "rates", "parent_rates")
 _BLOCK_PARAMETERS = 200_000
 Allocate = Callable[[tuple[int, int]], Floats]
+
+
+def in_memory(shape: tuple[int, int]) -> Floats:
+    return np.empty(shape, np.float32)
 
 
 class Posterior:
@@ -53,8 +57,11 @@ class Posterior:
         shard_size: int | None = None,
         store: ShardStore | None = None,
     ) -> None:
-        self.corpus, self.priors, self.decay, self.pool = corpus, priors, decay, pool
-        self._store = store or MemoryStore(pool)
+        self.corpus = corpus
+        self.priors = priors
+        self.decay = decay
+        self.pool = pool
+        self._store = store or LocalStore(pool)
         self.shards, self.supports = cut_into_shards(corpus, len(decay), pool, self._store.add, shard_size)
         release_memory()
         self._sum_counts(corpus.counts)
@@ -104,16 +111,16 @@ class Posterior:
 
     def model(self) -> CapsuleModel:
         """Collect the model as it stands."""
-        return self._model_with([self._collected(family, _in_memory) for family in range(3)], _in_memory)
+        return self._model_with([self._collected(family, in_memory) for family in range(3)], in_memory)
 
-    def finish(self, allocate: Allocate | None = None) -> CapsuleModel:
+    def finish(self, allocate: Allocate = in_memory) -> CapsuleModel:
         """Collect the model, and empty the shards to make room for it. `allocate` gives its message × column tables."""
         list(self._store.apply(drop_cells, lambda _: None))
         release_memory()
-        counts = [self._collected(family, allocate or _in_memory) for family in range(3)]
-        list(self._store.apply(write_message_counts, lambda _: (GENERAL, _in_memory((0, 0)))))
+        counts = [self._collected(family, allocate) for family in range(3)]
+        list(self._store.apply(write_message_counts, lambda _: (GENERAL, in_memory((0, 0)))))
         release_memory()
-        return self._model_with(counts, allocate or _in_memory)
+        return self._model_with(counts, allocate)
 
     def state(self) -> Iterator[tuple[str, NDArray[np.floating]]]:
         """Yield every parameter, under a name that `restore` knows."""
@@ -146,8 +153,11 @@ class Posterior:
     def _model_with(self, message_counts: list[Floats], allocate: Allocate) -> CapsuleModel:
         families = []
         for family, groups in enumerate(message_groups(self.corpus)):
-            strengths, topics, counts = self.strengths[family], self.topics[family], message_counts[family]
-            factors, shape = strengths.factors().astype(np.float32), strengths.prior.shape
+            strengths = self.strengths[family]
+            topics = self.topics[family]
+            counts = message_counts[family]
+            factors = strengths.factors().astype(np.float32)
+            shape = strengths.prior.shape
             means = allocate((len(groups), factors.shape[1]))
             for shard in self.shards:
                 means[shard.messages] = (counts[shard.messages] + np.float32(shape)) * factors[groups[shard.messages]]
@@ -187,7 +197,8 @@ class Posterior:
         maxima = np.zeros(len(self._term_totals))
 
         def weigh_terms(terms: tuple[int, int]) -> float:
-            objective, blocks = 0.0, []
+            objective = 0.0
+            blocks = []
             for topics, factors in zip(self.topics, normalisers, strict=True):
                 rows = slice(*np.searchsorted(topics.support.terms, np.array(terms, np.uint32)))
                 values = np.empty(topics.counts[rows].shape)
@@ -213,7 +224,8 @@ class Posterior:
     def _new_strengths(self, family: int, columns: int) -> Strengths:
         group_count = len(self.corpus.starts if family == EVENT else self.corpus.entity_names)
         sizes = np.bincount(message_groups(self.corpus)[family], minlength=group_count)
-        groups, column = np.arange(group_count)[:, None], np.arange(columns)
+        groups = np.arange(group_count)[:, None]
+        column = np.arange(columns)
         if family == EVENT:
             return Strengths(self.priors[family], sizes, np.maximum(groups - column, -1), self.decay[:columns])
         return Strengths(self.priors[family], sizes, groups * columns + column, np.ones(columns))
@@ -221,7 +233,3 @@ class Posterior:
 
 def _aligned_rows(table: Floats, rows: NDArray[np.uint32]) -> Floats:
     return take_rows(table, rows, aligned_zeros(len(rows), table.shape[1]))
-
-
-def _in_memory(shape: tuple[int, int]) -> Floats:
-    return np.empty(shape, np.float32)

@@ -36,7 +36,9 @@ def hold_out(corpus: Corpus, share: float, rng: np.random.Generator) -> tuple[Co
 def log_probabilities(corpus: Corpus, model: CapsuleModel, held_out: sparse.csr_array) -> Doubles:
     """Sum, by interval, the log probability of the held-out words given their messages' lengths."""
     totals = np.sum([family.strengths.sum(axis=1, dtype=float) for family in model.families.values()], axis=0)
-    messages, terms, rates = cell_rows(held_out), held_out.indices, TermRates(model)
+    messages = cell_rows(held_out)
+    terms = held_out.indices
+    rates = TermRates(model)
     whole = rates.general(messages, terms) + rates.entity(corpus, messages, terms)
     for lag in range(model.event.strengths.shape[1]):
         whole += rates.event(corpus, messages, terms, lag)
@@ -51,10 +53,12 @@ class TermRates:
         self._model = model
         general = model.general.topic_counts.toarray().T + model.general.concentration
         self._general_topics = np.ascontiguousarray(general / general.sum(axis=0), np.float32)  # term × topic
-        self._entity_words, self._event_words = _topic_words(model.entity), _topic_words(model.event)
+        self._entity_words = _topic_words(model.entity)
+        self._event_words = _topic_words(model.event)
 
     def general(self, messages: Integers, terms: Integers, topic_weights: Doubles | None = None) -> Doubles:
-        strengths, topics = self._model.general.strengths, self._general_topics
+        strengths = self._model.general.strengths
+        topics = self._general_topics
         if topic_weights is not None:
             topics = topics * topic_weights.astype(np.float32)
         rates = np.zeros(len(terms))
@@ -64,14 +68,16 @@ class TermRates:
         return rates
 
     def entity(self, corpus: Corpus, messages: Integers, terms: Integers) -> Doubles:
-        family, senders = self._model.entity, corpus.entities[messages]
+        family = self._model.entity
+        senders = corpus.entities[messages]
         if not family.strengths.size:
             return np.zeros(len(terms))
         counts = values_at(family.topic_counts, senders, terms) + family.concentration
         return family.strengths[messages, 0] * counts / self._entity_words[senders]
 
     def event(self, corpus: Corpus, messages: Integers, terms: Integers, lag: int) -> Doubles:
-        family, events = self._model.event, np.maximum(corpus.intervals[messages] - lag, 0)
+        family = self._model.event
+        events = np.maximum(corpus.intervals[messages] - lag, 0)
         counts = values_at(family.topic_counts, events, terms) + family.concentration
         return family.strengths[messages, lag] * counts / self._event_words[events]
 

@@ -18,7 +18,9 @@ from engine.threads import in_order
 
 Keys = NDArray[np.int64]
 # In non-zero counts: the most that stay in one shard, and the sizes between which _TARGET_SHARDS are aimed at.
-_UNSPLIT_CELLS, _SHARD_CELLS, _TARGET_SHARDS = 100_000, (450_000, 1_000_000), 64
+_UNSPLIT_CELLS = 100_000
+_SHARD_CELLS = (450_000, 1_000_000)
+_TARGET_SHARDS = 64
 
 
 class Support(NamedTuple):
@@ -111,7 +113,8 @@ def cut_into_shards(
     slices = [slice(*edge) for edge in pairwise(edges)]
     owner_counts = Families(1, len(corpus.entity_names), len(corpus.starts))
 
-    shard_keys, group_ids = [], []
+    shard_keys = []
+    group_ids = []
     laid_out = in_order(pool, lambda messages: _lay_out(corpus, messages, lags, owner_counts), slices)
     for messages, (cells, keys) in zip(slices, laid_out, strict=True):
         ids, groups = zip(*(_distinct_and_places(table[messages]) for table in message_groups(corpus)), strict=True)
@@ -120,7 +123,8 @@ def cut_into_shards(
         group_ids.append(Families(*(part.astype(np.uint32) for part in ids)))
 
     release_memory()
-    supports, pairs = [], []
+    supports = []
+    pairs = []
     for family, owner_count in enumerate(owner_counts):
         family_keys = [keys[family] for keys in shard_keys]
         every = _distinct(np.concatenate(family_keys))
@@ -145,7 +149,8 @@ def _shard_count(cells: int) -> int:
 
 def _lay_out(corpus: Corpus, messages: slice, lags: int, owners: Families[int]) -> tuple[Cells, Families[Keys]]:
     counts = corpus.counts[messages]
-    terms, sizes = counts.indices.astype(np.int64), np.diff(counts.indptr)
+    terms = counts.indices.astype(np.int64)
+    sizes = np.diff(counts.indptr)
     intervals = corpus.intervals[messages]
 
     # Owners run backwards within a term, so that the events that reach a count lie side by side.

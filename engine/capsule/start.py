@@ -48,7 +48,8 @@ def routine_counts(corpus: Corpus) -> sparse.csr_array:
     bursting = np.maximum(1 - 2 * expected / by_interval.data, 0) * evidence / (evidence + _HALF_BELIEVED)
     routine = np.empty(counts.nnz, np.float32)
     for rows in row_blocks(counts):
-        part, cells = counts[rows], slice(counts.indptr[rows.start], counts.indptr[rows.stop])
+        part = counts[rows]
+        cells = slice(counts.indptr[rows.start], counts.indptr[rows.stop])
         in_burst = values_at(with_values(by_interval, bursting), corpus.intervals[rows][cell_rows(part)], part.indices)
         routine[cells] = part.data * (1 - in_burst)
     return with_values(counts, routine)
@@ -78,14 +79,17 @@ def start_events(posterior: Posterior) -> None:
     A topic keeps whatever rare word it starts with, since the word's own count vouches for it in the next update.
     Started from all its interval's surplus, an event topic only memorises the interval, at a lower ELBO.
     """
-    corpus, decay = posterior.corpus, posterior.decay
-    size, (uses, document_frequency) = len(corpus.starts), corpus.term_totals
+    corpus = posterior.corpus
+    decay = posterior.decay
+    size = len(corpus.starts)
+    uses, document_frequency = corpus.term_totals
     # Under a flat decay, the interval before a burst would otherwise have as good a claim to it as its own.
     claims = decay * 0.5 ** np.arange(len(decay))
     window = sparse.diags_array(list(claims), offsets=range(len(decay)), shape=(size, size), format="csr")
     by_interval = sum_rows(corpus.counts, corpus.intervals, size, presence)
     rising = by_interval.data > _expected(by_interval)
-    events, terms = cell_rows(by_interval)[rising], by_interval.indices[rising]
+    events = cell_rows(by_interval)[rising]
+    terms = by_interval.indices[rising]
     observed = values_at(window @ by_interval, events, terms)
     expected = (window @ row_totals(by_interval))[events] * document_frequency[terms] / document_frequency.sum()
     bursting = excess_deviance(observed - 1, expected) > _MIN_EVIDENCE
@@ -103,7 +107,8 @@ def _expected(matrix: sparse.csr_array) -> Doubles:
 def _surplus(posterior: Posterior, by_owner: sparse.csr_array, totals: Doubles) -> Floats:
     """Each sender's counts beyond twice what the corpus predicts."""
     support = posterior.supports[ENTITY]
-    lengths, surplus = row_totals(by_owner), np.empty((len(support.terms), 1), np.float32)
+    lengths = row_totals(by_owner)
+    surplus = np.empty((len(support.terms), 1), np.float32)
     for first in range(0, len(surplus), CELLS_AT_ONCE):
         owners, terms = (part[first : first + CELLS_AT_ONCE] for part in (support.owners, support.terms))
         expected = lengths[owners] * totals[terms] / totals.sum()

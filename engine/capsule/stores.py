@@ -28,31 +28,17 @@ class ShardStore(Protocol):
         ...
 
 
-class MemoryStore:
-    def __init__(self, pool: Executor) -> None:
-        self._pool = pool
-        self._shards: list[Shard] = []
-
-    def add(self, shard: Shard) -> None:
-        self._shards.append(shard)
-
-    def apply(self, operation: Operation[Argument, Result], argument: Callable[[int], Argument]) -> Iterator[Result]:
-        def run(number: int) -> Result:
-            self._shards[number], result = operation(self._shards[number], argument(number))
-            return result
-
-        return in_order(self._pool, run, range(len(self._shards)))
-
-
-class DiskStore:
-    """Keeps the shards in files. An array is written again only if the operation replaced it.
+class LocalStore:
+    """Keeps the shards in memory or, given a folder, in files. An array is written again only if it was replaced.
 
     With `holds_parameters`, what every iteration changes stays in memory, and only the counts are read from disk.
     """
 
-    def __init__(self, pool: Executor, folder: Path, *, holds_parameters: bool = False) -> None:
-        self._pool, self._folder = pool, folder
-        self._on_disk = len(Cells._fields) + (3 if holds_parameters else 6)
+    def __init__(self, pool: Executor, folder: Path | None = None, *, holds_parameters: bool = False) -> None:
+        self._pool = pool
+        self._folder = folder
+        arrays = len(Cells._fields) + (3 if holds_parameters else 6)
+        self._on_disk = arrays if folder else 0  # how many of a shard's arrays, from the first
         self._held: list[tuple[Any, ...]] = []
 
     def add(self, shard: Shard) -> None:
@@ -76,5 +62,5 @@ class DiskStore:
             if not saved or array is not saved[part]:
                 np.save(self._path(number, part), array)
 
-    def _path(self, number: int, part: int) -> Path:
-        return self._folder / f"{number}.{part}.npy"
+    def _path(self, number: int, part: int) -> str:
+        return f"{self._folder}/{number}.{part}.npy"

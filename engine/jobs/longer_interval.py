@@ -21,7 +21,8 @@ def longer_interval(corpus: Corpus, days: Integers, settings: Settings) -> Inter
         coarse = regrouped(corpus, days, interval)
         if len(coarse.starts) < _FEWEST_INTERVALS:
             break
-        witnesses, decay = Witnesses(coarse), decay_weights(settings.decay, settings.tau, len(coarse.starts))
+        witnesses = Witnesses(coarse)
+        decay = decay_weights(settings.decay, settings.tau, len(coarse.starts))
         highest = strength_without_fit(witnesses, coarse.intervals, decay).max()
         # The counts alone rule most intervals out, and save a fit.
         if highest > chance_level(witnesses, decay, settings.threads):

@@ -163,7 +163,8 @@ def fit_saved(run: RunFolder, watcher: Watcher | None = None, resources: Resourc
 
 
 def _count(run: RunFolder) -> None:
-    settings, read = run.settings, run.stage("read")
+    settings = run.settings
+    read = run.stage("read")
     corpus, left_out = build_corpus(load_archive(read, text=False), settings, text_batches(read))
     topics = settings.topics or default_topics(settings.preset, len(corpus.intervals))
     run.save_settings(replace(settings, interval=corpus.interval, topics=topics))
@@ -201,7 +202,8 @@ def _clear_workspace(run: RunFolder, keep: str | None) -> None:
 
 
 def _write_tables(run: RunFolder, step: Callable[[str], object]) -> None:
-    corpus, model = load_corpus(run.stage("corpus")), load_model(run.stage("capsule"))
+    corpus = load_corpus(run.stage("corpus"))
+    model = load_model(run.stage("capsule"))
     step("Sorting the events into stories")
     finder = EventFinder(Witnesses(corpus), model, run.settings.threads)
     step("Comparing with shuffled dates")

@@ -18,7 +18,8 @@ from engine.runs.note_files import load_notes, notes_lock, share_notes
 from engine.runs.results import close_files
 
 # Inside the old run, so that a killed fit leaves no copy of the archive anywhere else.
-_STAGING, _LOCK = ".replacement", ".replacement.lock"
+_STAGING = ".replacement"
+_LOCK = ".replacement.lock"
 _OWN_FOLDERS = (*get_args(Stage), "jobs")
 _OWN_OTHERS = (MANIFEST, ".manifest.lock", ".workspace", ".warm-up.npz", ".handed-hierarchy", _STAGING, _LOCK)
 _OWN_FILE = re.compile(
@@ -40,7 +41,8 @@ def replace_run(out: Path, fit: Callable[[Path], object], *, resume: bool = Fals
     """
     old = _replaceable(out.resolve())
     load_notes(old)  # damaged notes are refused before the fit, and not after it
-    staging, draft = old.path / _STAGING, old.path / _STAGING / "run"
+    staging = old.path / _STAGING
+    draft = old.path / _STAGING / "run"
     try:
         lock = FileLock(old.path / _LOCK).acquire(timeout=0)
     except Timeout:

@@ -85,7 +85,8 @@ class RunStore:
 
     def fits_of_same_archive(self, run: RunFolder) -> list[RunFolder]:
         """List the other runs that have results, and share this one's notebook or its files."""
-        same, files = [], set(SavedMessages(run).about["checksums"].values())
+        same = []
+        files = set(SavedMessages(run).about["checksums"].values())
         for other in run.neighbours():
             with suppress(InputError):  # a damaged run must not stop the others
                 related = other.notebook == run.notebook or files & set(
@@ -98,9 +99,11 @@ class RunStore:
     def add(self, archive: Archive | RunFolder, settings: Settings, notebook: str | None = None) -> RunFolder:
         """Add a run, which shares the notebook of the run that it refits or of an earlier state of the same archive."""
         if isinstance(archive, RunFolder):
-            notebook, notes = notebook or archive.notebook, load_notes(archive)
+            notebook = notebook or archive.notebook
+            notes = load_notes(archive)
         else:
-            notebook, notes = notebook or self.notebook_of(archive, settings), None
+            notebook = notebook or self.notebook_of(archive, settings)
+            notes = None
         run = RunFolder.create(self._new_path(), archive, settings, notebook, notes)
         share_notes(run)
         return run
@@ -149,7 +152,8 @@ class RunStore:
 
     def delete(self, run_id: str) -> None:
         """Delete a run, once the archive's others have all its notes. It vanishes at once, so no half is left."""
-        path, gone = self._path_of(run_id), self.folder / f".deleted-{secrets.token_hex(4)}"
+        path = self._path_of(run_id)
+        gone = self.folder / f".deleted-{secrets.token_hex(4)}"
         if not self.holds_a_run(run_id):
             raise InputError(f"The folder “{run_id}” is not a run, so it is left alone.")
         if active := active_jobs(path):

@@ -23,7 +23,9 @@ _HELD_OUT_SHARE = 0.2
 
 
 def suggest_decay(run: RunFolder, announce: Callable[[str], object] = lambda _: None) -> None:
-    settings, job, begun = Results(run).settings, run.job("suggest"), set()
+    settings = Results(run).settings
+    job = run.job("suggest")
+    begun: set[int] = set()
 
     def stop(done: int) -> bool:
         if done not in begun:

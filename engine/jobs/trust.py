@@ -19,10 +19,12 @@ TRUST_FITS = 5
 
 def check_trust(run: RunFolder, announce: Callable[[str], object] = lambda _: None) -> None:
     """Count in how many fits each episode above chance holds. The run's own fit is the first."""
-    results, job = Results(run), run.job("trust")
+    results = Results(run)
+    job = run.job("trust")
     with job.running():
         if not run.has("trust"):
-            settings, witnesses = run.settings, Witnesses(load_corpus(run.stage("corpus")))
+            settings = run.settings
+            witnesses = Witnesses(load_corpus(run.stage("corpus")))
             episodes = results.table("episodes").query("stands_out")
             if run.is_of_another_version:  # its strengths may be on another scale than the refits'
                 episodes = episodes.assign(strength=0.0)

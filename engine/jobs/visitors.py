@@ -17,7 +17,9 @@ from engine.settings import Settings
 
 KEPT_HOURS = 6
 VISITOR_UPLOAD_BYTES = 20 * 1024**2
-MOST_MESSAGES, MOST_RUNS, MOST_RUNS_IN_ALL = 20_000, 5, 200
+MOST_MESSAGES = 20_000
+MOST_RUNS = 5
+MOST_RUNS_IN_ALL = 200
 _MOST = {"topics": 60, "tau": 12, "max_iter": 300, "hierarchy_topics": 40, "parents": 40, "hierarchy_iterations": 500}
 _OWN_COPY = "On your own computer there is no such limit."
 

@@ -39,7 +39,8 @@ def main(most_idle_seconds: float) -> None:
     """A task is a line of JSON on standard input. A line on standard output says that it is ready for another."""
     tasks: SimpleQueue[list[str]] = SimpleQueue()
     threading.Thread(target=_listen, args=(tasks,), daemon=True).start()
-    answers, sys.stdout = sys.stdout, sys.stderr
+    answers = sys.stdout
+    sys.stdout = sys.stderr
     while True:
         if task := tasks.get(timeout=most_idle_seconds):
             _do(*task)

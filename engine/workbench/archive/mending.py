@@ -83,7 +83,8 @@ class MendingDesk:
 
     def opener_of(self, message: Message) -> Message | None:
         """Give the first entry of a message's book, if its year was not written there or is carried on from it."""
-        messages, metadata = self.archive.messages, self.archive.metadata
+        messages = self.archive.messages
+        metadata = self.archive.metadata
         has_day = (messages["precision"] != UNDATED) | (cells_of(metadata, DAY_AND_MONTH) != "")
         for position in messages.index[has_day & (messages["file"] == message.file)][:1]:
             if cells_of(metadata, CARRIED).iat[position] or self._carried_after[position]:
@@ -103,7 +104,8 @@ class MendingDesk:
         """Save whichever of these differ from the message's own. A date is as it was typed, and may be blank."""
         if date := "" if date.strip().lower() in ("n.d.", "n.d", "nd") else date.strip():
             date = format_date(*given_date(date, self.archive.order_in([message.file])))
-        start, mends = self._start(message), []
+        start = self._start(message)
+        mends = []
         if date != message.date:
             mends.append(replace(self._mend("date", start, date), carry=carry))
         parties: list[tuple[Kind, str, str]] = [
@@ -137,7 +139,8 @@ class MendingDesk:
         """Join a message to the one before. Where it was split from that one, that undoes the split."""
         if (before := self.at(message.position - 1)) is None:
             raise InputError("This is the first message, so there is none to join it to.")
-        start, end = self._start(message), self._places(before)[-1]
+        start = self._start(message)
+        end = self._places(before)[-1]
         if start.position == end.position:
             self.undo(*(mend for mend in self._made_at("split", start.position) if mend.paragraph == start.paragraph))
         else:
