@@ -1,4 +1,4 @@
-"""Time the dashboard in a browser, from a click or a key to the messages that answer it.
+"""Time the dashboard in a browser, from a click or a key to the messages or the bars that answer it.
 
 python -m benchmarks.clicks HOME/runs/RUN
 python -m benchmarks.clicks --century HOME
@@ -20,15 +20,20 @@ from playwright.sync_api import Page
 import engine
 from benchmarks.browser import chromium, dashboard
 from benchmarks.tables import print_table
+from dashboard.state.views import EventsView, PeopleView, SearchView, TopicsView, View
+from engine.jobs import RunFolder
+from engine.workbench import Workbench
 
 _TRIES = 9
-_TEXT = "selector => document.querySelector(selector)?.textContent"
-_CHANGED = "([selector, before]) => ![before, undefined].includes(document.querySelector(selector)?.textContent)"
+_BARS = ".st-key-timeline .barlayer .trace"
+_CHOICES = "button.choice:visible"
+_CONTENT = "selector => document.querySelector(selector)?.innerHTML"
+_CHANGED = "([selector, before]) => ![before, undefined].includes(document.querySelector(selector)?.innerHTML)"
 
 
 def timed(page: Page, action: Callable[[], object], selector: str = "table.messages") -> float:
-    page.wait_for_timeout(800)
-    before, began = page.evaluate(_TEXT, selector), time.perf_counter()
+    page.wait_for_timeout(800)  # a reader's pause, so that the last action's work is not counted
+    before, began = page.evaluate(_CONTENT, selector), time.perf_counter()
     action()
     page.wait_for_function(_CHANGED, arg=[selector, before], polling=10)
     return time.perf_counter() - began
@@ -68,7 +73,7 @@ def compare_lengths(home: Path) -> None:
             page.goto(f"{server.url}/glossary")
             page.get_by_text("Eventness").first.wait_for()
             openings[name].append(timed(page, partial(open_events, name)))
-            clicks[name].append(timed(page, partial(page.locator("button.choice").nth(place).dispatch_event, "click")))
+            clicks[name].append(timed(page, partial(page.locator(_CHOICES).nth(place).dispatch_event, "click")))
     rows: dict[str, list[float]] = {
         "Open Events for the first time": [openings[name][0] for name in runs],
         "Open Events (median)": [float(np.median(openings[name])) for name in runs],
@@ -87,7 +92,8 @@ def main() -> None:
 
 
 def time_clicks(run: Path) -> None:
-    words = [terms.split(";")[0] for terms in engine.Run(run).table("episodes")["terms"]]
+    bench = Workbench.open(RunFolder(run))
+    words = [episode.terms[0] for episode in bench.episodes.values()]
     seconds: dict[str, list[float]] = {}
     with dashboard(run.parents[1]) as server, chromium() as browser:
         page = browser.new_page(viewport={"width": 1366, "height": 768})
@@ -102,15 +108,31 @@ def time_clicks(run: Path) -> None:
             page.get_by_role("textbox", name="Search").fill(word)
             page.keyboard.press("Enter")
 
-        for name, label in (("events", "an episode"), ("topics", "a topic"), ("entities", "a sender")):
-            seconds[f"Open {name.title()}"] = [timed(page, partial(page.goto, f"{server.url}/{name}?run={run.name}"))]
-            seconds[f"Click {label}"] = [timed(page, partial(click, "button.choice", n + 1)) for n in range(_TRIES)]
+        def set_tau(tau: int) -> None:
+            page.get_by_role("spinbutton").fill(str(tau))
+            page.keyboard.press("Enter")
+
+        def open_view(view: type[View]) -> None:
+            page.goto(f"{server.url}/{view.path}?run={run.name}")
+
+        lists = {EventsView: "an episode", TopicsView: "a topic", PeopleView: "a sender"}
+        if not bench.senders:
+            del lists[PeopleView]
+        for view, label in lists.items():
+            seconds[f"Open {view.title}"] = [timed(page, partial(open_view, view))]
+            others = range(1, min(page.locator(_CHOICES).count(), _TRIES + 1))
+            seconds[f"Click {label}"] = [timed(page, partial(click, _CHOICES, place)) for place in others]
         seconds["Open a message"] = []
         for place in range(_TRIES):
             seconds["Open a message"].append(timed(page, partial(click, "table.messages button", place), ".letter"))
             page.get_by_role("button", name="Close").click()
             page.locator(".letter").wait_for(state="detached")
-        page.goto(f"{server.url}/search?run={run.name}")
+        timed(page, partial(open_view, EventsView), _BARS)
+        taus = range(bench.settings.tau + 1, bench.settings.tau + _TRIES + 2)
+        first, *later = (timed(page, partial(set_tau, tau), _BARS) for tau in taus)
+        seconds["Preview another τ, the first time"] = [first]
+        seconds["Preview another τ"] = later
+        open_view(SearchView)
         seconds["Search"] = [timed(page, partial(search, word)) for word in list(dict.fromkeys(words))[:_TRIES]]
     print_table(["Action", "Median seconds", "Slowest"], [[k, np.median(v), max(v)] for k, v in seconds.items()])
 
