@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 from dashboard.cli.options import taking
 from engine import InputError, Settings
 from engine.errors import Remedy
-from engine.settings import COUNTING, HIERARCHY, READING, SETTINGS, WARM_UP
+from engine.settings import COUNTING, DATING, HIERARCHY, PARSING, READING, SETTINGS, WARM_UP, settings_of
 
 EVERY_OPTION = (
     "--date-column d --text-column t --author-column a --recipient-column r --subject-column s --id-column i "
@@ -79,8 +79,20 @@ def test_a_change_invalidates_its_own_work(change, invalid):
     assert [work for work in reused if Settings(**change).differences(Settings(), work)] == invalid
 
 
+def test_the_settings_of_some_steps_are_those_that_matter_to_no_other():
+    assert set(settings_of(PARSING | DATING)) == {
+        "encoding",
+        "sheet",
+        "split_entries",
+        "day_first",
+        "date_orders",
+        "century",
+    }
+    assert {"seed", "threads"}.isdisjoint(settings_of(HIERARCHY))
+
+
 def test_the_commands_help_imports_nothing_heavy():
     script = "import atexit, sys, dashboard.cli; atexit.register(lambda: print(*sys.modules)); dashboard.cli.main()"
     done = subprocess.run([sys.executable, "-c", script, "fit", "--help"], capture_output=True, check=True)
     assert b"--decay" in done.stdout
-    assert {b"numpy", b"pandas", b"numba", b"streamlit"}.isdisjoint(done.stdout.split())
+    assert {b"numpy", b"pandas", b"pyarrow", b"scipy", b"numba", b"streamlit"}.isdisjoint(done.stdout.split())

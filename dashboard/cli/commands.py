@@ -18,7 +18,7 @@ from engine.errors import InputError
 from engine.settings import HIERARCHY_SETTINGS, READING_SETTINGS, SETTINGS, Settings
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-_FILES = typer.Argument(metavar="FILE...", help="Tables, documents, mail, TEI, zips or folders.")
+_FILES = typer.Argument(metavar="FILE", help="Tables, documents, mail, TEI, zips or folders.")
 Files = Annotated[list[Path], _FILES]
 RunPath = Annotated[Path, typer.Argument(metavar="RUN", help="A folder that `capsule fit` wrote.")]
 Memory = Annotated[float | None, typer.Option(metavar="GB", help="Use the disk beyond this. Default: what is free.")]
@@ -73,7 +73,7 @@ def read(
 def fit(
     out: Annotated[Path, typer.Option(metavar="RUN", help="The folder to save the run in.")],
     files: Annotated[list[Path] | None, _FILES] = None,
-    resume: Annotated[bool, typer.Option("--resume", help="Go on with the interrupted fit at --out.")] = False,
+    resume: Annotated[bool, typer.Option("--resume", help="Go on with the unfinished fit at --out.")] = False,
     memory: Memory = None,
     scheduler: Scheduler = None,
     overwrite: Overwrite = False,
@@ -134,7 +134,7 @@ def refit(
 
 @app.command()
 def download(
-    volumes: Annotated[list[str], typer.Argument(metavar="VOLUME...", help="Such as frus1958-60v11, or a set's name.")],
+    volumes: Annotated[list[str], typer.Argument(metavar="VOLUME", help="Such as frus1958-60v11, or a set's name.")],
     to: Annotated[Path, typer.Option(metavar="DIR", help="Where volumes are kept.")] = Path(),
 ) -> None:
     """Download volumes of Foreign Relations of the United States, and print their paths."""
@@ -155,9 +155,12 @@ def export(run: RunPath, to: Annotated[Path, typer.Option(metavar="DIR", help="T
     from engine.workbench.exports.tables import exported_files, write_files
 
     bench = Workbench.open(jobs.RunFolder(run))
+    lacking = jobs.lacking(bench.run)
     files = exported_files(bench) | {"report.html": report_html(bench)}
     write_files(files, to)
     typer.echo(f"Wrote {len(files)} files to {to}. Open report.html in a browser.", err=True)
+    if lacking:
+        typer.echo(lacking, err=True)
 
 
 @app.command()

@@ -51,7 +51,7 @@ def about_message(saved: SavedMessages, message: Message) -> About:
 def find_message(saved: SavedMessages, about: About) -> int | None:
     """Find the position of a message: by its id in the same files, or else by its text and two other marks."""
     with_id = saved.with_id(about["id"])
-    if not about["digest"]:
+    if not about["digest"]:  # nothing is known of it but its id
         return with_id.position if with_id and about["source"] == saved.run.source else None
     # A DataFrame has no checksum, so two that differ can have the same source.
     same_files = about["source"] == saved.run.source and bool(saved.about["checksums"])

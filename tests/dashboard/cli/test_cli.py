@@ -1,6 +1,7 @@
 import json
 import os
 import re
+import signal
 import socket
 import subprocess
 import sys
@@ -8,7 +9,9 @@ import sys
 import pandas as pd
 import pytest
 
-from engine.jobs import pipeline
+from dashboard.cli import terminal
+from engine import Progress
+from engine.jobs import Resources, pipeline
 
 
 @pytest.fixture
@@ -79,6 +82,27 @@ def test_bad_input_gets_one_message_and_leaves_nothing(capsule, tmp_path, conten
 def test_overwrite_never_replaces_a_folder_that_is_no_run(capsule, file, tmp_path):
     assert capsule("fit", file, "--out", tmp_path, "--overwrite").returncode == 2
     assert file.exists()
+
+
+def test_an_export_says_that_it_lacks_a_hierarchy_that_is_being_fitted(capsule, results, tmp_path):
+    export = ("export", results.run.path, "--to", tmp_path / "tables")
+    with results.run.job("hierarchy").running():
+        assert "lacks that hierarchy" in capsule(*export).stderr
+    assert "lacks" not in capsule(*export).stderr
+
+
+def test_ctrl_c_stops_a_fit_that_has_something_to_keep_and_abandons_any_other():
+    usual_handler = signal.getsignal(signal.SIGINT)
+    step = Progress("capsule", 1, -100.0, 0.5, 3.0)
+    with terminal.watching(Resources()) as watcher:
+        with pytest.raises(KeyboardInterrupt):
+            signal.raise_signal(signal.SIGINT)
+        assert not watcher.on_progress(step)
+        signal.raise_signal(signal.SIGINT)
+        assert watcher.on_progress(step)
+        with pytest.raises(KeyboardInterrupt):
+            signal.raise_signal(signal.SIGINT)
+    assert signal.getsignal(signal.SIGINT) == usual_handler
 
 
 def test_a_busy_port_is_refused(capsule, tmp_path):
