@@ -1,12 +1,13 @@
 """Take the editor's and the printer's matter out of a book's paragraphs, and hang each note where it belongs."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from dataclasses import replace
 from typing import NamedTuple
 
-from engine.archive.editions.datelines import dateline_of
+from engine.archive.editions.datelines import read_dateline
 from engine.archive.editions.paragraphs import Paragraph, without_emphasis
+from engine.archive.formats.documents import Note
 
 _DISTRIBUTOR_START = re.compile(r"\*\*\* ?START OF TH|\*END\*THE SMALL PRINT")
 _DISTRIBUTOR_END = re.compile(r"\*\*\* ?END OF TH|Ende? (?:of |the |this |dieses )*Proje[ck]t Gutenberg", re.IGNORECASE)
@@ -24,17 +25,24 @@ _PRINTERS_MATTER = re.compile(rf"\[(?:{_PRINTERS_WORDS})", re.IGNORECASE)
 _PAGE_MARK = re.compile(rf" ?\[(?:(?:Pg|Page|p\.|S\.) ?[\divxlc]+|(?:{_PRINTERS_WORDS})[^][]*)\]", re.IGNORECASE)
 # A line of contents leads to its page with dots or a run of spaces.
 _CONTENTS_LINE = re.compile(r"(?:\. ?\. ?\. ?\.| {3})[ .]*\d{1,4}(?:-\d+)?$")
-_STAR_MARK, _STARRED_WORD = re.compile(r"[^\s*]\*+(?!\w)"), re.compile(r"(?<![^\s(])\*+\w")
+_STAR_MARK = re.compile(r"[^\s*]\*+(?!\w)")
+_STARRED_WORD = re.compile(r"(?<![^\s(])\*+\w")
 _CLOSERS = {"[": "]", "(": ")"}
 # A bracket that is still open after this many paragraphs was never closed.
 _LONGEST_NOTE = 40
-_LEMMA_WORDS = 3
 
 
 class _Note(NamedTuple):
     label: str  # as its mark has it, or "" if it has none
     text: str
     after: int  # the paragraph that it follows, or -1
+
+
+class _Call(NamedTuple):
+    """A mark that may call a note, and the place of its paragraph."""
+
+    place: int
+    mark: re.Match[str]
 
 
 def between_distributors_notices(lines: list[str]) -> range:
@@ -52,11 +60,12 @@ def is_bracketed(paragraph: Paragraph) -> bool:
 
 
 def without_apparatus(paragraphs: list[Paragraph]) -> list[Paragraph]:
-    """The paragraphs that are left, with their footnotes on them. A remark in brackets becomes one paragraph."""
+    """Keep the writer's paragraphs, with their footnotes on them. A remark in brackets becomes one paragraph."""
     marks = Counter(_label(mark) for paragraph in paragraphs for mark in _MARK.finditer(paragraph.marked, 1))
     kept: list[Paragraph] = []
     notes: list[_Note] = []
-    place, gap = 0, 0
+    place = 0
+    gap = 0  # the widest above the paragraphs that were dropped since the last was kept
     while place < len(paragraphs):
         paragraph = paragraphs[place]
         labelled = _LABELLED_NOTE.match(paragraph.marked)
@@ -69,12 +78,13 @@ def without_apparatus(paragraphs: list[Paragraph]) -> list[Paragraph]:
             continue
         end = _end_of_bracketed(paragraphs, place)
         text = _joined(paragraphs[place:end])
+        words = _PAGE_MARK.sub("", text).strip()
         if opening := _BRACKETED_NOTE.match(text):
             notes.append(_Note(opening["label"] or "", text[opening.end() :].removesuffix("]"), len(kept) - 1))
-        elif _PRINTERS_MATTER.match(text) or not (text := _PAGE_MARK.sub("", text).strip()):
+        elif _PRINTERS_MATTER.match(text) or not words:
             gap = max(gap, paragraph.gap)
-        elif not _NOTES_HEADING.fullmatch(text):
-            text, inline = _without_inline_notes(text)
+        elif not _NOTES_HEADING.fullmatch(words):
+            text, inline = _without_inline_notes(words)
             own = [note for joined in paragraphs[place:end] for note in joined.notes]
             kept.append(replace(paragraph, marked=text, gap=max(gap, paragraph.gap), notes=own + inline))
             gap = 0
@@ -98,7 +108,7 @@ def _follows_star(kept: list[Paragraph]) -> bool:
 
 
 def _next_note_of_block(paragraphs: list[Paragraph], start: int, label: str) -> int | None:
-    """All that stands between two notes is the first one's, unless it has the mark of the second."""
+    """Find the next note by its number. All between the two is this one's, unless it has the next one's mark."""
     if not label.isdecimal():
         return None
     mark = f"[{int(label) + 1}]"
@@ -112,7 +122,7 @@ def _next_note_of_block(paragraphs: list[Paragraph], start: int, label: str) -> 
 
 
 def _end_of_labelled_note(paragraphs: list[Paragraph], start: int) -> int:
-    """A note goes on in the lines straight below it, and in further paragraphs that are indented as it is."""
+    """Find the place after a note. It goes on in the lines straight below it, and in paragraphs indented as it is."""
     note = paragraphs[start]
     for place in range(start + 1, len(paragraphs)):
         other = paragraphs[place]
@@ -125,7 +135,7 @@ def _end_of_labelled_note(paragraphs: list[Paragraph], start: int) -> int:
 
 
 def _end_of_bracketed(paragraphs: list[Paragraph], start: int) -> int:
-    """The place after the paragraph that closes a bracket which this one opens."""
+    """Find the place after the paragraph that closes a bracket which this one opens."""
     if not paragraphs[start].marked.startswith("["):
         return start + 1
     depth = 0
@@ -140,14 +150,16 @@ def _end_of_bracketed(paragraphs: list[Paragraph], start: int) -> int:
 
 
 def _is_dated(paragraph: Paragraph) -> bool:
-    """An entry that begins at the margin shows that a bracket above it was never closed."""
-    dateline = paragraph.gap > 0 and paragraph.indent == 0 and dateline_of(paragraph)
-    return bool(dateline and dateline.day and not dateline.is_loose and not dateline.is_quoted)
+    """Whether an entry begins at the margin, which shows that a bracket above it was never closed."""
+    dateline = read_dateline(paragraph.marked)
+    is_at_margin = paragraph.gap > 0 and paragraph.indent == 0
+    return is_at_margin and bool(dateline.day) and dateline.is_clear and not dateline.is_quoted
 
 
 def _end_of_bracket(text: str, start: int) -> int:
-    """Where the bracket that opens at `start` closes, or -1."""
-    opener, depth = text[start], 0
+    """Find where the bracket that opens at `start` closes, or give -1."""
+    opener = text[start]
+    depth = 0
     for bracket in re.compile(f"[{re.escape(opener + _CLOSERS[opener])}]").finditer(text, start):
         depth += 1 if bracket[0] == opener else -1
         if not depth:
@@ -156,11 +168,15 @@ def _end_of_bracket(text: str, start: int) -> int:
 
 
 def _without_inline_notes(text: str) -> tuple[str, list[str]]:
-    pieces, notes, done = [], [], 0
+    """Take out the notes that stand in brackets within a paragraph. Returns its text, and the notes."""
+    pieces = []
+    notes = []
+    done = 0
     for opening in _INLINE_NOTE.finditer(text):
         if opening.start() < done:
             continue
-        end = _end_of_bracket(text, opening.start() + len(opening[0]) - len(opening[0].lstrip("* ")))
+        bracket = opening.end() - len(opening[0].lstrip("* "))
+        end = _end_of_bracket(text, bracket)
         if end < 0:
             break
         pieces.append(text[done : opening.start()])
@@ -171,38 +187,33 @@ def _without_inline_notes(text: str) -> tuple[str, list[str]]:
 
 def _hang(notes: list[_Note], kept: list[Paragraph]) -> None:
     """Give each note to the paragraph that has its mark, or else to the one above it, and take the marks out."""
-    marks: dict[str, list[tuple[int, re.Match[str]]]] = defaultdict(list)
+    if not kept:
+        return
+    calls: dict[str, deque[_Call]] = defaultdict(deque)  # by label: those that no note has reached yet
     for place, paragraph in enumerate(kept):
         for mark in _MARK.finditer(paragraph.marked):
-            marks[_label(mark)].append((place, mark))
-    counts = Counter(note.label for note in notes)
+            calls[_label(mark)].append(_Call(place, mark))
     # Where every mark has its note, they pair off in order, however far apart they stand.
-    paired = {label for label, count in counts.items() if count == len(marks[label])}
-    used: Counter[str] = Counter()
-    claimed: dict[int, set[int]] = defaultdict(set)
-    for label, text, after in notes if kept else ():
-        own, first = marks[label], used[label]
-        last = first + 1 if label in paired else first
-        while label not in paired and last < len(own) and own[last][0] <= after:
-            last += 1
-        used[label] = last
-        if last > first:
-            place, mark = own[last - 1]
-            claimed[place].add(mark.start())
-            kept[place].notes.append(_with_lemma(mark.string[: mark.start()], text))
+    counts = Counter(note.label for note in notes)
+    paired = {label for label, count in counts.items() if count == len(calls[label])}
+    answered = []
+    for label, text, after in notes:
+        waiting = calls[label]
+        call = waiting.popleft() if label in paired else None
+        while label not in paired and waiting and waiting[0].place <= after:  # the last mark above the note calls it
+            call = waiting.popleft()
+        if call:
+            answered.append(call)
+            kept[call.place].notes.append(_with_lemma(call.mark.string[: call.mark.start()], text))
         else:
             kept[max(after, 0)].notes.append(without_emphasis(text).strip())
-    # A mark without a note may be the editor's own addition, as in "Jan. [2], 1876".
-    for place, starts in claimed.items():
+    # A mark without a note stays. It may be the editor's own addition, as in "Jan. [2], 1876".
+    for place, mark in sorted(answered, key=lambda call: -call.mark.start()):
         text = kept[place].marked
-        for mark in reversed([mark for mark in _MARK.finditer(text) if mark.start() in starts]):
-            text = text[: mark.start()] + text[mark.end() :]
-        kept[place].marked = text or kept[place].marked
+        kept[place].marked = text[: mark.start()] + text[mark.end() :] or mark.string
 
 
 def _with_lemma(before: str, note: str) -> str:
-    """A note begins with the words that it hangs on, since its mark is gone from the text."""
-    words = _MARK.sub("", before[-200:]).replace("_", "").split()[-_LEMMA_WORDS:]
-    lemma = " ".join(words).strip('.,;:"“”«» ')
-    note = " ".join(without_emphasis(note).split())
-    return f"“{lemma}”: {note}" if lemma else note
+    """Begin a note with the words that it hangs on, which end the text `before` its mark."""
+    lead = _MARK.sub("", before[-200:]).replace("_", "")
+    return Note("", without_emphasis(note)).line(lead)

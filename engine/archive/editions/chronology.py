@@ -1,6 +1,5 @@
 """Settle the date of each of a book's items, and say how it was reached and what speaks against it."""
 
-import datetime
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -58,10 +57,12 @@ class _Around(NamedTuple):
 
 
 def settle_dates(marks: Sequence[Mark], hints: YearHints) -> list[Verdict]:
+    """Give a verdict on each mark. A book that runs backwards is read from its end."""
     written = [mark.dateline for mark in marks]
     marks = _with_figures_read(marks)
     order = slice(None, None, -1 if runs_backwards(marks) else 1)
-    marks, written = marks[order], written[order]
+    marks = marks[order]
+    written = written[order]
     dating, has_years = _dating(marks, hints)
     verdicts = [Verdict(when=reading.when, in_turn=reading.in_turn) for reading in dating.readings]
     items = [n for n, mark in enumerate(marks) if mark.role == "item" and verdicts[n].when]
@@ -69,14 +70,16 @@ def settle_dates(marks: Sequence[Mark], hints: YearHints) -> list[Verdict]:
     in_turn = [reading.when.year for reading in dating.readings if reading.in_turn and reading.when]
     years = range(min(in_turn, default=0), max(in_turn, default=0) + 1)
     for n, (before, after) in enumerate(_neighbours(dating.readings)):
-        dateline, verdict = marks[n].dateline, verdicts[n]
-        if verdict.when:
-            title = marks[n - 1].dateline if n and marks[n - 1].role == "title" else None
-            if not (title and title.year == verdict.when.year and not dateline.year):
-                _explain(verdict, dateline, dating, before, is_ordered)
+        dateline = marks[n].dateline
+        verdict = verdicts[n]
+        if when := verdict.when:
+            is_under_its_year = n and marks[n - 1].role == "title" and marks[n - 1].dateline.year == when.year
+            if dateline.year or not is_under_its_year:
+                _explain(verdict, dateline, dating.julian, before, is_ordered)
             _check(verdict, dateline, dating.julian, _Around(before, after, years) if is_ordered else _Around())
-        elif not dateline.day and not dateline.figures:
-            _place_between(verdict, dateline, dating.julian, verdicts[n - 1].when or before if n else None, after)
+        elif not dateline.has_day:
+            if n:
+                _place_between(verdict, dateline, dating.julian, verdicts[n - 1].when or before, after)
         elif dateline.month:
             verdict.doubt = f"“{dateline.written}” is no day of the calendar."
         _write(verdict, written[n], has_years)
@@ -84,7 +87,7 @@ def settle_dates(marks: Sequence[Mark], hints: YearHints) -> list[Verdict]:
 
 
 def _with_figures_read(marks: Sequence[Mark]) -> list[Mark]:
-    """Dates in figures join the others where they can be read in only one way."""
+    """Give a year, a month and a day to each date in figures that can be read in only one way."""
     cells = [mark.dateline.figures for mark in marks if mark.dateline.figures]
     has_years = any(mark.dateline.year > 100 for mark in marks)
     # Those who part a date with stops put the day first, and the book's other dates give the century.
@@ -92,7 +95,7 @@ def _with_figures_read(marks: Sequence[Mark]) -> list[Mark]:
     dates = dotted | DateColumn(cells).unambiguous()
 
     def read(dateline: Dateline) -> Dateline:
-        day = datetime.date.fromordinal(dates[dateline.figures].day)
+        day = When.numbered(dates[dateline.figures].day)
         year = day.year if _has_full_year(dateline) else day.year % 100 or 100
         return dateline._replace(year=year, month=day.month, day=day.day, figures="")
 
@@ -104,18 +107,20 @@ def _has_full_year(dateline: Dateline) -> bool:
 
 
 def _dating(marks: Sequence[Mark], hints: YearHints) -> tuple[Dating, bool]:
-    """The likeliest dates, and whether their years are known."""
+    """Find the likeliest dates, and say whether their years are known."""
     if written := next((mark.dateline.year for mark in marks if mark.dateline.year > 100), 0):
         return date_marks(marks, range(written, max(written - _YEARS_UNWRITTEN, 0), -1)), True
     yearless = date_marks(marks, _ANY_YEARS)
     weekdays = sum(mark.dateline.weekday is not None and bool(mark.dateline.day) for mark in marks)
     has_short_years = any(mark.dateline.year for mark in marks)
     # A year on the title page may be the printer's, so it needs the weekdays to bear it out.
-    if (years := [hints.stated] if hints.stated else hints.mentioned) and (weekdays >= 3 or has_short_years):
-        for tried in (years, hints.mentioned):
-            if tried and ((dating := date_marks(marks, tried)).cost <= yearless.cost + 1 or has_short_years):
+    stated = [hints.stated] if hints.stated else []
+    if weekdays >= 3 or has_short_years:
+        for years in filter(None, (stated, hints.mentioned)):
+            dating = date_marks(marks, years)
+            if has_short_years or dating.cost <= yearless.cost + 1:
                 return dating, True
-    return (date_marks(marks, [hints.stated]), True) if hints.stated else (yearless, False)
+    return (date_marks(marks, stated), True) if stated else (yearless, False)
 
 
 def _out_of_order(readings: Sequence[Reading]) -> int:
@@ -124,7 +129,7 @@ def _out_of_order(readings: Sequence[Reading]) -> int:
 
 
 def _neighbours(readings: Sequence[Reading]) -> list[tuple[When | None, When | None]]:
-    """The dates in turn before and after each reading."""
+    """List the dates in turn before and after each reading."""
 
     def latest(ordered: Sequence[Reading]) -> list[When | None]:
         dates: list[When | None] = [None]
@@ -135,10 +140,11 @@ def _neighbours(readings: Sequence[Reading]) -> list[tuple[When | None, When | N
     return list(zip(latest(readings), latest(readings[::-1])[::-1], strict=False))
 
 
-def _explain(verdict: Verdict, dateline: Dateline, dating: Dating, before: When | None, is_ordered: bool) -> None:
+def _explain(verdict: Verdict, dateline: Dateline, julian: bool, before: When | None, is_ordered: bool) -> None:
+    """Give the reason for a date that is not simply the one written, and a doubt if nothing bears it out."""
     when = verdict.when
     assert when
-    agrees = bool(when.day) and dateline.weekday == when.weekday(julian=dating.julian)
+    agrees = bool(when.day) and dateline.weekday == when.weekday(julian=julian)
     if not dateline.year:
         verdict.carried = "year" if dateline.month else "month and year"
         checked = ", and the weekday agrees" if agrees else ""
@@ -154,42 +160,49 @@ def _explain(verdict: Verdict, dateline: Dateline, dating: Dating, before: When 
         verdict.reason = "This is the day of its postmark or its receipt. It may have been written earlier."
     elif _BRACKETED.search(dateline.written):
         verdict.reason = "The editor supplied the date, or the part of it that is in brackets."
-    if _UNCERTAIN.search(dateline.written.replace(f"{dateline.place}?", "") if dateline.place else dateline.written):
+    # A question mark after the place says nothing of the date.
+    of_the_date = dateline.written.replace(f"{dateline.place}?", "") if dateline.place else dateline.written
+    if _UNCERTAIN.search(of_the_date):
         verdict.doubt = "The edition marks its date as uncertain."
 
 
 def _check(verdict: Verdict, dateline: Dateline, julian: bool, around: _Around) -> None:
     """Doubt a date that its weekday or its neighbours contradict. Where they agree on one other, that is taken."""
-    when, (before, after, _) = verdict.when, around
+    before, after, _ = around
+    when = verdict.when
     assert when
-    is_wrong_weekday = bool(when.day) and dateline.weekday not in (None, when.weekday(julian=julian))
-    is_early, is_late = before and when.last < before.first, after and when.first > after.last
+    weekday = when.weekday(julian=julian)
+    is_early = before and when.last < before.first
+    is_late = after and when.first > after.last
     is_stray = (is_early or is_late) and not (before and after and before.first > after.last)
     if is_stray and (right := _misprinted(when, dateline, julian, around)):
         witnesses = "the dates around it" if dateline.weekday is None else "its weekday and the dates around it"
         verdict.reason = f"“{dateline.written}” was taken for a misprint: {witnesses} point to {_spelled(right)}."
-        verdict.when, verdict.doubt, verdict.in_turn = right, verdict.reason, True
-    elif is_wrong_weekday and dateline.weekday is not None:
-        said, true = WEEKDAYS[dateline.weekday].title(), WEEKDAYS[when.weekday(julian=julian)].title()
-        verdict.doubt = f"It is dated on a {said}, but {_spelled(when)} was a {true}."
+        verdict.when = right
+        verdict.doubt = verdict.reason
+        verdict.in_turn = True
+    elif when.day and dateline.weekday is not None and dateline.weekday != weekday:
+        said = WEEKDAYS[dateline.weekday].title()
+        verdict.doubt = f"It is dated on a {said}, but {_spelled(when)} was a {WEEKDAYS[weekday].title()}."
     elif is_stray and not verdict.in_turn:
         sides = [f"{side} {_spelled(other)}" for side, other in (("after", before), ("before", after)) if other]
         verdict.doubt = f"It is out of turn: it stands {' and '.join(sides)}."
 
 
 def _misprinted(when: When, dateline: Dateline, julian: bool, around: _Around) -> When | None:
-    """The one day between its neighbours that differs in one written part, if there is evidence of a misprint.
+    """Find the one day between its neighbours that differs in one written part, if there is evidence of a misprint.
 
     That is a weekday which fits it, or a year that lies outside the book and differs from theirs in one figure.
     """
     before, after, years = around
     if not when.day or dateline.weekday == when.weekday(julian=julian):
         return None
-    first = before.first if before else after.first - _LONG_SILENCE if after else 0
+    earliest = after.first - _LONG_SILENCE if after else 0
+    first = before.first if before else earliest
     last = after.last if after else first + _LONG_SILENCE
     if last - first > (_CLOSE_NEIGHBOURS if when.year in years else 365):
         return None
-    days = [When(*datetime.date.fromordinal(day).timetuple()[:3]) for day in range(max(first, 1), last + 1)]
+    days = [When.numbered(day) for day in range(max(first, 1), last + 1)]
     if dateline.weekday is not None:
         unwritten = 0 if dateline.year else 1
         near = [day for day in days if _differences(day[unwritten:], when[unwritten:]) == 1]
@@ -209,25 +222,32 @@ def _place_between(verdict: Verdict, dateline: Dateline, julian: bool, before: W
     if not before or not before.day:
         return
     if _SAME_DAY.match(dateline.written):
-        verdict.when, verdict.carried, verdict.in_turn = before, "month and year", True
+        verdict.when = before
+        verdict.carried = "month and year"
+        verdict.in_turn = True
         verdict.reason = "It has the date of the one before."
     elif dateline.weekday is not None and after:
         day = before.first + (dateline.weekday - before.weekday(julian=julian)) % 7
         if day <= after.last < day + 7 + (day == before.first):
-            verdict.when = When(*datetime.date.fromordinal(day).timetuple()[:3])
-            verdict.carried, verdict.in_turn = "month and year", day > before.first
+            verdict.when = When.numbered(day)
+            verdict.carried = "month and year"
+            verdict.in_turn = day > before.first
             verdict.reason = f"It is the only {WEEKDAYS[dateline.weekday].title()} between the dates around it."
 
 
 def _write(verdict: Verdict, written: Dateline, has_years: bool) -> None:
+    """Fill in the verdict's `date`, or its `day_and_month` in a book that has no years."""
     when = verdict.when
     if written.figures and (not when or (_has_full_year(written) and not verdict.reason)):
         # The whole archive's reading settles the order of day and month, and the reader may change it.
-        verdict.date, verdict.in_turn = written.figures, verdict.in_turn or not when
+        verdict.date = written.figures
+        verdict.in_turn = verdict.in_turn or not when
     elif when and has_years:
         verdict.date = when.iso
     elif when:
-        verdict.day_and_month, verdict.reason, verdict.doubt = when.iso[5:], "", ""
+        verdict.day_and_month = when.iso[5:]
+        verdict.reason = ""
+        verdict.doubt = ""
 
 
 def _spelled(when: When) -> str:

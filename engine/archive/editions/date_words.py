@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from engine.archive.dates.forms import split_date
 from engine.archive.dates.names import contracted_month, fold, heading_month, short_month, weekday_number
+from engine.archive.wording import word_set
 
 _TOKEN = re.compile(
     r"(?P<time>(?:\d\d?(?:[.:]\d\d)? ?(?:[ap]\.? ?m\b|o'clock|uhr\b|h\b|heures?(?: \d\d?\b)?|noon|midnight)"
@@ -22,13 +23,14 @@ _TOKEN = re.compile(
     re.IGNORECASE,
 )
 _DAY = re.compile(r"(\d\d?)\^?\{?(st|nd|rd|th|d|er|re|e|o|s?te[nr]?|t|го)?\}?", re.IGNORECASE)
-_FILLERS = {*("the", "of", "le", "ce", "de", "del", "den", "der", "d", "am", "im", "el", "il", "г", "года", "anno")}
-_FILLERS |= {*("date", "datum", "fecha", "annee", "year", "o", "n", "s", "still")}
-_TIMES_OF_DAY = {*("morning", "morn", "afternoon", "evening", "eve", "night", "noon", "midnight", "matin", "soir")}
-_TIMES_OF_DAY |= {*("midi", "minuit", "nuit", "fruh", "morgen", "morgens", "mittag", "mittags", "nachmittag")}
-_TIMES_OF_DAY |= {*("nachmittags", "vormittags", "abend", "abends", "nacht", "nachts")}
-_OR = {"or", "ou", "oder"}
-_UNTIL = {"and", "to", "et", "au", "bis", "und", "u", *_OR}
+_KINDS = {"time": "-", "feast": "F", "year": "y", "short": "y", "month": "m"}
+_FILLERS = word_set("the of le ce de del den der d am im el il г года anno date datum fecha annee year o n s still")
+_TIMES_OF_DAY = word_set(
+    "morning morn afternoon evening eve night noon midnight matin soir midi minuit nuit fruh morgen morgens mittag "
+    "mittags nachmittag nachmittags vormittags abend abends nacht nachts"
+)
+_OR = word_set("or ou oder")
+_UNTIL = word_set("and to et au bis und u") | _OR
 _DASH = re.compile(r"[._]* ?[-–&/] ?_?|\., ")
 _CALENDARS = re.compile(r"[._ ]*[/(][._ ]*")
 
@@ -47,25 +49,32 @@ class Token(NamedTuple):
 
 def tokens_of(text: str) -> Iterator[Token]:
     matches = list(_TOKEN.finditer(text))
-    for place, match in enumerate(matches):
-        kind = {"time": "-", "figures": "f", "feast": "F", "year": "y", "short": "y", "month": "m"}.get(
-            match.lastgroup or "", "o"
-        )
-        if kind == "f" and len(split_date(match[0].replace("./", "."))) != 1:
-            kind = "o"
-        elif match.lastgroup == "number" and (day := _DAY.fullmatch(match[0])):
-            kind = "d" if 1 <= int(day[1]) <= 31 else "o" if day[2] or len(day[1]) < 2 else "s"
-        elif match.lastgroup == "word":
-            after_number = place > 0 and matches[place - 1].lastgroup == "number"
-            before_number = place + 1 < len(matches) and matches[place + 1].lastgroup == "number"
-            is_contraction = (after_number or before_number) and contracted_month(fold(match[0]))
-            kind = "m" if is_contraction else _kind_of_word(match[0], after_number)
-        yield Token(kind, match[0], match.start(), match.end())
+    groups = ["", *(match.lastgroup or "" for match in matches), ""]
+    for match, before, group, after in zip(matches, groups, groups[1:], groups[2:], strict=False):
+        written = match[0]
+        if group == "figures":
+            kind = "f" if len(split_date(written.replace("./", "."))) == 1 else "o"
+        elif group == "number":
+            kind = _kind_of_number(written)
+        elif group == "word":
+            kind = _kind_of_word(written, after_number=before == "number", before_number=after == "number")
+        else:
+            kind = _KINDS[group]
+        yield Token(kind, written, *match.span())
 
 
-def _kind_of_word(written: str, after_number: bool) -> str:
+def _kind_of_number(written: str) -> str:
+    number = _DAY.fullmatch(written)
+    if number and 1 <= int(number[1]) <= 31:
+        return "d"
+    return "s" if len(written) == 2 and written.isdecimal() else "o"
+
+
+def _kind_of_word(written: str, *, after_number: bool, before_number: bool) -> str:
+    """A shortened month is known only beside a number, since it may as well be another word."""
     word = fold(written)
-    if heading_month(word) or (after_number and word not in _FILLERS and short_month(word)):
+    is_contraction = (after_number or before_number) and contracted_month(word)
+    if is_contraction or heading_month(word) or (after_number and word not in _FILLERS and short_month(word)):
         return "m"
     if weekday_number(word) is not None and not (len(word) == 3 and written.islower()):  # "sat", "sun"
         return "w"
@@ -90,23 +99,30 @@ def without_julian_day(marked: str, tokens: list[Token]) -> list[Token]:
 
 
 def with_ranges_closed(marked: str, tokens: list[Token]) -> list[Token]:
-    """An entry for several days, as in "4th and 5th", has the first."""
-    closed, in_range = list(tokens), False
+    """Strike out the end of a range, so that an entry for "4th and 5th" has the first day."""
+    closed = list(tokens)
+    in_range = False
     seen: set[str] = set()
     for place, token in enumerate(tokens):
         following = next((later for later in tokens[place + 1 :] if later.kind not in "w-"), None)
         if token.text.lower() in _UNTIL and seen and following and following.kind in seen:
-            closed[place], in_range = token._replace(kind="-"), True
+            closed[place] = token._replace(kind="-")
+            in_range = True
             if token.text.lower() in _OR and closed[place - 1].kind == "d":  # only the month is known
                 closed[place - 1] = closed[place - 1]._replace(kind="-")
         elif in_range and token.kind in seen:
             closed[place] = token._replace(kind="M" if token.kind == "m" else "-")
         elif token.kind in "dmy":
             seen.add(token.kind)
-            is_joined = following and _DASH.fullmatch(marked, token.end, following.start)
-            in_range = in_range or bool(is_joined and following and token.kind == following.kind == "d")
+            if (
+                following
+                and token.kind == following.kind == "d"
+                and _DASH.fullmatch(marked, token.end, following.start)
+            ):
+                in_range = True
         elif token.kind == "o":
-            seen, in_range = set(), False
+            seen = set()
+            in_range = False
     return closed
 
 
@@ -117,4 +133,5 @@ def day_of(written: str) -> int:
 def month_of(written: str) -> int:
     if counted := re.match(r"([789]|10|X)b", written, re.IGNORECASE):  # 7bre is September
         return {"7": 9, "8": 10, "9": 11}.get(counted[1], 12)
-    return heading_month(fold(written)) or short_month(fold(written)) or contracted_month(fold(written))
+    word = fold(written)
+    return heading_month(word) or short_month(word) or contracted_month(word)

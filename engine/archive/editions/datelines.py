@@ -1,6 +1,7 @@
 """What a paragraph says of its date: alone on its line, or at the start of an entry. It may leave out any part."""
 
 import re
+from itertools import takewhile
 from typing import NamedTuple
 
 from engine.archive.dates.names import fold, weekday_number
@@ -12,20 +13,26 @@ from engine.archive.editions.date_words import (
     with_ranges_closed,
     without_julian_day,
 )
-from engine.archive.editions.paragraphs import Paragraph, without_emphasis
+from engine.archive.editions.paragraphs import without_emphasis
+from engine.archive.wording import word_set
 
+# A dateline on a line of its own has at most this many characters.
 LONGEST = 120
 _FEASTS = {"noel": (12, 25), "weihnachten": (12, 25), "neujahr": (1, 1), "silvester": (12, 31), "sylvester": (12, 31)}
 # The small words of a place's name.
-_LINKS = {*("at", "in", "on", "off", "near", "board", "sea", "upon", "to", "a", "au", "aux", "du", "des", "la", "les")}
-_LINKS |= {*("l", "en", "sur", "pres", "par", "rue", "bord", "bei", "an", "auf", "zu", "vor", "von", "dem", "street")}
-_PREPOSITIONS = {"on", "in", "to", "by", "from", "till", "until", "since", "last", "next", "au", "du", "vor", "vom"}
+_LINKS = word_set(
+    "at in on off near board sea upon to a au aux du des la les l en sur pres par rue bord bei an auf zu vor von dem "
+    "street"
+)
+_PREPOSITIONS = word_set("on in to by from till until since last next au du vor vom")
 _NOT_OF_WRITING = re.compile(r"\b(?:received|rec'?d|answered|born|died|copyright|re[çc]ue?|née?|geb|gest)\b", re.I)
+# The orders in which the kinds of token make a date. Token says what each letter stands for.
 _DATE = re.compile(r"f|F(?:y|s)?|ydm|(?:dm|md)(?:o{0,6}y|s)?|ymd|d(?:y)?|mo?y|ym|m|y")
 # What parts a date from the entry that follows it on the same line.
 _STOP = re.compile(r"[_*]*[.:\])][_*.\])]*(?=[\s—–-]|$)|[_*]*,? ?(?:[—–|]|--|- |(?=[(\[]))|,?[_*]+,?(?= |$)| {3}")
 _ITALICS_END = re.compile(r"[.,?]?_[.,]?|\.(?:—|--)")
-_DASH_STOP, _LONGEST_RUN_IN = re.compile(r"\.(?:—|--)"), 60
+_DASH_STOP = re.compile(r"\.(?:—|--)")
+_LONGEST_RUN_IN = 60
 # Most paragraphs are long, and have neither a figure nor a stop in their first words.
 _MAY_BE_DATED = re.compile(r".{0,60}\d|.{0,25}(?:[.:_—]|--)")
 _AFTER_ORDINAL = re.compile(r",(?= [A-Z])")
@@ -34,9 +41,9 @@ _OPENING_QUOTES = ('"', "“", "„", "«", "‘", ">")
 
 
 class Dateline(NamedTuple):
-    """A part that is not written is 0."""
+    """What a line says of its date. A part that is not written is 0, and a dateline that says nothing is false."""
 
-    written: str
+    written: str = ""
     year: int = 0  # under 100 if its century is not written
     month: int = 0
     day: int = 0
@@ -51,101 +58,128 @@ class Dateline(NamedTuple):
     is_double: bool = False  # it gives the day in both calendars, as in "8/20 May"
     is_period: bool = False  # it runs into another month, as a chapter's title does
 
+    def __bool__(self) -> bool:
+        return any(self)
+
+    @property
+    def has_day(self) -> bool:
+        """Whether it gives a day, even without its month."""
+        return bool(self.figures or self.day)
+
     @property
     def is_day(self) -> bool:
+        """Whether it gives a day and its month."""
         return bool(self.figures or (self.day and self.month))
 
+    @property
+    def is_full(self) -> bool:
+        """Whether it gives a day, its month and its year."""
+        return self.is_day and bool(self.year)
 
-def dateline_of(paragraph: Paragraph) -> Dateline | None:
-    return read_dateline(paragraph.marked)
+    @property
+    def is_clear(self) -> bool:
+        """Whether there is a date, with no words around it but a place's."""
+        return bool(self) and not self.is_loose
 
 
-def read_dateline(marked: str) -> Dateline | None:
-    """Read a text that is a date, or that starts with one and then makes a stop."""
+NO_DATELINE = Dateline()
+
+
+class _Found(NamedTuple):
+    """A date, and the places of its first and last tokens."""
+
+    dateline: Dateline
+    first: int
+    last: int
+
+
+def read_dateline(marked: str) -> Dateline:
+    """Read a text that is a date, or that starts with one and then makes a stop. Any other gives NO_DATELINE."""
     if len(marked) > LONGEST and not _MAY_BE_DATED.match(marked):
-        return None
+        return NO_DATELINE
     written = list(tokens_of(marked[: LONGEST + 20]))
     if all(token.kind in "o-" for token in written):
-        return None
+        return NO_DATELINE
     gregorian = without_julian_day(marked, written)
     tokens = with_ranges_closed(marked, gregorian)
-    alone = _alone(marked, tokens) if len(marked) <= LONGEST else None
-    found = alone if alone and not alone.place and not alone.is_loose else _run_in(marked, tokens)
+    alone = _alone(marked, tokens) if len(marked) <= LONGEST else NO_DATELINE
+    found = alone if alone.is_clear and not alone.place else _run_in(marked, tokens)
     # In "5 May, Paris." the last word is a place, and in "5 May. Rain." it is the entry.
-    if alone and (not found or _is_fuller(alone, found) or (not alone.is_loose and (found.is_loose or not found.rest))):
+    opens_entry = found.is_clear and found.rest
+    if not found or _fullness(alone) > _fullness(found) or (alone.is_clear and not opens_entry):
         found = alone
     is_quoted = marked.lstrip("_").startswith(_OPENING_QUOTES)
     return found and found._replace(is_quoted=is_quoted, is_double=gregorian != written)
 
 
-def _is_fuller(one: Dateline, other: Dateline) -> bool:
-    def parts(dateline: Dateline) -> int:
-        return 2 * bool(dateline.year) + bool(dateline.month) + bool(dateline.day) + 4 * bool(dateline.figures)
-
-    return parts(one) > parts(other)
+def _fullness(dateline: Dateline) -> int:
+    return 2 * bool(dateline.year) + bool(dateline.month) + bool(dateline.day) + 4 * bool(dateline.figures)
 
 
-def _alone(marked: str, tokens: list[Token]) -> Dateline | None:
-    """The fullest date of a short line, whatever stands around it."""
+def _alone(marked: str, tokens: list[Token]) -> Dateline:
+    """Read the fullest date of a short line, whatever stands around it."""
     found = _date_among(marked, tokens)
     if found is None:
-        return None
-    dateline, first, last = found
-    before, after = tokens[:first], tokens[last + 1 :]
+        return NO_DATELINE
+    dateline = found.dateline
+    before = tokens[: found.first]
+    after = tokens[found.last + 1 :]
     # "5 May. Rain." is an entry, unless a place stands before the date too.
-    stop = _STOP.match(marked, tokens[last].end)
-    goes_on = stop and any(token.kind == "o" for token in after) and stop[0].strip("_*")[:1] in (".", ":", "-", "—")
-    is_loose = (
-        bool(goes_on) or _is_phrase(before) or not _is_place(before + after) or bool(_NOT_OF_WRITING.search(marked))
-    )
-    if dateline.is_bare and not marked.rstrip("_*").endswith("."):  # a page's number
-        return None
+    stop = _STOP.match(marked, tokens[found.last].end)
+    goes_on = stop and _has_kind(after, "o") and stop[0].strip("_*").startswith((".", ":", "-", "—"))
+    is_loose = bool(goes_on or _is_phrase(before) or not _is_place(before + after) or _NOT_OF_WRITING.search(marked))
     place = _place(marked, before) or _place(marked, after)
-    if not dateline.is_day and not dateline.year and (place or is_loose) and dateline.weekday is None:
-        return None
-    if not dateline.day and not dateline.year and not dateline.figures and marked.islower():
-        return None  # the last word of a paragraph, such as "may."
+
+    is_page_number = dateline.is_bare and not marked.rstrip("_*").endswith(".")
+    is_vague = not dateline.is_day and not dateline.year and dateline.weekday is None
+    is_last_word = not dateline.has_day and not dateline.year and marked.islower()  # of a paragraph, such as "may."
+    if is_page_number or is_last_word or (is_vague and (place or is_loose)):
+        return NO_DATELINE
     return dateline._replace(written=_tidy(marked), place=place, is_loose=is_loose)
 
 
-def _run_in(marked: str, tokens: list[Token]) -> Dateline | None:
-    """The longest date that opens the text, perhaps after a place, and ends at a stop."""
-    first = next((place for place, token in enumerate(tokens) if token.kind in "wdmyfF"), len(tokens))
-    before = tokens[:first]
+def _run_in(marked: str, tokens: list[Token]) -> Dateline:
+    """Read the longest date that opens the text, perhaps after a place, and ends at a stop."""
+    before = list(takewhile(lambda token: token.kind not in "wdmyfF", tokens))
+    first = len(before)
     is_emphasised = marked.startswith(("_", "*"))
     is_place = _is_place(before) or (is_emphasised and "_" not in marked[1 : before[-1].end + 1])
-    if len(before) > 6 or not is_place or any(_NOT_OF_WRITING.match(token.text) for token in before):
-        return None
-    end = first
+    if first > 6 or not is_place or any(_NOT_OF_WRITING.match(token.text) for token in before):
+        return NO_DATELINE
     # The date's own italics, or the dash after it, may take in other words: "Sunday (Advent), May 9th, Ypres.—"
     dash = _DASH_STOP.search(marked, 0, _LONGEST_RUN_IN)
-    italics_end = marked.find("_", 1) if is_emphasised else dash.end() if dash else 0
-    while end < len(tokens) and (tokens[end].kind != "o" or tokens[end].end < italics_end):
+    dash_end = dash.end() if dash else 0
+    reach = marked.find("_", 1) if is_emphasised else dash_end
+    end = first
+    while end < len(tokens) and (tokens[end].kind != "o" or tokens[end].end < reach):
         end += 1
-    for last in range(end - 1, first - 1, -1):
-        stop = _stop_after(marked, tokens[last])
-        found = None if stop is None else _date_among(marked, tokens[: last + 1])
-        if stop is None or found is None or any(token.kind in "dmy" for token in tokens[found[2] + 1 : last + 1]):
+
+    for last in reversed(range(first, end)):
+        token = tokens[last]
+        stop = _stop_after(marked, token)
+        if stop is None or not (found := _date_among(marked, tokens[: last + 1])):
             continue
-        if not is_emphasised and not _is_place(tokens[first : last + 1]):
+        after = tokens[found.last + 1 : last + 1]
+        has_other_date = _has_kind(tokens[first : found.first] + after, "dmy")
+        if has_other_date or not (is_emphasised or _is_place(tokens[first : last + 1])):
             continue
-        dateline, place = found[0], _place(marked, before) or _place(marked, tokens[found[2] + 1 : last + 1])
+        dateline = found.dateline
+        place = _place(marked, before) or _place(marked, after)
         if not dateline.month and not dateline.day:  # "Whitsunday, 1915" is placed by its weekday
             dateline = dateline._replace(year=0)
-        if found[1] > first and any(token.kind in "dmy" for token in tokens[first : found[1]]):
-            continue
         if dateline.is_day or ((dateline.day or dateline.weekday is not None) and (is_emphasised or not place)):
-            is_phrase = not is_emphasised and (_is_phrase(before) or (stop == "," and tokens[last].kind == "y"))
-            written = marked[: tokens[last].end] + stop.strip()
-            rest = marked[tokens[last].end + len(stop) :]
+            is_phrase = not is_emphasised and (_is_phrase(before) or (stop == "," and token.kind == "y"))
+            written = marked[: token.end] + stop.strip()
+            rest = marked[token.end + len(stop) :]
             if written.count("_") % 2:  # the italics run on
                 rest = rest.replace("_", "", 1)
             rest = re.sub(r"^[\s.,:—–|-]+", "", rest)
             return dateline._replace(written=_tidy(written), place=place, rest=rest, is_loose=is_phrase)
-    return None
+    return NO_DATELINE
 
 
 def _stop_after(marked: str, token: Token) -> str | None:
+    """Give the marks after a token at which a date may end, or else None. Before a capital they may be ""."""
     if stop := (_ITALICS_END if token.kind == "o" else _STOP).match(marked, token.end):
         return stop[0]
     following = marked[token.end : token.end + 2]
@@ -160,67 +194,79 @@ def _stop_after(marked: str, token: Token) -> str | None:
     return stop[0] if stop else None
 
 
-def _date_among(marked: str, tokens: list[Token]) -> tuple[Dateline, int, int] | None:
-    """The fullest date that the tokens make, and the places of its first and last."""
-    places = [place for place, token in enumerate(tokens) if token.kind not in "wM-"]
-    kinds = "".join(tokens[place].kind for place in places)
-
-    def between(first: int) -> str:
-        return marked[tokens[places[first]].end : tokens[places[first + 1]].start]
-
-    def merit(match: re.Match[str]) -> tuple[int, bool]:
-        # In "No. 5, May 17" the first number is a house's.
-        is_parted = match[0].startswith("dm") and "," in between(match.start())
-        return len(match[0].replace("o", "")) + 2 * (match[0][0] in "fF"), match[0] == "y" or (
-            not is_parted and match[0] != "d"
-        )
-
-    best = max(filter(None, (_DATE.match(kinds, start) for start in range(len(kinds)))), key=merit, default=None)
-    own = places[best.start() : best.end()] if best else []
-    parts = {tokens[place].kind: tokens[place].text for place in own}
-    if best and kinds[best.start() : best.end() + 1] == "dmd" and between(best.end() - 1) in (" ", ". "):
-        own.append(places[best.end()])  # "5. Mai 14"
-        parts["s"] = re.sub(r"\D", "", tokens[own[-1]].text)
+def _date_among(marked: str, tokens: list[Token]) -> _Found | None:
+    """Find the fullest date that the tokens make, with its weekday."""
+    own, parts = _date_tokens(marked, tokens)
     weekday = next((place for place, token in enumerate(tokens) if token.kind == "w"), None)
-    dateline = _with_parts(Dateline(""), parts)
-    if dateline is None or (best is None and weekday is None):
+    dateline = _from_parts(parts)
+    if dateline is None:
         return None
     if weekday is not None:
         dateline = dateline._replace(weekday=weekday_number(fold(tokens[weekday].text)))
-    first, last = (own[0], own[-1]) if own else (weekday or 0, weekday or 0)
-    if weekday is not None and weekday < first and all(token.kind != "o" for token in tokens[weekday:first]):
-        first = weekday
+        if not own or (weekday < own[0] and not _has_kind(tokens[weekday : own[0]], "o")):
+            own.insert(0, weekday)
+    if not own:
+        return None
+    first = own[0]
+    last = own[-1]
     ending = next((token for token in tokens[first:last] if token.kind == "M"), None)
     if ending and dateline.year and month_of(ending.text) < dateline.month:  # "30 Dec. to 2 Jan. 1834"
         dateline = dateline._replace(year=dateline.year - 1)
     is_bare = list(parts) == ["d"] and parts["d"].isdecimal() and tokens[0].kind == "d" and weekday is None
-    is_period = any(token.kind == "M" for token in tokens)
-    return dateline._replace(start=tokens[first].start, is_bare=is_bare, is_period=is_period), first, last
+    dateline = dateline._replace(start=tokens[first].start, is_bare=is_bare, is_period=_has_kind(tokens, "M"))
+    return _Found(dateline, first, last)
 
 
-def _with_parts(dateline: Dateline, parts: dict[str, str]) -> Dateline | None:
+def _date_tokens(marked: str, tokens: list[Token]) -> tuple[list[int], dict[str, str]]:
+    """Match _DATE against the tokens' kinds. Returns the places of the fullest match, and its words by their kinds."""
+    places = [place for place, token in enumerate(tokens) if token.kind not in "wM-"]
+    kinds = "".join(tokens[place].kind for place in places)
+
+    def space_after(number: int) -> str:
+        return marked[tokens[places[number]].end : tokens[places[number + 1]].start]
+
+    def merit(match: re.Match[str]) -> tuple[int, bool]:
+        form = match[0]
+        size = len(form.replace("o", "")) + 2 * (form[0] in "fF")
+        # In "No. 5, May 17" the first number is a house's.
+        is_parted = form.startswith("dm") and "," in space_after(match.start())
+        return size, not is_parted and form != "d"
+
+    matches = (_DATE.match(kinds, start) for start in range(len(kinds)))
+    best = max(filter(None, matches), key=merit, default=None)
+    if best is None:
+        return [], {}
+    start, end = best.span()
+    own = places[start:end]
+    parts = {tokens[place].kind: tokens[place].text for place in own}
+    if kinds[start : end + 1] == "dmd" and space_after(end - 1) in (" ", ". "):  # "5. Mai 14" ends with its year
+        own.append(places[end])
+        parts["s"] = re.sub(r"\D", "", tokens[places[end]].text)
+    return own, parts
+
+
+def _from_parts(parts: dict[str, str]) -> Dateline | None:
+    """Build a dateline from its words by their kinds. None if its year is a span of years."""
     if "f" in parts:
-        return dateline._replace(figures=parts["f"].replace("./", "."))
+        return Dateline(figures=parts["f"].replace("./", "."))
     month = month_of(parts["m"]) if "m" in parts else 0
     day = day_of(parts["d"]) if "d" in parts else 0
     if "F" in parts:
         month, day = _feast(fold(parts["F"]))
-    year: int | None = dateline.year
-    if "y" in parts:
-        year = _year(parts["y"], month)
-    elif "s" in parts:
-        year = int(parts["s"]) or 100
-    return None if year is None else dateline._replace(year=year, month=month, day=day)
+    written_year = parts.get("y") or parts.get("s")
+    year = _year(written_year, month) if written_year else 0
+    return None if year is None else Dateline(year=year, month=month, day=day)
 
 
 def _feast(name: str) -> tuple[int, int]:
+    """Give a feast's month and day."""
     if name.startswith("new"):
         return (12, 31) if name.endswith("eve") else (1, 1)
     return _FEASTS.get(name) or (12, 24 if name.endswith("eve") else 25)
 
 
 def _year(written: str, month: int) -> int | None:
-    """1659–60 is the winter in which the old year ran on to 25 March. Any longer span is no year."""
+    """Read a year, with 100 for '00. In 1659–60, the old year ran on to 25 March. Any longer span is no year."""
     first, *second = re.findall(r"\d+", written)
     if not second:
         return int(first) or 100
@@ -229,20 +275,25 @@ def _year(written: str, month: int) -> int | None:
     return int(first) + 1 if month <= 3 else int(first)
 
 
+def _has_kind(tokens: list[Token], kinds: str) -> bool:
+    return any(token.kind in kinds for token in tokens)
+
+
 def _is_place(tokens: list[Token]) -> bool:
+    """Whether the words that are no part of a date could be a place's name: few, and with capitals."""
     words = [token.text for token in tokens if token.kind == "o"]
     return len(words) <= 8 and all(not word[0].islower() or fold(word) in _LINKS for word in words)
 
 
 def _is_phrase(before: list[Token]) -> bool:
-    """Words such as "On May 5" or "By the 5th" begin a sentence."""
+    """Whether the words before a date begin a sentence, as in "On May 5" or "By the 5th"."""
     words = [fold(token.text) for token in before if token.kind == "o"]
     return bool(words) and words[-1] in _PREPOSITIONS
 
 
 def _place(marked: str, tokens: list[Token]) -> str:
     words = [token for token in tokens if token.kind in "od"]
-    if not any(token.kind == "o" for token in words):
+    if not _has_kind(words, "o"):
         return ""
     start = tokens[0].start if tokens[0].text[0].isupper() else words[0].start
     return _tidy(marked[start : words[-1].end])

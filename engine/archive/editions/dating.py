@@ -16,15 +16,26 @@ from engine.archive.editions.datelines import Dateline
 # An "item" is surely one. A "possible" item may be text that begins with a date. A "title" only says when a part is.
 Role = Literal["item", "possible", "title"]
 
-_BEAM, _HOPELESS = 16, 25.0
-_PER_LOG_DAY, _STEP_BACK, _WRONG_WEEKDAY, _OLD_STYLE_YEAR = 1.3, 3.5, 6.0, 3.0
-# A writer who has lost count of the days stays out by as many.
-_SAME_SLIP = 2.0
-# After a silence of a year, an editor or a diarist nearly always writes the year again.
-_UNWRITTEN_LEAP, _LEAP_DAYS, _NEW_YEARS_TITLE = 5.0, 300, 3.0
-_SET_ASIDE, _NO_ITEM, _NO_ITEM_IF_DAY_ALONE = 11.0, 7.0, 4.0
+# So many paths are followed, and none that costs _HOPELESS more than the best.
+_BEAM = 16
+_HOPELESS = 25.0
+
+# The costs. A step costs by the logarithm of its days, and more if it goes back.
+_PER_LOG_DAY = 1.3
+_STEP_BACK = 3.5
+_WRONG_WEEKDAY = 6.0
+_SAME_SLIP = 2.0  # a writer who has lost count of the days stays out by as many
+_OLD_STYLE_YEAR = 3.0
+_UNWRITTEN_LEAP = 5.0  # after a silence of _LEAP_DAYS, an editor or a diarist nearly always writes the year again
+_NEW_YEARS_TITLE = 3.0
+_SET_ASIDE = 11.0  # an item that is out of turn
+_NO_ITEM = 7.0
+_NO_ITEM_IF_DAY_ALONE = 4.0
+
+_LEAP_DAYS = 300
 # How far a weekday may move a date whose year or month is not written.
-_FURTHEST_YEARS, _FURTHEST_MONTHS = 6, 3
+_FURTHEST_YEARS = 6
+_FURTHEST_MONTHS = 3
 _HALF_MONTH = 14
 # Until Britain changed its calendar, its year began on 25 March.
 _LAST_OLD_STYLE_YEAR = 1752
@@ -36,6 +47,11 @@ class When(NamedTuple):
     year: int
     month: int = 0
     day: int = 0
+
+    @classmethod
+    def numbered(cls, ordinal: int) -> "When":
+        day = date.fromordinal(ordinal)
+        return cls(day.year, day.month, day.day)
 
     @property
     def iso(self) -> str:
@@ -57,7 +73,8 @@ class When(NamedTuple):
 
     def weekday(self, *, julian: bool) -> int:
         century = (self.year - (self.month <= 2)) // 100
-        return (self.first - 1 + (century - century // 4 - 2 if julian else 0)) % 7
+        lag = century - century // 4 - 2 if julian else 0  # the days by which the Julian calendar is behind
+        return (self.first - 1 + lag) % 7
 
 
 class Mark(NamedTuple):
@@ -77,9 +94,11 @@ class Dating(NamedTuple):
 
 
 class _Path(NamedTuple):
+    """One way to read the marks so far."""
+
     cost: float
-    now: When | None
-    reading: Reading
+    now: When | None  # the last date that was in turn
+    reading: Reading  # of the last mark
     before: "_Path | None"
     slip: int = 0  # by how many days the last weekday was out
 
@@ -95,9 +114,15 @@ def date_marks(marks: Sequence[Mark], first_years: Sequence[int]) -> Dating:
 
 
 def runs_backwards(marks: Sequence[Mark]) -> bool:
+    """Whether most days come up to a month before the one above them."""
     days = [mark.dateline for mark in marks if mark.dateline.month and mark.dateline.day]
-    steps = [(31 * (later.month - one.month) + later.day - one.day) % 372 for one, later in pairwise(days)]
-    return sum(step > 372 - 31 for step in steps) > 0.75 * len(steps)
+    steps = [_days_on(later, one) for one, later in pairwise(days)]
+    return sum(0 < step < 31 for step in steps) > 0.75 * len(steps)
+
+
+def _days_on(start: When | Dateline, end: When | Dateline) -> int:
+    """Count roughly the days from one day of the year on to another, whatever their years."""
+    return (31 * (end.month - start.month) + end.day - start.day) % (12 * 31)
 
 
 def _likeliest(marks: Sequence[Mark], first_years: Sequence[int], *, julian: bool) -> Dating:
@@ -109,7 +134,8 @@ def _likeliest(marks: Sequence[Mark], first_years: Sequence[int], *, julian: boo
             best.setdefault(path.now, path)
         paths = list(best.values())[:_BEAM]
         paths = [path for path in paths if path.cost < paths[0].cost + _HOPELESS]
-    path, readings = paths[0], []
+    path = paths[0]
+    readings = []
     while path.before:
         readings.append(path.reading)
         path = path.before
@@ -117,49 +143,46 @@ def _likeliest(marks: Sequence[Mark], first_years: Sequence[int], *, julian: boo
 
 
 def _steps(path: _Path, mark: Mark, first_years: Sequence[int], julian: bool) -> Iterator[_Path]:
-    """Each way to read one more mark: as any date that it can mean, or as out of turn."""
-    dateline, now = mark.dateline, path.now
-    meanings: list[tuple[float, When]] = []
+    """Yield each way to read one more mark: as any date that it can mean, or as out of turn."""
+    dateline = mark.dateline
+    now = path.now
+    meanings: dict[When, float] = {}
     for when, cost in _meanings(dateline, now, first_years):
         if not when.exists:
             continue
         slip = path.slip
         if when.day and dateline.weekday is not None:
             slip = (dateline.weekday - when.weekday(julian=julian)) % 7
-            cost += 0 if not slip else _SAME_SLIP if slip == path.slip else _WRONG_WEEKDAY
+            if slip:
+                cost += _SAME_SLIP if slip == path.slip else _WRONG_WEEKDAY
         is_within = now is not None and when.first <= now.first and now.last <= when.last
         is_news = mark.role == "item" or bool(when.day) or not is_within
-        meanings.append((cost, when))
-        step = _step_cost(now, when)
-        if now and not dateline.year and when.first - now.last > _LEAP_DAYS:
-            step += _UNWRITTEN_LEAP
-        elif now and not dateline.year and when.year < now.year and now.first - when.last > _LEAP_DAYS / 3:
-            step += 2 * _UNWRITTEN_LEAP
-        elif now and mark.role == "title" and when.year > now.year:
-            step = min(step, _NEW_YEARS_TITLE)
-        yield _Path(path.cost + cost + step, now if is_within else when, Reading(when, is_news), path, slip)
+        meanings[when] = cost
+        total = path.cost + cost + _step_cost(now, when, mark)
+        yield _Path(total, now if is_within else when, Reading(when, is_news), path, slip)
     if not meanings or not (dateline.month or dateline.year):
         cost = _NO_ITEM if mark.role == "item" else _NO_ITEM_IF_DAY_ALONE
         yield _Path(path.cost + cost, now, Reading(None, False), path, path.slip)
         return
     # Out of turn, it has the nearest date that it can mean.
-    cost, when = min(
-        meanings, key=lambda meaning: abs(meaning[1].first - now.first) if now and not dateline.year else meaning[0]
-    )
-    cost += _SET_ASIDE if mark.role == "item" and not _fits_but_for_year(when, now) else _NO_ITEM
+    when = min(meanings, key=lambda when: abs(when.first - now.first) if now and not dateline.year else meanings[when])
+    is_set_aside = mark.role == "item" and not _fits_but_for_year(when, now)
+    cost = meanings[when] + (_SET_ASIDE if is_set_aside else _NO_ITEM)
     yield _Path(path.cost + cost, now, Reading(when, False), path, path.slip)
 
 
 def _fits_but_for_year(when: When, now: When | None) -> bool:
-    """A long silence seldom ends just after the day of the year on which it began. A misprinted year does."""
+    """Whether only its year keeps a date from following `now`. That is likelier a misprint than a long silence."""
     if now is None or not when.day or abs(when.year - now.year) < 2:
         return False
-    return (31 * (when.month - now.month) + when.day - now.day) % 372 <= 31
+    return _days_on(now, when) <= 31
 
 
 def _meanings(dateline: Dateline, now: When | None, first_years: Sequence[int]) -> Iterator[tuple[When, float]]:
-    """The dates that a dateline can stand for, each with what it costs to assume it."""
-    year, month, day = dateline.year, dateline.month, dateline.day
+    """Yield the dates that a dateline can stand for, each with what it costs to assume it."""
+    year = dateline.year
+    month = dateline.month
+    day = dateline.day
     is_checked = dateline.weekday is not None and bool(day)
     if 0 < year <= 100:
         near = now.year if now else first_years[0]
@@ -181,9 +204,17 @@ def _meanings(dateline: Dateline, now: When | None, first_years: Sequence[int]) 
                 yield When(now.year + years_ahead, months + 1, day), 0
 
 
-def _step_cost(now: When | None, when: When) -> float:
+def _step_cost(now: When | None, when: When, mark: Mark) -> float:
+    """Give the cost of going from one date to the next, which is what `mark` is taken to mean."""
     if now is None:
         return 0
-    if when.last < now.first:
-        return _STEP_BACK + _PER_LOG_DAY * math.log1p(now.first - when.last)
-    return _PER_LOG_DAY * math.log1p(max(0, when.first - now.last))
+    ahead = when.first - now.last
+    behind = now.first - when.last
+    cost = _PER_LOG_DAY * math.log1p(max(0, ahead, behind)) + _STEP_BACK * (behind > 0)
+    if not mark.dateline.year and ahead > _LEAP_DAYS:
+        return cost + _UNWRITTEN_LEAP
+    if not mark.dateline.year and when.year < now.year and behind > _LEAP_DAYS / 3:
+        return cost + 2 * _UNWRITTEN_LEAP
+    if mark.role == "title" and when.year > now.year:
+        return min(cost, _NEW_YEARS_TITLE)
+    return cost

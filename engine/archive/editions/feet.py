@@ -1,73 +1,80 @@
 """Letters that are dated at the foot."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
-from engine.archive.editions.cues import Cues
-from engine.archive.editions.formulas import signature_of
-from engine.archive.editions.heads import Opening, top_of_head
+from engine.archive.editions.cues import CuedBook, CuedParagraph
+from engine.archive.editions.heads import Opening, top_of_head, with_ends
 
 _FOOT_PARAGRAPHS = 5
 
 
-def with_dates_from_below(cues: Cues, openings: list[Opening]) -> list[Opening]:
-    items = [opening for opening in openings if opening.role != "title"]
-    ends = [*(opening.start for opening in items[1:]), len(cues.paragraphs)]
-    for opening, end in zip(items, ends, strict=True):
-        if opening.dateline and (opening.dateline.is_day or opening.dateline.month or opening.dateline.rest):
+def with_dates_from_below(openings: list[Opening]) -> list[Opening]:
+    """Give each headed letter whose head has no month the date at its foot. That date is then no title."""
+    letters = [opening for opening in openings if opening.role != "title"]
+    for letter, end in with_ends(letters):
+        known = letter.dateline
+        if known.is_day or known.month or known.rest:
             continue
-        first = max([*opening.head, *opening.head_notes]) + 1
-        end = next((p for p in range(first + 1, end) if cues.is_set_apart(p) and cues.paragraphs[p].gap > 2), end)
-        # A long postscript may follow the date, which then stands beside the signature.
-        signed = [place for place in range(first + 1, end) if signature_of(cues.paragraphs[place])]
-        foot = [near for place in signed for near in (place - 1, place + 1) if first < near < end]
-        foot += range(end - 1, max(first, end - 1 - _FOOT_PARAGRAPHS), -1)
-        dated = next((place for place in foot if _is_date_at_foot(cues, place)), None)
-        if dated and (cues.datelines[dated].is_day or not (opening.dateline and opening.dateline.year)):
-            year = cues.datelines[dated].year or (opening.dateline.year if opening.dateline else 0)
-            opening.dateline, opening.is_dated_below = cues.datelines[dated]._replace(year=year, rest=""), True
-            # Its other words may be the end of the letter's last sentence.
-            opening.head |= set() if opening.dateline.is_loose or cues.datelines[dated].rest else {dated}
-    taken = {place for opening in items for place in opening.head}
+        dated = next(filter(_is_date_at_foot, _foot(letter, end)), None)
+        if dated and (dated.dateline.is_day or not known.year):
+            letter.dateline = dated.dateline._replace(year=dated.dateline.year or known.year, rest="")
+            letter.is_dated_below = True
+            # Any other words on its line may be the end of the letter's last sentence.
+            if dated.dateline.is_clear and not dated.dateline.rest:
+                letter.head.add(dated)
+    taken = {paragraph for letter in letters for paragraph in letter.head}
     return [opening for opening in openings if opening.role != "title" or opening.start not in taken]
 
 
-def _is_date_at_foot(cues: Cues, place: int) -> bool:
-    dateline = cues.datelines.get(place)
-    if dateline is None or len(dateline.rest.split()) > 2 or dateline.is_quoted:
+def _foot(letter: Opening, end: CuedParagraph) -> list[CuedParagraph]:
+    """List the paragraphs in which a letter's date may stand, the likeliest first."""
+    first = max([*letter.head, *letter.head_notes]).below
+    text = list(takewhile(lambda one: one.gap <= 2 or not one.is_set_apart, first.below.until(end)))
+    # A long postscript may follow the date, which then stands beside the signature.
+    beside = [near for one in text if one.signature for near in (one.above, one.below) if near in text]
+    return beside + text[::-1][:_FOOT_PARAGRAPHS]
+
+
+def _is_date_at_foot(paragraph: CuedParagraph) -> bool:
+    dateline = paragraph.dateline
+    if len(dateline.rest.split()) > 2 or dateline.is_quoted:
         return False
     if dateline.is_day:
-        return not dateline.is_loose or bool(dateline.year) or cues.is_title(place)
+        return dateline.is_clear or dateline.is_full or paragraph.is_title
     # A year that is set apart is the title of what follows.
-    return bool(dateline.year) and not cues.is_set_apart(place) and (not dateline.is_loose or cues.is_title(place))
+    return bool(dateline.year) and not paragraph.is_set_apart and (dateline.is_clear or paragraph.is_title)
 
 
-def is_dated_below(cues: Cues) -> bool:
-    """Letters are dated at the foot if the wide space comes after each date, or the last date has nothing after it."""
-    dates, count = _dates_alone(cues), len(cues.paragraphs)
-    if cues.stamped or len(dates) < max(2, sum(dateline.is_day for dateline in cues.datelines.values()) / 2):
+def is_dated_below(book: CuedBook) -> bool:
+    """Whether unheaded letters are dated at the foot: the wide space follows each date, or nothing follows the last."""
+    dates = _dates_alone(book)
+    days = sum(paragraph.dateline.is_day for paragraph in book.paragraphs)
+    if book.is_stamped or len(dates) < max(2, days / 2):
         return False
-    if _after_foot(cues, dates[-1]) == count and any(map(cues.greets, range(dates[0]))):
+    start = book.paragraphs[0]
+    if not _after_foot(dates[-1]) < book.end and any(paragraph.greets for paragraph in start.until(dates[0])):
         return True
-    closing = [place for place in dates if (after := _after_foot(cues, place)) < count and cues.is_set_apart(after)]
-    apart = [place for place in closing if not cues.is_set_apart(top_of_head(cues, place, 0))]
-    return len(apart) > 0.75 * len(dates)
+    closing = sum(_after_foot(date).is_set_apart and not top_of_head(date, start).is_set_apart for date in dates)
+    return closing > 0.75 * len(dates)
 
 
-def openings_dated_below(cues: Cues) -> Iterator[Opening]:
-    dates = _dates_alone(cues)
-    starts = [place for place in range(dates[0]) if cues.greets(place) or cues.is_set_apart(place)]
-    start = starts[-1] if starts else 0
-    for place in dates:
-        yield Opening(start, "item", dateline=cues.datelines[place], head={place}, is_dated_below=True)
-        start = _after_foot(cues, place)
+def openings_dated_below(book: CuedBook) -> Iterator[Opening]:
+    """Open a letter after the foot of the one before, and the first at the last greeting or space above its date."""
+    dates = _dates_alone(book)
+    front = book.paragraphs[: dates[0].place]
+    start = max((one for one in front if one.greets or one.is_set_apart), default=book.paragraphs[0])
+    for date in dates:
+        yield Opening(start, "item", dateline=date.dateline, head={date}, is_dated_below=True)
+        start = _after_foot(date)
 
 
-def _dates_alone(cues: Cues) -> list[int]:
-    alone = (place for place in sorted(cues.usual_datelines) if not cues.datelines[place].rest)
-    return [place for place in alone if cues.datelines[place].is_day and not cues.datelines[place].is_loose]
+def _dates_alone(book: CuedBook) -> list[CuedParagraph]:
+    usual = (paragraph for paragraph in book.paragraphs if paragraph.is_usual_dateline)
+    return [one for one in usual if one.dateline.is_day and one.dateline.is_clear and not one.dateline.rest]
 
 
-def _after_foot(cues: Cues, place: int) -> int:
-    """The place after a date at a letter's foot, and after the signature if that follows it."""
-    is_signed = place + 1 < len(cues.paragraphs) and signature_of(cues.paragraphs[place + 1])
-    return place + 2 if is_signed and not cues.is_set_apart(place + 1) else place + 1
+def _after_foot(date: CuedParagraph) -> CuedParagraph:
+    """Give the paragraph after a date at a letter's foot, and after the signature if that follows it."""
+    below = date.below
+    return below.below if below.signature and not below.is_set_apart else below

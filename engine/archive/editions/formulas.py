@@ -1,6 +1,7 @@
 """The set phrases with which a letter opens and closes, and the words that mark a writer's own voice."""
 
 import re
+from collections.abc import Iterable
 
 from engine.archive.editions.headings import in_ordinary_case
 from engine.archive.editions.paragraphs import Paragraph
@@ -39,7 +40,7 @@ def is_postscript(paragraph: Paragraph) -> bool:
 
 
 def signature_of(paragraph: Paragraph) -> str:
-    """The name that a paragraph ends with, if it is set as a signature."""
+    """Give the name that a paragraph ends with, if it is set as a signature."""
     if len(paragraph.marked) > 150 or is_postscript(paragraph):
         return ""
     text = paragraph.text.strip('"“”«»~—- ')
@@ -55,7 +56,7 @@ def signature_of(paragraph: Paragraph) -> str:
     return "" if _CLOSING.search(name) else in_ordinary_case(name if is_initial else name.rstrip("."))
 
 
-def own_voice(paragraphs: list[Paragraph]) -> float:
-    """The share of the words, outside quotations, that are "I", "we", "you" and the like. An editor has few."""
+def own_voice(paragraphs: Iterable[Paragraph]) -> float:
+    """Measure the share of the words, outside quotations, that are "I", "we", "you" and the like. An editor has few."""
     text = " ".join(_QUOTED.sub("", paragraph.marked) for paragraph in paragraphs)
     return len(_OWN_VOICE.findall(text)) / max(1, text.count(" "))

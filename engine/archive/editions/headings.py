@@ -4,12 +4,14 @@ import re
 from typing import NamedTuple
 
 from engine.archive.dates.names import fold
-from engine.archive.editions.datelines import Dateline, read_dateline
+from engine.archive.editions.datelines import NO_DATELINE, Dateline, read_dateline
 from engine.archive.editions.paragraphs import Paragraph, without_emphasis
+from engine.archive.wording import word_set
 
 # In place of a name: the party of the letter before.
 SAME = "the same"
-_LONGEST, _LONGEST_NAME = 200, 12
+_LONGEST = 200  # characters
+_LONGEST_NAME = 12  # words
 _NUMBER = re.compile(
     r"(?:(?P<noun>(?i:letter|lettre|brief|carta|lettera|no\.|nr\.|n°|number))\s*)?"
     r"(?P<number>(?:[IVXLCD]{1,12}|\d{1,4})(?: ?(?i:bis|ter)|[a-c])?)"
@@ -32,10 +34,11 @@ _FROM = re.compile(rf"(?:{_DOCUMENT}(?:from|von|de|du)|(?=\w){_DOCUMENT}(?<= )by
 _ENGLISH_LINK = re.compile(r"\b(?:to|for|by)\b|^from", re.IGNORECASE)
 _SAME = re.compile(r"(?:the )?same|(?:l[ae]s? )?memes?|d(?:er|en|ie|em)selben?|ditto")
 _HONORIFIC = re.compile(r"(?:m|mm|mme|mlle|madame|monsieur|mademoiselle|la meme|meme|sa|son|ses)\b")
-_ABBREVIATIONS = {*("mrs", "mme", "mlle", "rev", "revd", "hon", "col", "gen", "capt", "prof", "esq", "lieut", "mgr")}
-_SMALL_WORDS = {*("the", "of", "and", "his", "her", "a", "an", "de", "du", "des", "d", "la", "le", "les", "l", "et")}
-_SMALL_WORDS |= {*("sa", "son", "ses", "von", "van", "v", "zu", "und", "den", "die", "das", "der", "seine", "seinen")}
-_SMALL_WORDS |= {*("ihre", "ihren", "my", "di", "da", "del", "y")}
+_ABBREVIATIONS = word_set("mrs mme mlle rev revd hon col gen capt prof esq lieut mgr")
+_SMALL_WORDS = word_set(
+    "the of and his her a an de du des d la le les l et sa son ses von van v zu und den die das der seine seinen ihre "
+    "ihren my di da del y"
+)
 # Where the recipient was, as in "À M. Caron, à Paris".
 _ADDRESS = re.compile(r"[,;(\[]|\.? (?:à|a|at|in|en|au|nach) (?=\S)", re.IGNORECASE)
 _CHAPTER = re.compile(
@@ -55,13 +58,18 @@ _OUTER_MATTER = re.compile(
 
 
 class Heading(NamedTuple):
-    written: str
+    """A heading that says nothing is false."""
+
+    written: str = ""
     number: str = ""
     sender: str = ""
     recipient: str = ""
     name: str = ""  # a name alone, which may be the sender's
-    dateline: Dateline | None = None  # on the same line
+    dateline: Dateline = NO_DATELINE  # on the same line
     remarks: tuple[str, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.written)
 
     @property
     def has_parties(self) -> bool:
@@ -69,16 +77,19 @@ class Heading(NamedTuple):
 
     @property
     def is_sentence(self) -> bool:
-        """It is numbered, as an item of a list is, and names nobody."""
+        """Whether it is numbered, as an item of a list is, and names nobody."""
         return not (self.has_parties or self.name or self.dateline or self.written.rstrip(".").endswith(self.number))
 
 
-def heading_of(paragraph: Paragraph, *, is_english: bool) -> Heading | None:
+NO_HEADING = Heading()
+
+
+def heading_of(paragraph: Paragraph, *, is_english: bool) -> Heading:
     """Read a paragraph as a letter's heading. Only the rest of the book can say whether it is one."""
     # A long remark in brackets is the editor's note on the heading.
     marked = _REMARK.sub("", paragraph.marked[: 5 * _LONGEST])
     if len(marked) > _LONGEST:
-        return None
+        return NO_HEADING
     written = " ".join(without_emphasis(marked).replace("_", "").split())
     if _COUNTED.match(written):
         return Heading(written, number=written.rstrip("."))
@@ -88,41 +99,42 @@ def heading_of(paragraph: Paragraph, *, is_english: bool) -> Heading | None:
     heading = Heading(written, numbered["number"] if numbered else "", remarks=remarks)
     words = written[numbered.end() :] if numbered else written
     dateline = read_dateline(words)
-    if dateline and (dateline.is_day or dateline.year or dateline.weekday is not None) and not dateline.rest:
+    if (dateline.is_day or dateline.year or dateline.weekday is not None) and not dateline.rest:
         title = _before_dateline(words[: dateline.start])
         heading = heading._replace(dateline=read_dateline(words[len(title) :].lstrip(" .,:—–-")) or dateline)
         words = title
     # In English, "A Voyage" and "An Account" are addressed to nobody.
     is_article = is_english and re.search(r"\ban? ", words, re.IGNORECASE) and not _ENGLISH_LINK.search(words)
-    sender, recipient = ("", "") if is_article else _parties(words, is_dated=heading.dateline is not None)
+    sender, recipient = ("", "") if is_article else _parties(words, is_dated=bool(heading.dateline))
     if sender or recipient:
         return heading._replace(sender=sender, recipient=recipient)
     if heading.dateline:
         # "5. Mai 1850" has no number.
-        is_numbered = numbered and (whole := read_dateline(written)) and whole.start >= numbered.end()
-        return heading._replace(dateline=dateline) if is_numbered and dateline and not dateline.is_loose else None
-    name = _name(words) if len(words.partition(",")[2].split()) <= 3 and not re.search(r"--|—|,$", words) else ""
-    return heading._replace(name=name) if numbered or name else None
+        is_numbered = numbered and read_dateline(written).start >= numbered.end()
+        return heading._replace(dateline=dateline) if is_numbered and dateline.is_clear else NO_HEADING
+    reads_on = len(words.partition(",")[2].split()) > 3 or re.search(r"--|—|,$", words)
+    name = "" if reads_on else _name(words)
+    return heading._replace(name=name) if numbered or name else NO_HEADING
 
 
 def is_chapter(paragraph: Paragraph) -> bool:
     is_title = len(paragraph.marked) < 100 and (paragraph.style != "plain" or len(paragraph.marked.split()) <= 4)
-    return is_title and not paragraph.marked[0].islower() and bool(_CHAPTER.match(fold(paragraph.text)))
+    return is_title and not paragraph.marked[:1].islower() and bool(_CHAPTER.match(fold(paragraph.text)))
 
 
 def is_outer_matter(paragraph: Paragraph) -> bool:
-    """The title of something that stands before or after the book's own text."""
-    is_title = len(paragraph.marked) < 50 and not paragraph.marked[0].islower()
+    """Whether it is the title of something that stands before or after the book's own text."""
+    is_title = len(paragraph.marked) < 50 and not paragraph.marked[:1].islower()
     return is_title and bool(_OUTER_MATTER.fullmatch(fold(paragraph.text).replace("’", "'")))
 
 
 def is_last_word(paragraph: Paragraph) -> bool:
-    """The words with which a book ends, or its printer's."""
+    """Whether it is the words with which a book ends, or its printer's."""
     return is_outer_matter(paragraph) and bool(re.match(rf"(?:the )?end|fin|{_PRINTER}", fold(paragraph.text)))
 
 
 def _before_dateline(words: str) -> str:
-    """The parties of "A to B. Lima, " without the place."""
+    """Cut the place off the parties, as in "A to B. Lima, "."""
     for stop in re.finditer(r"([^\W\d_]*)\. |,|\(|\[|--|[—–]", words):
         if stop[1] is None or (len(stop[1]) > 2 and stop[1].lower() not in _ABBREVIATIONS):
             return words[: stop.end(1) if stop[1] else stop.start()]
@@ -130,7 +142,7 @@ def _before_dateline(words: str) -> str:
 
 
 def _parties(words: str, *, is_dated: bool) -> tuple[str, str]:
-    """The sender and the recipient. Beside a date, "À Livry" and "De Paris" are places."""
+    """Find the sender and the recipient. Beside a date, "À Livry" and "De Paris" are places."""
     if (match := _TO.fullmatch(words)) and (recipient := _recipient(match)):
         is_place = is_dated and match["to"].lower() not in ("to", "an") and not _HONORIFIC.match(fold(match["to_name"]))
         return "", "" if is_place else recipient
@@ -142,7 +154,7 @@ def _parties(words: str, *, is_dated: bool) -> tuple[str, str]:
 
 
 def _is_title(words: str) -> bool:
-    """A sentence has verbs and the like, in small letters."""
+    """Tell a title from a sentence, which has verbs and the like in small letters."""
     return sum(word.islower() and fold(word) not in _SMALL_WORDS for word in re.findall(r"\w{3,}", words)) <= 2
 
 
@@ -154,7 +166,7 @@ def _recipient(match: re.Match[str]) -> str:
 
 
 def _name(words: str) -> str:
-    """The words as a person's name, or "" if they read as a sentence."""
+    """Write the words as a person's name, or give "" if they read as a sentence."""
     name = re.split(r"[,(\[]", words)[0].rstrip(" .:—–-").strip(" {}")
     if _SAME.fullmatch(fold(name)):
         return SAME
@@ -170,7 +182,7 @@ def _name(words: str) -> str:
 
 
 def in_ordinary_case(name: str) -> str:
-    """A name that was set in capitals, as it is usually written."""
+    """Write a name that was set in capitals as it is usually written."""
 
     def recased(word: re.Match[str]) -> str:
         is_initial = len(word[0]) == 1 and word.string[word.end() : word.end() + 1] not in ("'", "’")

@@ -30,37 +30,42 @@ class Imprint(NamedTuple):
 
     @property
     def surnames(self) -> list[str]:
-        """Those of pen names too, as in "Mark Twain (Samuel Clemens)"."""
+        """The writers' surnames, and those of their pen names too, as in "Mark Twain (Samuel Clemens)"."""
         return [name for writer in self.writers for name in re.findall(r"(\w+)(?: \(|\)|$)", fold(writer))]
 
 
 def imprint_of(lines: list[str], title: str, author: str) -> Imprint:
-    """`title` and `author` are those that the file's own metadata gives."""
+    """Read a book's notices and its title page. `title` and `author` are those that the file's metadata gives."""
     front = lines[:_OUTER_LINES]
     notice = next(filter(None, map(_DISTRIBUTED.search, [*front[:50], *lines[-_OUTER_LINES:]])), None)
     # A title's further lines are its subtitle, unless they go on in small letters.
     first, *further = _stated("Title", front) or [""]
     title = " ".join([first, *takewhile(lambda line: line[0].islower(), further)]) or title
-    title = title or (notice["title"] if notice else "") or _title_page(front)
-    writers = _names(_stated("Author", front) or [author or (notice["author"] if notice else "")])
+    if notice:
+        title = title or notice["title"]
+        author = author or notice["author"]
+    title = title or _title_page(front)
+    writers = _names(_stated("Author", front) or [author])
     # The "author" of a life and letters is often its editor, and that of a correspondence only one side of it.
-    named = _names([_VOLUME.sub("", match[1])]) if (match := _WORK_OF.search(title)) else []
+    work_of = _WORK_OF.search(title)
+    named = _names([_VOLUME.sub("", work_of[1])]) if work_of else []
     known = words_of_name(" ".join(writers))
     if len(named) > len(writers) or (named and not words_of_name(" ".join(named)) & known):
         writers = [in_ordinary_case(name).rstrip(".") for name in named]
-    recipient = in_ordinary_case(match[1]).rstrip(".") if (match := _WORK_TO.search(title)) else ""
+    work_to = _WORK_TO.search(title)
+    recipient = in_ordinary_case(work_to[1]).rstrip(".") if work_to else ""
     if re.search(rf"{_WORKS} (?i:of (?:two|three|four|several))", title):  # its "author" is the compiler
         writers = []
     return Imprint(title, [name for name in writers if not words_of_name(name) & words_of_name(recipient)], recipient)
 
 
 def words_of_name(name: str) -> set[str]:
-    """Those that are longer than an initial or a particle."""
+    """Give the words of a name that are longer than an initial or a particle."""
     return {word for word in re.findall(r"\w+", fold(name)) if len(word) > 3}
 
 
 def _stated(label: str, lines: list[str]) -> list[str]:
-    """The value of a line such as "Author: Ann Roe", and of the indented lines that go on with it."""
+    """Give the value of a line such as "Author: Ann Roe", and of the indented lines that go on with it."""
     start = next((number for number, line in enumerate(lines) if line.startswith(f"{label}: ")), None)
     if start is None:
         return []
@@ -74,7 +79,7 @@ def _names(lines: list[str]) -> list[str]:
 
 
 def _title_page(lines: list[str]) -> str:
-    """The first lines in capitals, or else one of the first lines, that name the work's kind."""
+    """Find a title that names the work's kind: in the first lines in capitals, or else in one of the first lines."""
     page = " ".join(line.strip(" _") if line.isupper() or not line.strip() else "|" for line in lines[:100])
     for piece in [*re.split(r"\|| {4,}", page), *lines[:3]]:
         if re.search(rf"\b{_WORKS}\b", piece) and len(title := " ".join(piece.split())) < 150:

@@ -3,126 +3,130 @@
 from collections.abc import Iterator
 from statistics import median
 
-from engine.archive.editions.cues import Cues
-from engine.archive.editions.datelines import LONGEST
+from engine.archive.editions.cues import CuedBook, CuedParagraph
 from engine.archive.editions.dating import Role
 from engine.archive.editions.feet import is_dated_below, openings_dated_below, with_dates_from_below
-from engine.archive.editions.formulas import signature_of
-from engine.archive.editions.headings import is_chapter, is_outer_matter
+from engine.archive.editions.headings import is_chapter
 from engine.archive.editions.heads import Opening, has_title_above, read_head, top_of_head
 
 
-def find_openings(cues: Cues) -> list[Opening]:
-    if cues.is_headed:
-        return with_dates_from_below(cues, list(_headed_openings(cues)))
-    if is_dated_below(cues):
-        return list(openings_dated_below(cues))
-    return list(_dated_openings(cues))
+def find_openings(book: CuedBook) -> list[Opening]:
+    if book.is_headed:
+        return with_dates_from_below(list(_headed_openings(book)))
+    if is_dated_below(book):
+        return list(openings_dated_below(book))
+    return list(_dated_openings(book))
 
 
-def _headed_openings(cues: Cues) -> Iterator[Opening]:
-    firsts = [place for place in cues.usual_headings if place - 1 not in cues.usual_headings]
-    item_gap = median(cues.paragraphs[place].gap for place in firsts)
-    first_heading = min(firsts)
+def _headed_openings(book: CuedBook) -> Iterator[Opening]:
+    """Open an item at each usual heading, and at a dateline that seems to have lost its own."""
+    firsts = [one for one in book.paragraphs if one.is_usual_heading and not one.above.is_usual_heading]
+    item_gap = median(paragraph.gap for paragraph in firsts)
     last: Opening | None = None  # the item that is open, unless a chapter has ended it
-    done = 0
-    for place, paragraph in enumerate(cues.paragraphs):
-        dateline = cues.datelines.get(place)
-        if place < done:
+    unread = book.paragraphs[0]  # all above it is in earlier items
+    for paragraph in book.paragraphs:
+        if paragraph < unread:
             continue
-        if place in cues.usual_headings:
-            last = read_head(cues, place, top_of_head(cues, place, done), "item")
-        elif dateline and _is_title_of_period(cues, place) and not has_title_above(cues, place, done):
-            yield Opening(place, "title", dateline=dateline, dated_at=place, head={place})
+        if paragraph.is_usual_heading:
+            last = read_head(paragraph, top_of_head(paragraph, unread), "item")
+        elif _is_title_of_period(paragraph) and not has_title_above(paragraph, unread):
+            yield _title(paragraph)
             continue
-        elif dateline and (role := _role_among_headings(cues, place, done, item_gap, last)):
-            top = top_of_head(cues, place, done)
-            last = read_head(cues, top, top, role if place > first_heading else "possible")
+        elif role := _role_among_headings(paragraph, unread, item_gap, last):
+            top = top_of_head(paragraph, unread)
+            last = read_head(top, top, role if paragraph > firsts[0] else "possible")
         else:
-            last = None if is_chapter(paragraph) or is_outer_matter(paragraph) else last
+            if paragraph.names_part:
+                last = None
             continue
-        done = max(last.head) + 1
+        unread = last.after_head
         yield last
 
 
-def _role_among_headings(cues: Cues, place: int, floor: int, item_gap: float, last: Opening | None) -> Role | None:
-    """A dateline opens an item without the usual heading if it is spaced as one, or follows a letter's end."""
-    dateline = cues.datelines[place]
-    if not (dateline.is_day or dateline.year) or (dateline.rest and cues.paragraphs[place].gap < max(3, item_gap)):
+def _role_among_headings(
+    paragraph: CuedParagraph, unread: CuedParagraph, item_gap: float, last: Opening | None
+) -> Role | None:
+    """Say what a dateline without a heading is. It opens an item if it is spaced as one, or follows a letter's end."""
+    dateline = paragraph.dateline
+    if not (dateline.is_day or dateline.year) or (dateline.rest and paragraph.gap < max(3, item_gap)):
         return None
-    top = top_of_head(cues, place, floor)
-    is_spaced = cues.paragraphs[top].gap >= item_gap and cues.is_set_apart(top)
-    if is_spaced or has_title_above(cues, place, floor):
+    top = top_of_head(paragraph, unread)
+    if (top.gap >= item_gap and top.is_set_apart) or has_title_above(paragraph, unread):
         return "item"
-    if place > 0 and signature_of(cues.paragraphs[place - 1]):
+    if paragraph.above.signature:
         # It may as well be the date at the foot of that letter, if that has none yet.
-        is_full = dateline.is_day and dateline.year and not dateline.is_loose
-        has_text = any(len(below.marked) > LONGEST for below in cues.paragraphs[place + 1 : place + 2])
-        if cues.greets(place + 1) or (is_full and has_text and last and last.dateline):
+        opens_text = dateline.is_full and dateline.is_clear and paragraph.below.is_long
+        if paragraph.below.greets or (opens_text and last and last.dateline):
             return "item"
-    return "possible" if last is None and not dateline.is_loose else None
+    return "possible" if last is None and dateline.is_clear else None
 
 
-def _dated_openings(cues: Cues) -> Iterator[Opening]:
-    usual = [cues.datelines[place] for place in cues.usual_datelines]
+def _dated_openings(book: CuedBook) -> Iterator[Opening]:
+    """Open an item at each dateline, in a book in which few items have a heading."""
+    usual = [paragraph.dateline for paragraph in book.paragraphs if paragraph.is_usual_dateline]
     days_alone = sum(bool(dateline.day and not dateline.month) for dateline in usual) > len(usual) / 4
     with_years = sum(bool(dateline.year) for dateline in usual) > len(usual) / 10
-    done = 0
-    for place in sorted({*cues.datelines, *cues.usual_headings}):
-        if place < done:
+    unread = book.paragraphs[0]
+    for paragraph in book.paragraphs:
+        if paragraph < unread:
             continue
-        if place not in cues.datelines:
-            opening = read_head(cues, place, place, "item")
-            if opening.heading.dateline or (opening.heading.has_parties and _opens_letter(cues, opening)):
-                done = max(opening.head) + 1
-                yield opening
+        if paragraph.is_usual_heading:
+            opening = read_head(paragraph, paragraph, "item")
+            if not _opens_letter(opening):
+                continue
+        elif not paragraph.is_stamped and _is_title_of_period(paragraph):
+            opening = _title(paragraph)
+        elif role := _role(paragraph, days_alone=days_alone, with_years=with_years):
+            top = paragraph if paragraph.is_stamped else top_of_head(paragraph, unread)
+            opening = read_head(top, top, role, last=paragraph)
+        else:
             continue
-        role = _role(cues, place, days_alone=days_alone, with_years=with_years)
-        if role == "title":
-            yield Opening(place, role, dateline=cues.datelines[place], dated_at=place, head={place})
-            done = place + 1
-        elif role:
-            top = place if place in cues.stamped else top_of_head(cues, place, done)
-            opening = read_head(cues, top, top, role, last=place)
-            done = max(opening.head) + 1
-            yield opening
+        unread = opening.after_head
+        yield opening
 
 
-def _opens_letter(cues: Cues, opening: Opening) -> bool:
-    is_dated = opening.dateline is not None and not opening.head_notes
-    return is_dated or cues.greets(max(opening.head) + 1) or cues.is_set_apart(opening.start)
+def _title(paragraph: CuedParagraph) -> Opening:
+    return Opening(paragraph, "title", dateline=paragraph.dateline, dated_at=paragraph, head={paragraph})
 
 
-def _role(cues: Cues, place: int, *, days_alone: bool, with_years: bool) -> Role | None:
-    """What a dateline is, in a book whose items have no other heading."""
-    dateline, is_usual = cues.datelines[place], place in cues.usual_datelines
-    if place in cues.stamped:
+def _opens_letter(opening: Opening) -> bool:
+    """Whether a heading among dated entries is a letter's."""
+    is_dated = bool(opening.dateline) and not opening.head_notes
+    is_letter = is_dated or opening.after_head.greets or opening.start.is_set_apart
+    return bool(opening.heading.dateline) or (opening.heading.has_parties and is_letter)
+
+
+def _role(paragraph: CuedParagraph, *, days_alone: bool, with_years: bool) -> Role | None:
+    """Say what a dateline is, in a book whose items have no other heading.
+
+    `days_alone` and `with_years` say whether the book often leaves the month out, and often gives the year.
+    """
+    dateline = paragraph.dateline
+    is_usual = paragraph.is_usual_dateline
+    if paragraph.is_stamped:
         return "item"
-    if _is_title_of_period(cues, place):
-        return "title"
-    if cues.stamped or (dateline.is_quoted and not is_usual):
+    if not dateline or paragraph.book.is_stamped or (dateline.is_quoted and not is_usual):
         return None
     if dateline.is_loose:
         if dateline.rest or not (dateline.is_day or dateline.year):
             return None
-        if cues.greets(place + 1):
+        if paragraph.below.greets:
             return "item"
-        is_marked = cues.is_set_apart(place) or cues.paragraphs[place].indent or cues.is_title(place)
-        return "possible" if is_marked or (is_usual and dateline.is_day and dateline.year) else None
-    if not (dateline.day or dateline.month or dateline.year or dateline.figures):  # a weekday alone
+        is_marked = paragraph.is_set_apart or paragraph.indent or paragraph.is_title
+        return "possible" if is_marked or (is_usual and dateline.is_full) else None
+    if not (dateline.has_day or dateline.month or dateline.year):  # a weekday alone
         return "possible" if is_usual else None
     # Among entries that leave their year out, one that gives it may be a note that quotes another.
     is_odd = (dateline.rest and dateline.year and not with_years) or (not dateline.month and not days_alone)
-    return "item" if (is_usual and (dateline.figures or not is_odd)) or cues.greets(place + 1) else "possible"
+    return "item" if (is_usual and (dateline.figures or not is_odd)) or paragraph.below.greets else "possible"
 
 
-def _is_title_of_period(cues: Cues, place: int) -> bool:
-    dateline = cues.datelines[place]
-    if dateline.rest or (dateline.is_day and not (dateline.is_period and place not in cues.usual_datelines)):
-        return False
-    if dateline.day and not dateline.month:
+def _is_title_of_period(paragraph: CuedParagraph) -> bool:
+    """Whether it only names the month, the year or the stretch of days of what follows."""
+    dateline = paragraph.dateline
+    is_stretch = dateline.is_period and not paragraph.is_usual_dateline
+    if dateline.rest or (dateline.is_day and not is_stretch) or (dateline.day and not dateline.month):
         return False
     if dateline.place or dateline.is_loose:  # "CHAPTER II. 1874", and not "Paris, May 1874"
-        paragraph = cues.paragraphs[place]
-        return bool(dateline.year) and (is_chapter(paragraph) or (not dateline.month and cues.is_title(place)))
-    return bool(dateline.year or dateline.month) and not cues.greets(place + 1)
+        return bool(dateline.year) and (is_chapter(paragraph) or (not dateline.month and paragraph.is_title))
+    return bool(dateline.year or dateline.month) and not paragraph.below.greets

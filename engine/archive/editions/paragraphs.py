@@ -18,12 +18,13 @@ _INVISIBLE = re.compile("[\u2060\u200b\u200e\ufeff]")
 _BROKEN_WORD = re.compile(r"([^\W\d_]+)-\n([^\W\d_]+)")
 _WORD = re.compile(r"[^\W\d_]+")
 # Lines that were wrapped by hand or by a typesetter have a width within these bounds.
-_NARROWEST, _WIDEST = 45, 130
+_NARROWEST = 45
+_WIDEST = 130
 # A line is full if the next word would have taken it beyond this share of the width.
 _FULL = 0.8
 
 
-@dataclass
+@dataclass(eq=False)
 class Paragraph:
     line: int  # its first, from 0
     marked: str  # with its marks of emphasis
@@ -52,12 +53,14 @@ def without_emphasis(text: str) -> str:
 
 def paragraphs_of(document: Document, lines: list[str], within: range) -> list[Paragraph]:
     """Join wrapped lines again. A line that stops short of the width ends its paragraph."""
-    width = _wrapped_width([lines[number].rstrip() for number in within])
-    is_spaced = sum(not lines[number].strip() for number in within) > len(within) / 50
-    spacing = 2 if width and _is_double_spaced([lines[number] for number in within]) else 1
+    own = [lines[number].rstrip() for number in within]
+    width = _wrapped_width(own)
+    is_spaced = own.count("") > len(own) / 50
+    spacing = 2 if width and _is_double_spaced(own) else 1
     paragraphs: list[Paragraph] = []
     pieces: list[list[str]] = []
-    gap, above = 0, ""
+    gap = 0
+    above = ""
     for number in within:
         line = _INVISIBLE.sub("", lines[number]).rstrip().expandtabs(4)
         words = line.strip()
@@ -71,11 +74,13 @@ def paragraphs_of(document: Document, lines: list[str], within: range) -> list[P
         if pieces and width and not (gap or is_marked or is_next_note) and _runs_on(above, words, width, is_spaced):
             pieces[-1].append(words)
         else:
-            is_heading = number in document.headings or bool(re.match(r"#{1,6} ", words))
+            unmarked = re.sub(r"^#{1,6} ", "", words)  # Markdown's heading
+            is_heading = number in document.headings or unmarked != words
             paragraphs.append(Paragraph(number, "", gap, len(line) - len(words), is_heading))
-            pieces.append([re.sub(r"^#{1,6} ", "", words)])
+            pieces.append([unmarked])
         paragraphs[-1].notes += document.notes.get(number, [])
-        gap, above = 0, line
+        gap = 0
+        above = line
     texts = _with_words_mended(["\n".join(piece) for piece in pieces])
     for paragraph, text in zip(paragraphs, texts, strict=True):
         paragraph.marked = text.replace("\n", " ")
@@ -83,7 +88,7 @@ def paragraphs_of(document: Document, lines: list[str], within: range) -> list[P
 
 
 def _wrapped_width(lines: list[str]) -> int:
-    """The width at which the text was wrapped, or 0 if each paragraph has one line."""
+    """Find the width at which the text was wrapped, or give 0 if each paragraph has one line."""
     lengths = sorted(len(line) for line in lines if line)
     width = lengths[int(0.95 * (len(lengths) - 1))] if lengths else 0
     full = [line for line in lines if len(line) > _FULL * width]
@@ -94,11 +99,12 @@ def _wrapped_width(lines: list[str]) -> int:
 def _is_double_spaced(lines: list[str]) -> bool:
     """Whether blank lines stand within sentences, where the next line goes on in small letters."""
     starts = [number for number, line in enumerate(lines) if number and line.lstrip()[:1].islower()]
-    is_common = len(starts) > sum(bool(line.strip()) for line in lines) / 3
-    return is_common and sum(bool(lines[number - 1].strip()) for number in starts) < len(starts) / 20
+    is_common = len(starts) > sum(map(bool, lines)) / 3
+    return is_common and sum(bool(lines[number - 1]) for number in starts) < len(starts) / 20
 
 
 def _runs_on(above: str, words: str, width: int, is_spaced: bool) -> bool:
+    """Whether a line's words go on with the line `above`. `is_spaced` says that blank lines part the paragraphs."""
     is_full = len(above) + 1 + len(words.split()[0]) > _FULL * width
     # A dateline is set to the right, and reaches the margin without filling its line.
     if not is_full or len(above.strip()) < width / 2:

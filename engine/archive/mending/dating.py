@@ -57,7 +57,9 @@ class Dater:
         if old != _NO_DATE and date.fromordinal(old.day).month == previous.month:
             years = previous.year - date.fromordinal(old.day).year
         for place in self._carried_from(first):
-            was, (month, day), doubt = self._date(place), self._month_and_day(place), ""
+            was = self._date(place)
+            (month, day) = self._month_and_day(place)
+            doubt = ""
             year_was = None if was == _NO_DATE else date.fromordinal(was.day).year
             if years is not None and year_was is not None:
                 new = _in_year(year_was + years, month, day)

@@ -60,4 +60,4 @@ def test_a_date_that_opens_its_entry(opening, parts):
 )
 def test_a_sentence_with_a_date_in_it_is_no_plain_dateline(line):
     dateline = read_dateline(line)
-    assert dateline is None or dateline.is_loose
+    assert not dateline.is_clear
