@@ -20,6 +20,7 @@ from engine.archive.columns import (
     with_joined_date,
 )
 from engine.archive.dates.column import DateColumn
+from engine.archive.dates.days import Dated
 from engine.archive.dates.forms import is_uncertain
 from engine.archive.dates.order import Evidence, settle_orders
 from engine.archive.formats.count_folder import is_count_folder, read_count_folder
@@ -55,8 +56,9 @@ class _MappedTable(NamedTuple):
 
     table: Table
     columns: dict[str, str]
+    written: pd.Series  # each row's date, as it is written
     dates: DateColumn
-    sources: pd.Series  # the file of each row that decides its order of day and month
+    sources: pd.Series  # for each row, the file whose order of day and month it has
 
 
 def read_archive(source: Source, settings: Settings) -> Archive:
@@ -160,48 +162,46 @@ def _map_columns(table: Table, settings: Settings) -> _MappedTable:
         )
     # Documents that are dated by their names were named by one hand.
     files = pd.Series(table.files or table.name, table.cells.index, "str")
-    return _MappedTable(table, columns, dates, files.mask(files.index == WHOLE_FILE, table.name))
+    sources = files.mask(files.index == WHOLE_FILE, table.name)
+    return _MappedTable(table, columns, written.reset_index(drop=True), dates, sources.reset_index(drop=True))
 
 
-def _order_evidence(mapped: list[_MappedTable]) -> dict[str, Evidence]:
+def _order_evidence(tables: list[_MappedTable]) -> dict[str, Evidence]:
+    """Gather what each file's dates show of the order of day and month."""
     evidence = {}
-    for table, columns, dates, sources in mapped:
+    for table in tables:
         written = defaultdict(list)
-        cells = pd.DataFrame({"file": sources.array, "cell": table.cells[columns["date"]].str.strip().array})
-        for file, cell in cells.drop_duplicates().to_numpy():
+        for file, cell in (
+            pd.concat([table.sources, table.written], axis=1, ignore_index=True).drop_duplicates().to_numpy()
+        ):
             written[file].append(cell)
-        evidence.update({file: found for file in written if (found := dates.evidence(written[file]))})
+        evidence |= {file: found for file in written if (found := table.dates.evidence(written[file]))}
     return evidence
 
 
-def _read_dates(mapped: _MappedTable, settings: Settings, orders: dict[str, bool]) -> tuple[pd.Series, pd.Series]:
-    """Each row's day and precision, in the order of day and month that its file has."""
-    written = mapped.table.cells[mapped.columns["date"]].str.strip().reset_index(drop=True)
-    day_first = mapped.sources.map({file: orders.get(file, True) for file in mapped.sources.unique()}).to_numpy(bool)
-    days = []
-    precisions = []
-    for order in set(day_first.tolist()):
+def _read_dates(mapped: _MappedTable, settings: Settings, orders: dict[str, bool]) -> pd.DataFrame:
+    """Give each row's `day` and `precision`, in the order of day and month that its file has."""
+    day_first = ~mapped.sources.isin([file for file in orders if not orders[file]])
+    parts = []
+    for order, written in mapped.written.groupby(day_first):
         try:
             dates = mapped.dates.read(day_first=order, century=settings.century)
         except CenturyError as error:
             raise CenturyError(f"{mapped.table.name}: {error.remark.cause}", *error.remark.remedies) from None
-        days.append(written[day_first == order].map({cell: dated.day for cell, dated in dates.items()}))
-        precisions.append(written[day_first == order].map({cell: dated.precision for cell, dated in dates.items()}))
-    return pd.concat(days), pd.concat(precisions)
+        known = pd.DataFrame(dates.values(), list(dates), Dated._fields)
+        parts.append(known.reindex(written).set_axis(written.index))
+    return pd.concat(parts).fillna({"day": NO_DAY, "precision": UNDATED})
 
 
 def _read_table(mapped: _MappedTable, settings: Settings, orders: dict[str, bool]) -> Archive:
-    table, columns, date_column, _ = mapped
+    table, columns, written, date_column, _ = mapped
     cells = table.cells.reset_index(drop=True).astype("str")
     messages = pd.DataFrame({"file": table.files or table.name, "row": table.cells.index}, index=cells.index)
     for role in ("id", "author", "recipient", "subject", "text"):
         messages[role] = _tidy(cells[columns[role]]) if role in columns else ""
     messages["id"] = messages["id"].str.replace(r"^(\d+)\.0$", r"\1", regex=True)
     messages["id"] = messages["id"].mask(messages["id"] == "", messages["file"] + ":" + messages["row"].astype(str))
-    written = cells[columns["date"]].str.strip()
-    days, precisions = _read_dates(mapped, settings, orders)
-    messages["day"] = days.astype(float).fillna(NO_DAY)
-    messages["precision"] = precisions.astype("str").fillna(UNDATED)
+    messages[["day", "precision"]] = _read_dates(mapped, settings, orders)
 
     lengths = messages["text"].str.len()
     reasons = pd.Series("", cells.index, "str").case_when(

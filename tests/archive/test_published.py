@@ -8,7 +8,8 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from engine.archive import as_parsed, assemble, read_archive
+from engine.archive.reading import assemble, read_archive
+from engine.archive.rereading import as_parsed
 from engine.errors import DateOrderError, InputError, LimitError
 from engine.settings import Settings
 

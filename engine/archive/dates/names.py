@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from functools import cache, lru_cache
 from typing import Any
@@ -104,41 +104,41 @@ def _names(table: Mapping[str, Any], *widths: str) -> list[tuple[int, str]]:
     return [pair for context in ("format", "stand-alone") for width in widths for pair in table[context][width].items()]
 
 
+def _foreign_names(unit: str, *widths: str) -> Iterator[tuple[str, int, str]]:
+    """Yield the language, the number and the folded name of each of the "months" or the "days"."""
+    for language in _LANGUAGES.split():
+        for number, name in _names(getattr(Locale.parse(language), unit), *widths):
+            yield language, number, fold(name).removeprefix("de ").removeprefix("d’").rstrip(".")
+
+
 @cache
 def _foreign_months() -> dict[str, set[tuple[str, int]]]:
     """Every name and abbreviation, with its language and month. English dates never wait for these to load."""
     senses = defaultdict(set)
-    for language in _LANGUAGES.split():
-        for month, name in _names(Locale.parse(language).months, "wide", "abbreviated"):
-            word = fold(name).removeprefix("de ").removeprefix("d’").rstrip(".")
-            # Latin's "ianuarius" is mostly written with a j.
-            for spelling in {word, "j" + word[1:]} if language == "la" and word[0] == "i" else {word}:
-                for size in range(min(3, len(spelling)), len(spelling) + 1):
-                    senses[spelling[:size]].add((language, month))
+    for language, month, word in _foreign_names("months", "wide", "abbreviated"):
+        # Latin's "ianuarius" is mostly written with a j.
+        for spelling in {word, "j" + word[1:]} if language == "la" and word[0] == "i" else {word}:
+            for size in range(min(3, len(spelling)), len(spelling) + 1):
+                senses[spelling[:size]].add((language, month))
     return dict(senses)
 
 
 @cache
 def _full_foreign_months() -> dict[str, int]:
     senses = defaultdict(set)
-    for language in _LANGUAGES.split():
-        for month, name in _names(Locale.parse(language).months, "wide"):
-            senses[fold(name).removeprefix("de ").removeprefix("d’")].add(month)
+    for _, month, word in _foreign_names("months", "wide"):
+        senses[word].add(month)
     return {word: min(months) for word, months in senses.items() if len(months) == 1} | {"okt": 10, "dez": 12}
 
 
 @cache
 def _foreign_weekdays() -> set[str]:
-    locales = map(Locale.parse, _LANGUAGES.split())
-    names = (name for locale in locales for _, name in _names(locale.days, "wide", "abbreviated"))
-    return {fold(name).rstrip(".").removesuffix("-feira") for name in names}
+    return {word.removesuffix("-feira") for _, _, word in _foreign_names("days", "wide", "abbreviated")}
 
 
 @cache
 def _weekdays() -> dict[str, int]:
-    numbers: dict[str, int] = {}
-    for language in _LANGUAGES.split():
-        numbers |= {fold(name): number for number, name in _names(Locale.parse(language).days, "wide")}
+    numbers = {word: number for _, number, word in _foreign_names("days", "wide")}
     for number, name in enumerate(WEEKDAYS):
         numbers |= {name: number, name[:3]: number}
     others = {"tues": 1, "thur": 3, "thurs": 3, "dienstags": 1, "mittwochs": 2, "freytag": 4, "sonnabend": 5}

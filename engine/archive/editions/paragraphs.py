@@ -15,7 +15,8 @@ _PART_OF_WORD = re.compile(r"(?<!\w)_([^\W_]+)_(?=[^\W_])|(?<=[^\W_])_([^\W_]+\.
 _LABEL = re.compile(r"\[\w{1,4}\] ")
 _RULE = re.compile(r"(?:[*_=~—–·.-] *){3,}")
 _INVISIBLE = re.compile("[\u2060\u200b\u200e\ufeff]")
-_BROKEN_WORD = re.compile(r"([^\W\d_]+)-\n([^\W\d_]+)")
+# It is tried only at the start of a word, or a long run of letters would take time by its square.
+_BROKEN_WORD = re.compile(r"(?<![^\W\d_])([^\W\d_]+)-\n([^\W\d_]+)")
 _WORD = re.compile(r"[^\W\d_]+")
 # Lines that were wrapped by hand or by a typesetter have a width within these bounds.
 _NARROWEST = 45

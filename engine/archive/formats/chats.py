@@ -1,6 +1,7 @@
 """Split a chat that was saved as text: WhatsApp's export, or Signal's by signal-export or sigtop."""
 
 import re
+from itertools import pairwise
 
 from engine.archive.formats.documents import Document, Entries
 
@@ -66,7 +67,7 @@ def split_sigtop(document: Document, lines: list[str]) -> Entries | None:
         return None
     starts = [n for n in range(len(lines) - 1) if lines[n].startswith("From: ") and lines[n + 1].startswith("Type: ")]
     entries = Entries("chat messages")
-    for start, end in zip(starts, [*starts[1:], len(lines)], strict=False):
+    for start, end in pairwise([*starts, len(lines)]):
         body = next((n for n in range(start, end) if not _SIGTOP_HEADER.match(lines[n])), end)
         headers = dict(line.split(": ", 1) for line in lines[start:body])
         text = "\n".join(line for line in lines[body:end] if not line.startswith(">"))

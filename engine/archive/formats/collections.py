@@ -2,11 +2,10 @@
 
 import re
 from pathlib import PurePosixPath
-from typing import NamedTuple
 
 from engine.archive.dates.forms import find_date, looks_like_date
 from engine.archive.formats.contract import ROLES
-from engine.archive.formats.documents import Document, Entries
+from engine.archive.formats.documents import Document, Split
 from engine.archive.formats.entries import split_document
 from engine.archive.formats.inventories import Lookup, with_documents
 from engine.archive.messages import EDITORS_NOTES
@@ -23,18 +22,15 @@ _HEAD_LINES = 8
 _LONGEST_NAME = 255
 
 
-class Collection(NamedTuple):
-    tables: list[Table]
-    split: dict[str, Entries]  # by the path of each document that was split
-
-
-def tables_of_documents(name: str, documents: list[Document], tables: list[Table], *, split: bool) -> Collection:
+def tables_of_documents(
+    name: str, documents: list[Document], tables: list[Table], *, split: bool
+) -> tuple[list[Table], list[Split]]:
     """Fill the documents' text into any table that lists them, and add a table of the documents that none lists."""
     if not documents:
-        return Collection(tables, {})
-    described = dict(zip((document.path for document in documents), _describe(documents), strict=True))
+        return tables, []
+    described = {fields["path"]: fields for fields in _describe(documents)}
     lookup = Lookup(documents)
-    joined = [with_documents(table, lookup, described) for table in tables]
+    tables = [with_documents(table, lookup, described) for table in tables]
     rest = {document.path: document for document in documents if document.path not in lookup.claimed}
     splits = {path: split_document(document) for path, document in rest.items() if split and not document.whole}
     found = {path: entries for path, entries in splits.items() if entries}
@@ -43,14 +39,17 @@ def tables_of_documents(name: str, documents: list[Document], tables: list[Table
     records: list[Record] = []
     for path, document in rest.items():
         if path in found:
-            writer = {"path": "", "from": document.author or (described[path]["from"] if several_writers else "")}
+            writer = {"path": "", "from": described[path]["from"] if several_writers else document.author}
             records += (Record(path, row, writer | fields) for row, fields in enumerate(found[path].fields, 1))
         else:
             records.append(Record(path, WHOLE_FILE, described[path]))
-    return Collection(joined + ([table_from_records(name, records, _ROLES)] if records else []), found)
+    if records:
+        tables.append(table_from_records(name, records, _ROLES))
+    return tables, [Split(*pair) for pair in found.items()]
 
 
 def _describe(documents: list[Document]) -> list[dict[str, str]]:
+    """Give each document's fields, from its path and its first lines."""
     folders = [list(PurePosixPath(document.path).parts[:-1]) for document in documents]
     # What all share names the collection, and a date in it is the day that it was packed.
     depths = enumerate(zip(*folders, strict=False))

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import ClassVar, NamedTuple, TypeAlias
 
-from engine.archive.formats.documents import Document, Entries
+from engine.archive.formats.documents import Document, Split
 from engine.archive.formats.encodings import Decoded, decode
 from engine.archive.formats.markup import Element, local_name, parse_xml
 from engine.archive.table import Fault, Record, Table
@@ -34,13 +34,6 @@ class Listing:
     remarks: list[Remark] = field(default_factory=list)
 
 
-class Split(NamedTuple):
-    """A document that was split, for the report to say so."""
-
-    name: str
-    entries: Entries
-
-
 class Withdrawn(NamedTuple):
     """A file that only repeats or describes others. If it was given, it is left out, whoever read it."""
 
@@ -60,7 +53,7 @@ class OpenedFile:
         self.content = file.content
         self.head = file.content[:1024]
         self.settings = settings
-        self.decoded: Decoded | None = None  # set once the text has been asked for
+        self.decoded = Decoded("")  # set once the text has been asked for
 
     @cached_property
     def text(self) -> str:

@@ -1,11 +1,11 @@
 """One document, whatever kind of file it came from, and the entries that it may be split into."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from engine.archive.formats.markup import Element, MarkedText, Stamps
+from engine.archive.formats.markup import Element, LayoutRule, Stamps, marked_text
 
 _LEMMA_WORDS = 3
 _TITLE_PAGE_LINES = 40
@@ -41,9 +41,15 @@ class Note(NamedTuple):
 
 
 def marked_document(
-    path: str, marked: MarkedText, notes: Mapping[Element, list[Note]], headings: Iterable[Element]
+    path: str,
+    root: Element,
+    layout: LayoutRule,
+    notes: Mapping[Element, list[Note]],
+    headings: list[Element],
+    dates: Mapping[Element, str] = {},
 ) -> Document:
-    """`notes` are given by the element that calls them. Those elements and the `headings` must have been marked."""
+    """Make a document of XML or HTML. `notes` are by the element that calls them, and `dates` by the one they open."""
+    marked = marked_text(root, layout, dates, {*notes, *headings})
     by_line: dict[int, list[str]] = {}
     for anchor, lead in marked.leads.items():
         if called := [note.line(lead) for note in notes.get(anchor, ()) if note.text.strip()]:
@@ -78,3 +84,10 @@ class Entries:
     fields: list[dict[str, str]] = field(default_factory=list)
     set_aside: list[str] = field(default_factory=list)  # a reason for each part that is no entry
     inferred: dict[str, str] = field(default_factory=dict)  # a sentence for each kind of inference
+
+
+class Split(NamedTuple):
+    """A document that was split, for the report to say so."""
+
+    name: str
+    entries: Entries

@@ -1,5 +1,6 @@
 """From bytes to text."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import chardet
@@ -60,10 +61,13 @@ def decode(name: str, content: bytes, chosen: str | None = None) -> Decoded:
     return Decoded(text, None if chosen else encoding, text.count("\ufffd"))
 
 
-def guessed_encoding_remark(names: list[str], encoding: str) -> Remark:
-    others = f" (like {len(names) - 1:,} more)" if len(names) > 1 else ""
+def guessed_encoding_remarks(guesses: dict[str, str]) -> Iterator[Remark]:
+    """Write a remark for each encoding that was guessed. `guesses` is by the file's name."""
     remedy = Remedy("If letters look wrong, choose another", "encoding")
-    return Remark(f"{names[0]}{others} is not plain UTF-8 and was read as {encoding}.", remedy, kind="guess")
+    for encoding in dict.fromkeys(guesses.values()):
+        first, *more = (name for name in guesses if guesses[name] == encoding)
+        others = f" (like {len(more):,} more)" if more else ""
+        yield Remark(f"{first}{others} is not plain UTF-8 and was read as {encoding}.", remedy, kind="guess")
 
 
 def stray_bytes_remark(name: str, strays: int) -> Remark:

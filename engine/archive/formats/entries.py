@@ -1,10 +1,11 @@
 """Split one document into its dated entries."""
 
+from collections import ChainMap
 from collections.abc import Callable
 
 from engine.archive.editions.book import split_edition
 from engine.archive.formats.chats import split_sigtop, split_stamped_chat
-from engine.archive.formats.documents import Document, Entries
+from engine.archive.formats.documents import Document, Entries, Split
 from engine.archive.formats.news.factiva import split_factiva
 from engine.archive.formats.news.nexis import split_nexis
 from engine.archive.formats.news.proquest import split_proquest
@@ -33,14 +34,15 @@ def split_document(document: Document) -> Entries | None:
     return None
 
 
-def splitting_remarks(split: dict[str, Entries]) -> list[Remark]:
+def splitting_remarks(splits: list[Split]) -> list[Remark]:
     """Say, for each kind of entry, which documents were split, and what was inferred on the way."""
     remarks = []
-    for kind in dict.fromkeys(entries.kind for entries in split.values()):
-        names = [name for name, entries in split.items() if entries.kind == kind]
-        count = sum(len(split[name].fields) for name in names)
+    for kind in dict.fromkeys(entries.kind for _, entries in splits):
+        alike = [split for split in splits if split.entries.kind == kind]
+        names = list(dict.fromkeys(name for name, _ in alike))
+        count = sum(len(entries.fields) for _, entries in alike)
         which = f"{first_and_more(names)} {'were' if len(names) > 1 else 'was'}"
-        inferred = {topic: said for name in reversed(names) for topic, said in split[name].inferred.items()}
+        inferred = ChainMap(*(entries.inferred for _, entries in alike))  # the first document's sentences come first
         cause = " ".join([f"{which} split into {count:,} {kind}.", *inferred.values()])
         remarks.append(Remark(cause, Remedy("A document can be kept whole", "split_entries"), kind="guess"))
     return remarks

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from typing import Any
 
 from engine.archive.columns import with_joined_date
 from engine.archive.formats.contract import Listing
@@ -14,17 +15,13 @@ from engine.archive.wording import first_and_more
 
 def tables_of(found: Sequence[Table | Listing]) -> list[Table]:
     """Join the listings whose fields could play the same roles, at the place of the first. Tables stay as they are."""
-    groups: dict[object, list[Listing]] = {}
-    order: list[Table | list[Listing]] = []
-    for one in found:
+    groups: dict[object, Any] = {}
+    for place, one in enumerate(found):
         if isinstance(one, Table):
-            order.append(one)
-            continue
-        group = groups.setdefault(_kind(one), [])
-        if not group:
-            order.append(group)
-        group.append(one)
-    tables = (one if isinstance(one, Table) else _joined(one) for one in order)
+            groups[place] = one
+        else:
+            groups.setdefault(_kind(one), []).append(one)
+    tables = (one if isinstance(one, Table) else _joined(one) for one in groups.values())
     return [with_mail_read(with_joined_date(table)) for table in tables]
 
 

@@ -14,6 +14,7 @@ Element = Any
 # What an element adds around its content, or "skip" to drop the content too. "join" closes up a word that the
 # end of a line broke, and "seam" is a space only where two words would otherwise run together.
 Layout = Literal["skip", "", " ", "\n", "join", "seam"]
+LayoutRule = Callable[[Element], Layout]
 # The date that the markup gives to each line that opens an entry, or "" for an entry that it does not date.
 Stamps = dict[int, str]
 
@@ -75,16 +76,18 @@ class MarkedText(NamedTuple):
         return max(0, self.spans[element].stop - 1)
 
 
-def text_of(element: Element, layout: Callable[[Element], Layout]) -> str:
+def skipping(elements: Container[Element], layout: LayoutRule) -> LayoutRule:
+    """Make a rule that drops these elements, and lays out the others as `layout` does."""
+    return lambda element: "skip" if element in elements else layout(element)
+
+
+def text_of(element: Element, layout: LayoutRule) -> str:
     """An element's text, one paragraph a line. The source's own line breaks and indents are only white space."""
     return marked_text(element, layout, {}).text
 
 
 def marked_text(
-    element: Element,
-    layout: Callable[[Element], Layout],
-    dates: Mapping[Element, str],
-    marked: Container[Element] = (),
+    element: Element, layout: LayoutRule, dates: Mapping[Element, str], marked: Container[Element] = ()
 ) -> MarkedText:
     """An element's text, the lines that start with one of `dates`, and where each of `marked` stands."""
     passed: list[Element] = []
@@ -126,11 +129,7 @@ def html_text(markup: str, skip: Callable[[Element], bool] = lambda _: False) ->
 
 
 def _pieces(
-    root: Element,
-    layout: Callable[[Element], Layout],
-    dates: Mapping[Element, str],
-    marked: Container[Element],
-    passed: list[Element],
+    root: Element, layout: LayoutRule, dates: Mapping[Element, str], marked: Container[Element], passed: list[Element]
 ) -> Iterator[str]:
     """The text, with a mark at each end of each marked element. `passed` is given the element of each mark."""
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from engine.archive.formats.contract import Found, OpenedFile, Reader
 from engine.archive.formats.documents import Note, credited, marked_document, matter_reason
-from engine.archive.formats.markup import Element, Layout, local_name, marked_text, parse_xml, text_of
+from engine.archive.formats.markup import Element, Layout, local_name, parse_xml, text_of
 
 _MATTER = {"table-of-content": "contents", "alphabetical-index": "index", "bibliography": "bibliography"}
 _NOT_TEXT = {"note", "annotation", "tracked-changes", *_MATTER}
@@ -21,15 +21,14 @@ class OpenDocumentReader(Reader):
     def read(self, file: OpenedFile) -> Iterator[Found]:
         root = parse_xml(file.name, file.part("content.xml"))
         notes = {note: [_note(note)] for note in root.iter("{*}note")}
-        headings = list(root.iter("{*}h"))
-        marked = marked_text(root, _layout, {}, {*notes, *headings})
+        document = marked_document(file.name, root, _layout, notes, list(root.iter("{*}h")))
         matter = [(kind, text_of(part, _layout)) for tag, kind in _MATTER.items() for part in root.iter(f"{{*}}{tag}")]
 
         properties = file.xml_part("meta.xml")
         yield replace(
-            marked_document(file.name, marked, notes, headings),
+            document,
             title=properties.findtext(".//{*}title", "").strip(),
-            author=credited(properties.findtext(".//{*}initial-creator", ""), marked.text),
+            author=credited(properties.findtext(".//{*}initial-creator", ""), document.text),
             set_aside=matter_reason(matter),
         )
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 
 from engine.archive.formats.alto import AltoReader
 from engine.archive.formats.collections import tables_of_documents
-from engine.archive.formats.contract import Found, Listing, OpenedFile, Reader, Split, Withdrawn
+from engine.archive.formats.contract import Found, Listing, OpenedFile, Reader, Withdrawn
 from engine.archive.formats.day_one import DayOneReader
 from engine.archive.formats.delimited import DelimitedReader, LargeDelimitedReader
-from engine.archive.formats.documents import Document, Entries
-from engine.archive.formats.encodings import guessed_encoding_remark, stray_bytes_remark
+from engine.archive.formats.documents import Document, Split
+from engine.archive.formats.encodings import guessed_encoding_remarks, stray_bytes_remark
 from engine.archive.formats.entries import splitting_remarks
 from engine.archive.formats.listings import tables_of
 from engine.archive.formats.mail import MailReader
@@ -81,113 +81,105 @@ class ParsedFiles:
 
 def sort_files(files: Iterable[File], settings: Settings, unpacked_bytes: int = UNPACKED_BYTES) -> ParsedFiles:
     """Unpack files and parse each by its format."""
-    return _Sorter(settings).sort(files, Unpacker(unpacked_bytes))
+    parsed = ParsedFiles("", [])
+    unpacker = Unpacker(unpacked_bytes)
+    readers = [reader() for reader in READERS]
+    findings = _Findings(parsed.faults, parsed.remarks)
+    refusals = []
+    for file in distinctly_named(unpacker.unpack(_summing(distinctly_named(files), parsed.checksums))):
+        opened = OpenedFile(file, settings)
+        try:
+            reader = next(reader for reader in readers if reader.claims(opened))
+            found = list(reader.read(opened))  # a file that is refused half way through gives nothing
+        except InputError as error:
+            # One of many files is listed as left out. Any other stops the reading, as does a limit.
+            is_document = any(file.suffix in reader.document_suffixes for reader in readers)
+            if isinstance(error, LimitError) or not (file.inside or is_document):
+                raise
+            refusals.append(error)
+            parsed.faults.append(Fault(file.name, WHOLE_FILE, error.reason))
+            continue
+        findings.keep(reader, found)
+        if not file.inside:
+            parsed.named.update(one.name for one in found if isinstance(one, Table | Listing))
+        if opened.decoded.guess:
+            parsed.guessed_encodings[file.name] = opened.decoded.guess
+        if opened.decoded.strays:
+            parsed.remarks.append(stray_bytes_remark(file.name, opened.decoded.strays))
+    for reader in readers:
+        findings.keep(reader, reader.finish())
+    parsed.faults += unpacker.faults
+    parsed.name = first_and_more(list(parsed.checksums) or ["The folder"])
+
+    findings.withdraw()
+    _make_tables(parsed, findings, split=settings.split_entries)
+    if not parsed.tables:
+        raise next(iter(refusals), InputError(f"{parsed.name} holds no messages. Choose another file."))
+    parsed.remarks += guessed_encoding_remarks(parsed.guessed_encodings)
+    return parsed
 
 
-class _Sorter:
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
-        self._readers = [reader() for reader in READERS]
-        self._parsed = ParsedFiles("", [])
-        self._documents: list[Document] = []
-        self._tables: list[Table | Listing] = []
-        self._records: dict[Reader, list[Record]] = defaultdict(list)
-        self._split: dict[str, Entries] = {}
+def _summing(files: Iterable[File], sums: dict[str, str]) -> Iterator[File]:
+    """Pass the files on, and note their checksums. A folder has one, made from those of its files."""
+    for file in files:
+        checksum = hashlib.sha256(file.content).hexdigest()
+        if file.inside:
+            folder = file.name.lstrip("/").split("/")[0]
+            sums[folder] = hashlib.sha256(f"{sums.get(folder, '')}{file.name}{checksum}".encode()).hexdigest()
+        else:
+            sums[file.name] = checksum
+        yield file
+
+
+class _Findings:
+    """What the readers have found, by its kind."""
+
+    def __init__(self, faults: list[Fault], remarks: list[Remark]) -> None:
+        self._faults = faults
+        self._remarks = remarks
         self._withdrawn: dict[str, str] = {}
-        self._refusals: list[InputError] = []
+        self.documents: list[Document] = []
+        self.tables: list[Table | Listing] = []
+        self.records: dict[Reader, list[Record]] = defaultdict(list)
+        self.splits: list[Split] = []
 
-    def sort(self, files: Iterable[File], unpacker: Unpacker) -> ParsedFiles:
-        parsed = self._parsed
-        for file in distinctly_named(unpacker.unpack(self._summing(distinctly_named(files)))):
-            try:
-                self._read(file)
-            except InputError as error:
-                self._refuse(file, error)
-        for reader in self._readers:
-            for found in reader.finish():
-                self._keep(reader, found)
-        parsed.faults += unpacker.faults
-        parsed.name = first_and_more(list(parsed.checksums) or ["The folder"])
-        self._withdraw()
-        self._make_tables()
-        if not parsed.tables:
-            raise next(iter(self._refusals), InputError(f"{parsed.name} holds no messages. Choose another file."))
-        for encoding in dict.fromkeys(parsed.guessed_encodings.values()):
-            guessed = [name for name, guess in parsed.guessed_encodings.items() if guess == encoding]
-            parsed.remarks.append(guessed_encoding_remark(guessed, encoding))
-        return parsed
+    def keep(self, reader: Reader, findings: Iterable[Found]) -> None:
+        for found in findings:
+            match found:
+                case Record():
+                    self.records[reader].append(found)
+                case Document():
+                    self.documents.append(found)
+                    self._faults += (Fault(found.path, WHOLE_FILE, reason) for reason in found.set_aside)
+                case Table() | Listing():
+                    self.tables.append(found)
+                case Fault():
+                    self._faults.append(found)
+                case Remark():
+                    self._remarks.append(found)
+                case Split():
+                    self.splits.append(found)
+                case Withdrawn():
+                    self._withdrawn[found.name] = found.reason
 
-    def _summing(self, files: Iterable[File]) -> Iterator[File]:
-        """A folder has one checksum, made from those of its files."""
-        sums = self._parsed.checksums
-        for file in files:
-            checksum = hashlib.sha256(file.content).hexdigest()
-            if file.inside:
-                folder = file.name.lstrip("/").split("/")[0]
-                sums[folder] = hashlib.sha256(f"{sums.get(folder, '')}{file.name}{checksum}".encode()).hexdigest()
-            else:
-                sums[file.name] = checksum
-            yield file
-
-    def _read(self, file: File) -> None:
-        opened = OpenedFile(file, self._settings)
-        reader = next(reader for reader in self._readers if reader.claims(opened))
-        # A file that is refused half way through gives nothing.
-        for found in list(reader.read(opened)):
-            self._keep(reader, found)
-            if isinstance(found, Table | Listing) and not file.inside:
-                self._parsed.named.add(found.name)
-        if opened.decoded and opened.decoded.guess:
-            self._parsed.guessed_encodings[file.name] = opened.decoded.guess
-        if opened.decoded and opened.decoded.strays:
-            self._parsed.remarks.append(stray_bytes_remark(file.name, opened.decoded.strays))
-
-    def _refuse(self, file: File, error: InputError) -> None:
-        """List a file that is one of many. Any other stops the reading, as does a limit."""
-        is_document = any(file.suffix in reader.document_suffixes for reader in self._readers)
-        if isinstance(error, LimitError) or not (file.inside or is_document):
-            raise error
-        self._refusals.append(error)
-        self._parsed.faults.append(Fault(file.name, WHOLE_FILE, error.reason))
-
-    def _keep(self, reader: Reader, found: Found) -> None:
-        match found:
-            case Record():
-                self._records[reader].append(found)
-            case Document():
-                self._documents.append(found)
-                self._parsed.faults += (Fault(found.path, WHOLE_FILE, reason) for reason in found.set_aside)
-            case Table() | Listing():
-                self._tables.append(found)
-            case Fault():
-                self._parsed.faults.append(found)
-            case Remark():
-                self._parsed.remarks.append(found)
-            case Split():
-                self._split[found.name] = found.entries
-            case Withdrawn():
-                self._withdrawn[found.name] = found.reason
-
-    def _withdraw(self) -> None:
+    def withdraw(self) -> None:
+        """Drop all that came from a withdrawn file, and list that file as left out."""
         withdrawn = self._withdrawn
-        given = {document.path for document in self._documents} | {table.name for table in self._tables}
-        self._documents = [document for document in self._documents if document.path not in withdrawn]
-        self._tables = [table for table in self._tables if table.name not in withdrawn]
-        for records in self._records.values():
+        given = {document.path for document in self.documents} | {table.name for table in self.tables}
+        self.documents = [document for document in self.documents if document.path not in withdrawn]
+        self.tables = [table for table in self.tables if table.name not in withdrawn]
+        for records in self.records.values():
             given.update(record.file for record in records)
             records[:] = [record for record in records if record.file not in withdrawn]
-        self._parsed.faults += (Fault(name, WHOLE_FILE, withdrawn[name]) for name in withdrawn if name in given)
+        self._faults += (Fault(name, WHOLE_FILE, withdrawn[name]) for name in withdrawn if name in given)
 
-    def _make_tables(self) -> None:
-        parsed = self._parsed
-        tables = tables_of(self._tables)
-        parsed.named |= {table.name for table in tables if parsed.named.intersection(table.files or ())}
-        parsed.tables, split = tables_of_documents(
-            parsed.name, self._documents, tables, split=self._settings.split_entries
-        )
-        for reader, records in self._records.items():
-            parsed.tables.append(table_from_records(parsed.name, records, reader.roles))
-        split |= self._split
-        for name, entries in split.items():
-            parsed.faults += (Fault(name, WHOLE_FILE, reason) for reason in entries.set_aside)
-        parsed.remarks += splitting_remarks(split)
+
+def _make_tables(parsed: ParsedFiles, findings: _Findings, *, split: bool) -> None:
+    tables = tables_of(findings.tables)
+    parsed.named |= {table.name for table in tables if parsed.named.intersection(table.files or ())}
+    parsed.tables, splits = tables_of_documents(parsed.name, findings.documents, tables, split=split)
+    for reader, records in findings.records.items():
+        parsed.tables.append(table_from_records(parsed.name, records, reader.roles))
+    splits += findings.splits
+    parsed.faults += (Fault(name, WHOLE_FILE, reason) for name, entries in splits for reason in entries.set_aside)
+    parsed.remarks += splitting_remarks(splits)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from engine.archive.formats.contract import Found, OpenedFile, Reader
 from engine.archive.formats.documents import Note, credited, marked_document, matter_reason
-from engine.archive.formats.markup import Element, Layout, local_name, marked_text, text_of
+from engine.archive.formats.markup import Element, Layout, local_name, skipping, text_of
 
 # Tracked deletions, the second copy of a text box, and a paragraph's settings.
 _NOT_TEXT = ("del", "moveFrom", "Fallback", "pPr")
@@ -33,14 +33,13 @@ class WordReader(Reader):
                 matter[paragraph] = kind
             elif _is_heading(paragraph, style, styles):
                 headings.append(paragraph)
-        notes = _notes(file, root)
-        marked = marked_text(root, lambda part: "skip" if part in matter else _layout(part), {}, {*notes, *headings})
+        document = marked_document(file.name, root, skipping(matter, _layout), _notes(file, root), headings)
 
         properties = file.xml_part("docProps/core.xml")
         yield replace(
-            marked_document(file.name, marked, notes, headings),
+            document,
             title=properties.findtext("{*}title", "").strip(),
-            author=credited(properties.findtext("{*}creator", ""), marked.text),
+            author=credited(properties.findtext("{*}creator", ""), document.text),
             set_aside=matter_reason([(kind, text_of(part, _layout)) for part, kind in matter.items()]),
         )
 

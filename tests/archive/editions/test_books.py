@@ -330,3 +330,41 @@ def test_a_book_without_blank_lines_or_with_one_after_every_line_reads_the_same(
     archive = read(re.sub(*spacing, text), "a.txt")
     assert shown(archive, "date recipient text") == [(d, "Tom Lane", t) for d, t in zip(DAYS, TEXTS, strict=True)]
     assert all(note.endswith("A note.") for note in notes(archive))
+
+
+def test_a_letter_that_lost_its_heading_opens_at_its_date_after_a_signature(read, shown):
+    form = "{heading}Saltby, {date}.\n\nMy dear Tom,\n\n{text}\n\nANN ROE."
+    headings = ["TO TOM LANE.\n\n", "TO TOM LANE.\n\n", "", "TO TOM LANE.\n\n"]
+    archive = read(book(form, gap=1, heading=headings), "a.txt")
+    assert shown(archive, "date recipient") == list(zip(DAYS, ["Tom Lane", "Tom Lane", "", "Tom Lane"], strict=True))
+
+
+def test_a_letter_that_lost_its_heading_opens_at_its_date_after_the_usual_space(read, shown):
+    archive = read(book("{n}Saltby, {date}.\n\n{text}", n=["I.\n\n", "II.\n\n", "", "IV.\n\n"]), "a.txt")
+    assert shown(archive, "date text") == list(zip(DAYS, TEXTS, strict=True))
+
+
+def test_a_year_between_headed_letters_dates_those_below_it(read, shown):
+    form = "{year}LETTER {n}.\n\nSaltby, {date}.\n\n{text}"
+    dates = ["March 4, 1850", "March 19", "April 22", "June 3"]
+    archive = read(book(form, year=only(2, "1853.\n\n\n\n"), date=dates), "a.txt")
+    assert shown(archive, "date text") == list(zip([*DAYS[:2], "1853-04-22", "1853-06-03"], TEXTS, strict=True))
+
+
+def test_a_date_among_other_words_opens_a_letter_if_a_greeting_follows(read, shown):
+    dates = [*WRITTEN[:2], "From my bed, and in haste, April 22, 1850", WRITTEN[3]]
+    archive = read(book("{date}.\n\nMy dear Tom,\n\n{text}", gap=1, date=dates), "a.txt")
+    assert shown(archive, "date text") == [
+        (day, f"My dear Tom,\n{text}") for day, text in zip(DAYS, TEXTS, strict=True)
+    ]
+
+
+def test_a_bracket_that_is_never_closed_swallows_no_entry(read, shown):
+    texts = [TEXTS[0], f"[{TEXTS[1]}", f"{TEXTS[2]}]", TEXTS[3]]
+    archive = read(book("{date}.\n\n{text}", gap=1, text=texts), "a.txt")
+    assert shown(archive, "date text") == list(zip(DAYS, texts, strict=True))
+
+
+def test_a_long_run_of_letters_does_not_stall_the_reading(read, shown):
+    text = "a" * 1_000_000
+    assert shown(read(text, "1850-03-04.txt"), "date text") == [("1850-03-04", text)]

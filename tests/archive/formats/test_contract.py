@@ -4,6 +4,7 @@ import pickle
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from textwrap import dedent
 
 import pytest
 
@@ -16,9 +17,9 @@ ARCHITECTURE = Path(__file__).parents[3] / "docs" / "architecture.md"
 
 @pytest.fixture
 def with_documented_reader(monkeypatch):
-    example = re.search(r"```python\n(class LogReader.*?)```", ARCHITECTURE.read_text(encoding="utf-8"), re.DOTALL)
+    example = re.search(r"```python\n([^`]*class LogReader.*?)```", ARCHITECTURE.read_text(encoding="utf-8"), re.DOTALL)
     names = vars(contract) | {"Iterator": Iterator, "Record": Record, "Fault": Fault}
-    exec(example[1], names)
+    exec(dedent(example[1]), names)
     monkeypatch.setattr(sorting, "READERS", [names["LogReader"], *sorting.READERS])
 
 

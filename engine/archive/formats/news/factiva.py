@@ -1,10 +1,9 @@
 """Split a download from Factiva."""
 
 import re
-from itertools import pairwise
 
 from engine.archive.formats.documents import Document, Entries
-from engine.archive.formats.news.articles import COPYRIGHT, Fields, as_entries, date_in, filled_lines, places
+from engine.archive.formats.news.articles import COPYRIGHT, Fields, as_entries, between, date_in, filled_lines, places
 
 _FACTIVA_END = re.compile(r"(?:AN )?(?:Document|Dokument|Documento) (?=\w*\d)\w{6,40}")
 _FACTIVA_LENGTH = re.compile(r"(?:WC )?[\d,. ]{1,8} (?:words|mots|Wörter|palabras|parole|palavras|woorden)")
@@ -17,7 +16,7 @@ def split_factiva(document: Document, lines: list[str]) -> Entries | None:
     ends = places(_FACTIVA_END, lines)
     if not ends or not places(_FACTIVA_LENGTH, lines):
         return None
-    return as_entries([_factiva(lines[start + 1 : end]) for start, end in pairwise([-1, *ends])])
+    return as_entries(map(_factiva, between(lines, ends)[:-1]))
 
 
 def _factiva(lines: list[str]) -> Fields:

@@ -1,10 +1,9 @@
 """Split a download from Nexis, or from the older LexisNexis."""
 
 import re
-from itertools import pairwise
 
 from engine.archive.formats.documents import Document, Entries
-from engine.archive.formats.news.articles import Fields, as_entries, date_in, filled_lines, places
+from engine.archive.formats.news.articles import Fields, as_entries, between, date_in, filled_lines, places
 
 _NEXIS_END = re.compile(r"End of Document|Ende des Dokuments|Fin du document")
 _NEXIS_BODY = {"Body", "Text", "Corps", "Texte"}
@@ -22,10 +21,10 @@ def split_nexis(document: Document, lines: list[str]) -> Entries | None:
     lines = filled_lines(lines)
     ends = places(_NEXIS_END, lines)
     if ends and _NEXIS_BODY.intersection(lines):
-        return as_entries([_nexis(lines[start + 1 : end]) for start, end in pairwise([-1, *ends])])
+        return as_entries(map(_nexis, between(lines, ends)[:-1]))
     starts = places(_NEXIS_NUMBER, lines)
     if starts and any(map(_NEXIS_FIELD.match, lines)):
-        return as_entries([_older_nexis(lines[start + 1 : end]) for start, end in pairwise([*starts, len(lines)])])
+        return as_entries(map(_older_nexis, between(lines, starts)[1:]))
     return None
 
 

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from engine.archive.formats.documents import Document, Entries
-from engine.archive.formats.news.articles import Fields, as_entries, places
+from engine.archive.formats.news.articles import Fields, as_entries, between, places
 from engine.archive.messages import ORIGINAL_TEXT
 from engine.archive.wording import word_set
 
@@ -22,10 +22,9 @@ def split_proquest(document: Document, lines: list[str]) -> Entries | None:
     lines = [line.replace("\xa0", " ") for line in lines]
     if not any(line.startswith("ProQuest document ID:") for line in lines):
         return None
-    bounds = pairwise([-1, *places(_RULE, lines), len(lines)])
-    records = [_labelled(lines[start + 1 : end]) for start, end in bounds]
+    records = map(_labelled, between(lines, places(_RULE, lines)))
     # The list of contents and the closing notice stand between rules too.
-    return as_entries([_article(fields) for fields in records if "proquestdocumentid" in fields])
+    return as_entries(_article(fields) for fields in records if "proquestdocumentid" in fields)
 
 
 def _labelled(lines: list[str]) -> dict[str, str]:

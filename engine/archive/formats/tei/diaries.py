@@ -4,7 +4,7 @@ import re
 
 from engine.archive.dates.forms import day_in
 from engine.archive.formats.documents import Document, marked_document
-from engine.archive.formats.markup import Element, local_name, marked_text
+from engine.archive.formats.markup import Element, local_name
 from engine.archive.formats.tei.apparatus import Apparatus
 from engine.archive.formats.tei.text import DIVISIONS, XML_ID, date_of, layout, within, words
 
@@ -17,10 +17,7 @@ def as_document(name: str, tei: Element, apparatus: Apparatus) -> Document:
     text = tei.find("{*}text")
     if text is None:
         return Document(name, "")
-    notes = apparatus.anchors(text)
-    headings = list(text.iter("{*}head"))
-    marked = marked_text(text, layout, _entry_dates(text), {*notes, *headings})
-    return marked_document(name, marked, notes, headings)
+    return marked_document(name, text, layout, apparatus.anchors(text), list(text.iter("{*}head")), _entry_dates(text))
 
 
 def titled_day(name: str, tei: Element) -> str:

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from engine.archive.formats.contract import ROLES, Found, OpenedFile, Reader, Split
-from engine.archive.formats.documents import Entries
+from engine.archive.formats.contract import ROLES, Found, OpenedFile, Reader
+from engine.archive.formats.documents import Split
 from engine.archive.formats.entries import split_document
 from engine.archive.formats.markup import Element, local_name
 from engine.archive.formats.tei import diaries, speeches
@@ -27,7 +27,7 @@ class TeiReader(Reader):
     roles = ROLES | {"subject": "heading"}
 
     def __init__(self) -> None:
-        self._split: dict[str, Entries] = {}
+        self._splits: list[Split] = []
         self._records: list[Record] = []
         self._titled: list[tuple[Fields, list[str]]] = []
         self._names: dict[str, str] = {}
@@ -69,7 +69,7 @@ class TeiReader(Reader):
         for fields, titles in self._titled:
             fields["heading"] = next((t for t in titles if uses[t] <= max(1, len(self._titled) / 2)), titles[0])
         yield from self._records
-        yield from (Split(name, entries) for name, entries in self._split.items())
+        yield from self._splits
 
     def _messages(self, file: OpenedFile, tei: Element) -> Iterator[Fields]:
         name = file.name
@@ -86,9 +86,7 @@ class TeiReader(Reader):
             is_one_day = day and len(set(document.stamps.values())) <= _MOST_QUOTED_DAYS
             entries = split_document(document) if file.settings.split_entries and not is_one_day else None
             if entries:
-                whole = self._split.setdefault(name, Entries(entries.kind, inferred=entries.inferred))
-                whole.fields.extend(entries.fields)
-                whole.set_aside.extend(entries.set_aside)
+                self._splits.append(Split(name, entries))
                 yield from ({"from": authors} | fields for fields in entries.fields)
                 return
             stated = letters[0]["date"]

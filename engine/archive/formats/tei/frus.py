@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from engine.archive.dates.forms import find_date
-from engine.archive.formats.markup import Element, text_of
+from engine.archive.formats.markup import Element, skipping, text_of
 from engine.archive.formats.tei.apparatus import Apparatus, dating
 from engine.archive.formats.tei.text import XML_ID, date_of, layout, within, words
 from engine.archive.messages import DATE_REASON, EDITORS_NOTES
@@ -37,7 +37,7 @@ def read_volume(name: str, root: Element, documents: list[Element]) -> Iterator[
             "from": parties["from"] or place,
             "to": parties["to"],
             "heading": heading,
-            "text": _text_without(document, {head, *datelines}),
+            "text": text_of(document, skipping({head, *datelines}, layout)),
             "place": place,
             "source": words(document.find(_SOURCE)),
             "volume": title,
@@ -46,10 +46,6 @@ def read_volume(name: str, root: Element, documents: list[Element]) -> Iterator[
             EDITORS_NOTES: apparatus.notes_of(document),
         }
         yield Record(name, row, fields)
-
-
-def _text_without(document: Element, framing: set[Element]) -> str:
-    return text_of(document, lambda element: "skip" if element in framing else layout(element))
 
 
 def _dating(document: Element, datelines: list[Element], heading: str) -> dict[str, str]:

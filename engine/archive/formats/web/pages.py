@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from engine.archive.formats.contract import Found, OpenedFile, Reader
 from engine.archive.formats.documents import Document, credited, marked_document, matter_reason
-from engine.archive.formats.markup import Element, Layout, html_layout, marked_text, parse_html, parse_xml, text_of
+from engine.archive.formats.markup import Element, Layout, html_layout, parse_html, parse_xml, text_of
 from engine.archive.formats.web.footnotes import find_footnotes
 from engine.archive.formats.web.roles import CALLS, NOTE_LISTS, is_furniture, kinds_of, matter_of, roles_of
 from engine.errors import InputError
@@ -66,7 +66,7 @@ def link_targets(pages: Mapping[str, Element]) -> dict[Element, Element]:
 
 
 def document_of(
-    name: str, root: Element, targets: Mapping[Element, Element], matter: Mapping[Element, str] | None = None
+    name: str, root: Element, targets: Mapping[Element, Element], matter: Mapping[Element, str] = {}
 ) -> Document:
     """`matter` names front and back matter that the pages do not name themselves."""
     notes = find_footnotes(root, targets)
@@ -80,18 +80,17 @@ def document_of(
     def layout(element: Element) -> Layout:
         if kinds_of(element) & NOTE_LISTS or "notes" in roles_of(element):
             left_out[element] = _UNCALLED
-        elif kind := (matter or {}).get(element) or matter_of(element):
+        elif kind := matter.get(element) or matter_of(element):
             # "Front matter" says less than the name of what it holds.
             inner = (matter_of(child) for child in element.iterchildren("{*}*") if kind.endswith("matter"))
             left_out[element] = next(filter(None, inner), kind)
         return "skip" if element in left_out else layout_of_matter(element)
 
-    headings = list(root.iter(*_HEADINGS))
-    marked = marked_text(root, layout, _dates(root), {*notes.by_anchor, *headings})
+    document = marked_document(name, root, layout, notes.by_anchor, list(root.iter(*_HEADINGS)), _dates(root))
     parts = [(kind, text_of(part, layout_of_matter)) for part, kind in left_out.items()]
     # All that remains of a list whose notes were placed is its heading.
     reasons = matter_reason([(kind, text) for kind, text in parts if kind != _UNCALLED or len(text.split()) > 2])
-    return replace(marked_document(name, marked, notes.by_anchor, headings), set_aside=reasons)
+    return replace(document, set_aside=reasons)
 
 
 def _described(root: Element, field: str) -> list[str]:
