@@ -168,7 +168,7 @@ def _map_columns(table: Table, settings: Settings) -> _MappedTable:
 
 def _order_evidence(tables: list[_MappedTable]) -> dict[str, Evidence]:
     """Gather what each file's dates show of the order of day and month."""
-    evidence = {}
+    evidence: dict[str, Evidence] = {}
     for table in tables:
         written = defaultdict(list)
         for file, cell in (

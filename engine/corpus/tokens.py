@@ -64,7 +64,8 @@ class Rejoined:
         self._joins = [cut.start() - before for cut, before in zip(cuts, self._removed, strict=False)]
 
     def original_span(self, start: int, end: int) -> tuple[int, int]:
-        removed, joins = self._removed, self._joins
+        removed = self._removed
+        joins = self._joins
         return start + removed[bisect_right(joins, start)], end + removed[bisect_left(joins, end)]
 
 
@@ -107,7 +108,8 @@ def tokenise_batches(batches: Iterable[pd.Series], pool: Executor) -> Iterator[T
             if chunk not in known:
                 known[chunk] = [numbers.setdefault(t.term, len(numbers)) if t.term else _BREAK for t in _split(chunk)]
         expanded = pa.array([known[chunk] for chunk in distinct], pa.large_list(pa.int32())).take(encoded.indices)
-        stream, bounds = expanded.flatten().to_numpy(), expanded.offsets.to_numpy()[chunk_bounds]
+        stream = expanded.flatten().to_numpy()
+        bounds = expanded.offsets.to_numpy()[chunk_bounds]
         words = stream != _BREAK
         after_word = np.concatenate([[False], words])
         after_word[bounds] = False

@@ -34,7 +34,9 @@ def spanning(first: Dated, last: Dated) -> Dated | None:
     end = date.fromordinal(last_day(*last))
     if start.year != end.year or start > end:
         return None
-    return dated(start.year, start.month if start.month == end.month else 0, start.day if start == end else 0)
+    month = start.month if start.month == end.month else 0
+    day = start.day if start == end else 0
+    return dated(start.year, month, day)
 
 
 def format_date(day: int, precision: str) -> str:

@@ -52,8 +52,10 @@ def signature_of(paragraph: Paragraph) -> str:
         name = text
     else:
         return ""
+    if _CLOSING.search(name):
+        return ""
     is_initial = re.search(r"\b\w\.$", name)
-    return "" if _CLOSING.search(name) else in_ordinary_case(name if is_initial else name.rstrip("."))
+    return in_ordinary_case(name if is_initial else name.rstrip("."))
 
 
 def own_voice(paragraphs: Iterable[Paragraph]) -> float:

@@ -30,7 +30,10 @@ def without_contents(items: list[Item]) -> list[Item]:
         return items
     stretches = (opening.start.until(end) for opening, end in with_ends([item.opening for item in items]))
     sizes = [sum(len(paragraph.marked) for paragraph in stretch) for stretch in stretches]
-    listed, own = sorted([slice(0, restart), slice(restart, None)], key=lambda side: median(sizes[side]))
+    listed = slice(0, restart)
+    own = slice(restart, None)
+    if median(sizes[own]) < median(sizes[listed]):  # the contents stand at the back
+        listed, own = own, listed
     own_size = median(sizes[own])
     own_dates = set(dates[own])
     repeated = sum(date in own_dates for date in dates[listed])
@@ -86,8 +89,9 @@ def first_item(items: list[Item]) -> int:
         sure = numbered
     more_than_years = (n for n in sure if headings[n].number or len(items[n].verdict.date) > len("1850"))
     first = next(more_than_years, min(sure, default=0))
-    while (
-        first and (later := whens[first]) and (when := whens[first - 1]) and 0 <= later.last - when.first <= _LEAD_DAYS
-    ):
+    # The items that lead up to it in short steps are the book's own too.
+    for later, earlier in pairwise(reversed(whens[: first + 1])):
+        if not (later and earlier and 0 <= later.last - earlier.first <= _LEAD_DAYS):
+            break
         first -= 1
     return first

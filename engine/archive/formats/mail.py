@@ -131,7 +131,8 @@ def _date(headers: dict[str, str], envelope: str) -> str:
     written = headers.get("date", "").strip()
     relayed = headers.get("received", "").rpartition(";")[2]
     delivered = re.search(r"\b\w{3} \w{3} +\d\d? \d.*", envelope[:300])
-    for stamp in [written] if written else [relayed, delivered[0] if delivered else ""]:
+    fallbacks = [relayed, delivered[0] if delivered else ""]
+    for stamp in [written] if written else fallbacks:
         if parts := parsedate_tz(stamp):
             year, month, day = parts[:3]
             # Some programs went on from 99 to 100 (RFC 5322, section 4.3).

@@ -134,7 +134,8 @@ def _pieces(
     """The text, with a mark at each end of each marked element. `passed` is given the element of each mark."""
 
     def flowed(text: str | None) -> str:
-        return _RESERVED.sub("", text).replace("\n", "\n" if preformatted else " ") if text else ""
+        text = _RESERVED.sub("", text) if text else ""
+        return text if preformatted else text.replace("\n", " ")
 
     def mark(element: Element) -> str:
         if element not in marked:

@@ -5,7 +5,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from datetime import date
-from typing import Any, Literal, get_args
+from typing import Annotated, Any, Literal
+
+import msgspec
 
 from engine.errors import InputError
 
@@ -38,10 +40,10 @@ class Mend:
     id: str
     kind: Kind
     message: Anchor
-    paragraph: int = 0
+    paragraph: Annotated[int, msgspec.Meta(ge=0)] = 0
     value: str = ""  # an ISO date ("" for none), a year, a name, or the words that open the paragraph
     carry: bool = False  # whether the dates that are carried from this one move with it
-    paragraphs: int = 1  # the length of the editor's stretch
+    paragraphs: Annotated[int, msgspec.Meta(ge=1)] = 1  # the length of the editor's stretch
     before: Anchor | None = None  # the message that this one is joined to
 
     def as_json(self) -> dict[str, Any]:
@@ -49,12 +51,11 @@ class Mend:
 
     @classmethod
     def from_json(cls, saved: Any) -> "Mend":
-        """Raises ValueError, TypeError or KeyError if it is not a mend."""
-        before = saved.get("before") and _checked(Anchor(**saved["before"]))
-        mend = _checked(cls(**{**saved, "message": _checked(Anchor(**saved["message"])), "before": before or None}))
-        if mend.kind not in get_args(Kind) or mend.paragraph < 0 or mend.paragraphs < 1:
-            raise ValueError(saved)
-        if mend.kind == "join" and mend.before is None:
+        """Raises ValueError if it is not a mend."""
+        mend = msgspec.convert(saved, cls)
+        msgspec.json.encode(mend)  # JSON can hold half a character, which cannot be saved
+        has_unknown_field = saved.keys() - vars(mend).keys()
+        if has_unknown_field or (mend.kind == "join" and mend.before is None):
             raise ValueError(saved)
         if mend.kind == "year" or (mend.kind == "date" and mend.value):
             if not _ISO_DATE.fullmatch(mend.value) or (mend.kind == "year" and "-" in mend.value):
@@ -101,14 +102,3 @@ def from_file(name: str, content: bytes) -> list[Mend]:
     if newer:
         raise InputError(f"{name} was saved by a newer Capsule Explorer. Upgrade to use it.")
     return mends
-
-
-def _checked(record: Any) -> Any:
-    """Make sure that the plain fields of a record from a file have their declared types."""
-    for name, kind in record.__annotations__.items():
-        value = getattr(record, name)
-        if kind in (str, int, bool) and type(value) is not kind:
-            raise TypeError(name)
-        if kind is str:
-            value.encode()  # JSON can hold half a character, which cannot be saved
-    return record

@@ -283,7 +283,17 @@ def test_no_run_of_mends_loses_a_word_and_all_can_be_taken_off(mender, acts):
 
 
 @pytest.mark.parametrize(
-    "damage", [{"kind": "burn"}, {"value": "1850-02-30"}, {"paragraph": "1"}, {"message": {}}, {"kind": "join"}]
+    "damage",
+    [
+        {"kind": "burn"},
+        {"value": "1850-02-30"},
+        {"paragraph": "1"},
+        {"message": {}},
+        {"kind": "join"},
+        {"paragraph": -1},
+        {"vaule": "1850"},
+        {"id": "\ud800"},
+    ],
 )
 def test_a_damaged_file_of_mends_is_refused(mender, damage):
     reader = mender(*LETTERS)
