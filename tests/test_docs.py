@@ -12,7 +12,11 @@ from engine.workbench.exports.tables import TABLE_NAMES
 
 ROOT = Path(__file__).resolve().parents[1]
 CODE_FOLDERS = ("engine", "dashboard", "tests", "benchmarks")
-EXAMPLE_FILES = {"dashboard/pages/archive/busiest.py"}
+EXAMPLE_FILES = {
+    "dashboard/pages/archive/busiest.py",
+    "engine/archive/formats/ship_log.py",
+    "tests/archive/formats/test_ship_log.py",
+}
 
 
 def page(name):
