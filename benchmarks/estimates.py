@@ -22,8 +22,11 @@ def save(file: str, settings: Settings, path: Path) -> None:
 
 
 def fit(path: Path) -> list[float]:
-    run, counted, ends = RunFolder(path), list[Needs](), list[float]()
-    before, began = needs_of(run, run.settings), time.perf_counter()
+    run = RunFolder(path)
+    counted = list[Needs]()
+    ends = list[float]()
+    before = needs_of(run, run.settings)
+    began = time.perf_counter()
     fit_saved(
         run,
         Watcher(on_step=lambda _: ends.append(time.perf_counter()), on_counted=lambda _, needs: counted.append(needs)),

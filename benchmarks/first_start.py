@@ -26,10 +26,8 @@ def first_start(browser: Browser, command: str) -> float:
         with dashboard(Path(scratch)) as server:
             page.goto(server.url)
             page.get_by_role("button", name="Open the sample").click()
-            bars, finished = (
-                page.locator(".st-key-timeline .barlayer"),
-                page.get_by_role("button", name="See the events"),
-            )
+            bars = page.locator(".st-key-timeline .barlayer")
+            finished = page.get_by_role("button", name="See the events")
             bars.or_(finished).first.wait_for(state="attached")
             if finished.is_visible():
                 finished.click()

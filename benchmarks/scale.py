@@ -19,14 +19,19 @@ import pyarrow.csv
 import engine
 from benchmarks.tables import print_table
 
-_MESSAGES, _SENDERS, _TERMS, _TOPICS, _WEEKS = 2_021_852, 22_961, 6_293, 100, 300
+_MESSAGES = 2_021_852
+_SENDERS = 22_961
+_TERMS = 6_293
+_TOPICS = 100
+_WEEKS = 300
 _WORDS = 60  # which gives about 50 distinct terms
 _AT_ONCE = 100_000
 
 
 def write_archive(folder: Path, messages: int, *, as_text: bool) -> Path:
     """Each word comes from one of two topics, from its sender or from a recent event, and follows Zipf's law there."""
-    rng, sender_count = np.random.default_rng(0), max(10, _SENDERS * messages // _MESSAGES)
+    rng = np.random.default_rng(0)
+    sender_count = max(10, _SENDERS * messages // _MESSAGES)
     weeks = np.sort(rng.integers(_WEEKS, size=messages))
     senders = rng.permutation(
         np.resize(np.append(np.arange(sender_count), _zipf(rng, sender_count, messages)), messages)
@@ -42,7 +47,8 @@ def write_archive(folder: Path, messages: int, *, as_text: bool) -> Path:
             shape = (len(weeks[own]), _WORDS)
             events = np.maximum(weeks[own, None] - rng.geometric(0.6, shape) + 1, 0)
             topics = np.take_along_axis(rng.integers(_TOPICS, size=(shape[0], 2)), rng.integers(2, size=shape), 1)
-            ranks, chance = _zipf(rng, _TERMS, shape), rng.random(shape)
+            ranks = _zipf(rng, _TERMS, shape)
+            chance = rng.random(shape)
             terms = orders[np.where(chance < eventful[events], _TOPICS + events, topics), ranks]
             terms = np.where(chance > 0.85, orders[-1, (ranks + 97 * senders[own, None]) % _TERMS], terms)
             if as_text:
@@ -68,11 +74,14 @@ def _zipf(rng: np.random.Generator, size: int, shape: int | tuple[int, int]) -> 
 def watch_fit(archive: Path, out: Path, options: list[str]) -> tuple[float, float, float]:
     """Seconds; the most gigabytes resident; and the most that were not pages of files, which can be dropped."""
     command = [sys.executable, "-P", "-m", "dashboard", "fit", str(archive), "--out", str(out), "--overwrite"]
-    began, resident, private = time.perf_counter(), 0, 0
+    began = time.perf_counter()
+    resident = 0
+    private = 0
     process = psutil.Popen([*command, "--topics", "100", "--no-hierarchy", *options], stdout=subprocess.DEVNULL)
     while process.poll() is None:
         memory = process.memory_info()
-        resident, private = max(resident, memory.rss), max(private, memory.rss - getattr(memory, "shared", 0))
+        resident = max(resident, memory.rss)
+        private = max(private, memory.rss - getattr(memory, "shared", 0))
         time.sleep(0.05)
     return time.perf_counter() - began, resident / 1e9, private / 1e9
 
@@ -83,7 +92,8 @@ def main() -> None:
     parser.add_argument("sizes", type=int, nargs="+")
     parser.add_argument("--text", action="store_true", help="start from a CSV file of words, and not from counts")
     split = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
-    options, rows = parser.parse_args(sys.argv[1:split]), []
+    options = parser.parse_args(sys.argv[1:split])
+    rows = []
     for size in options.sizes:
         name = f"{size}-{'text' if options.text else 'counts'}"
         source = options.folder / name

@@ -20,7 +20,8 @@ from engine.capsule.model import CapsuleModel
 from engine.jobs.suggest import compare_decays
 from engine.settings import DECAYS, PRESET_NAMES, Decay, Settings
 
-_TOPICS, _TAU = 10, 3
+_TOPICS = 10
+_TAU = 3
 
 
 def simulations(decay: Decay, count: int) -> list[Simulation]:
@@ -28,7 +29,8 @@ def simulations(decay: Decay, count: int) -> list[Simulation]:
 
 
 def score(simulation: Simulation, model: CapsuleModel) -> tuple[float, float]:
-    corpus, both = simulation.corpus, (simulation.truth, model)
+    corpus = simulation.corpus
+    both = (simulation.truth, model)
     return (
         detection(*(eventness(corpus, own) for own in both)),
         precision_at_ten(*(by_event(corpus, own.event.strengths) for own in both)),
@@ -39,7 +41,8 @@ def baselines(count: int) -> None:
     scores: dict[str, list[tuple[float, float]]] = defaultdict(list)
     rng = np.random.default_rng(0)
     for simulation in simulations("exponential", count):
-        corpus, truth = simulation.corpus, eventness(simulation.corpus, simulation.truth)
+        corpus = simulation.corpus
+        truth = eventness(simulation.corpus, simulation.truth)
         events_alone = event_only(corpus, Settings(tau=_TAU))
         for name, ranking in ({"random": rng.random(len(truth))} | baseline_rankings(corpus, events_alone)).items():
             precision = score(simulation, events_alone)[1] if name == "event-only Capsule" else np.nan
