@@ -52,7 +52,7 @@ def click_point(page, point):
         await_drawing(page)
         point.hover(force=True)
         with suppress(AssertionError):
-            expect(page.locator(".hovertext").first).to_be_visible(timeout=500)
+            expect(page.locator(".hovertext, .axistext").first).to_be_visible(timeout=500)
             return True
 
     wait_until(answers)

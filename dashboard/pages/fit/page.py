@@ -128,4 +128,4 @@ def _show_finished(visit: Visit, bench: Workbench) -> None:
     if steps := bench.run.job("fit").progress():
         table = pd.DataFrame(steps).drop(columns="seconds_left")
         widgets.chart(elbo_figure(steps), "elbo", table, _ELBO_CAPTION)
-    show_left_out(bench.left_out())
+    show_left_out(bench.left_out(), open_if_few=False)

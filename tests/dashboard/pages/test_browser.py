@@ -273,7 +273,7 @@ def test_mend_a_date_merge_senders_then_ignore_a_word_and_refit(page, small):
     page.get_by_text("Merge senders").click()
     for name in ("Ulvay District Office", alias):
         choose(page, "Names of one sender", name)
-    merge = page.get_by_role("button", name="Merge", exact=True)
+    merge = page.locator(".st-key-merge button")  # an open list takes the roles from all else
     expect(merge).to_be_enabled()
     page.get_by_role("combobox", name="Names of one sender").click()
     expect(page.get_by_role("option").first).to_be_visible()
