@@ -10,12 +10,10 @@ from dashboard.wording import plural
 _LISTED_ROWS = 20
 
 
-def show_left_out(left_out: pd.DataFrame, *, open_if_few: bool) -> None:
+def show_left_out(left_out: pd.DataFrame, key: str = "left-out", *, open_if_few: bool = True) -> None:
     if left_out.empty:
         return
-    with st.expander(
-        f"{plural(len(left_out), 'row')} left out", expanded=open_if_few and len(left_out) <= 5, key="left-out"
-    ):
+    with st.expander(f"{plural(len(left_out), 'row')} left out", expanded=open_if_few and len(left_out) <= 5, key=key):
         listed = left_out.head(_LISTED_ROWS)[["file", "row", "reason"]].itertuples(index=False)
         widgets.text(table(["File", "Row", "Why"], (row(file, own or "", why) for file, own, why in listed)))
         if len(left_out) > _LISTED_ROWS:

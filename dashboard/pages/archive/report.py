@@ -34,7 +34,7 @@ def show_summary(preview: Preview) -> None:
         widgets.notice("With no senders to tell apart, the fit will have no entity topics. Events are still found.")
     elif senders[busiest] > 2 / 3:
         widgets.notice(f"{busiest} sent most of these. The recipient may tell more as the Sender column.")
-    show_left_out(preview.left_out, open_if_few=True)
+    show_left_out(preview.left_out)
 
 
 def show_messages(preview: Preview) -> None:
