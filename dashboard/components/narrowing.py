@@ -64,9 +64,11 @@ def describe(narrowing: Narrowing) -> str:
     return ", ".join(filter(None, [values, period]))
 
 
-def announce(visit: Visit, bench: Workbench, narrowing: Narrowing) -> None:
+def announce(visit: Visit, bench: Workbench, part: Part) -> Narrowing:
+    """Say what the page is narrowed to, if anything, and give that."""
+    narrowing = of(bench, part)
     if not narrowing:
-        return
+        return narrowing
     chosen = narrowing.chosen(bench)
     description = describe(narrowing)
     said = f"Only {description}: {plural(int(chosen.sum()), 'message')}."
@@ -77,3 +79,4 @@ def announce(visit: Visit, bench: Workbench, narrowing: Narrowing) -> None:
         widgets.linked("narrowed", tag("div", joined(" ", [said, everything]), css="notice"))
         if st.button("Fit this part alone", disabled=not chosen.any(), help="Finds its own events, in a new run."):
             go(FitView.link(run=visit.store.add_part(bench.run, chosen, description).path.name, of="run"))
+    return narrowing

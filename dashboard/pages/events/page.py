@@ -25,8 +25,7 @@ def show(visit: Visit, state: EventsView) -> None:
         narrowing.ask(whole, state.part)
     # Notices come and go in a container of their own, so that nothing under them is drawn afresh.
     with (notices := st.container(key="notices")):
-        part = narrowing.of(whole, state.part)
-        narrowing.announce(visit, whole, part)
+        part = narrowing.announce(visit, whole, state.part)
         bench = part.view(whole)
         if not any(event.messages for event in bench.shown_events):
             widgets.notice("The archive has no such message. Choose other dates or other values.", "warning")

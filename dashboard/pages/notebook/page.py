@@ -17,7 +17,7 @@ from engine.jobs import RunFolder
 from engine.workbench import Ranking, Workbench
 from engine.workbench.exports.spreadsheets import as_csv, as_workbook
 from engine.workbench.exports.tables import exported_tables, starred_as_ris
-from engine.workbench.messages.reading import marks_of_words
+from engine.workbench.messages.reading import NO_MARKS
 
 
 def show(visit: Visit, state: NotebookView) -> None:
@@ -40,7 +40,7 @@ def show(visit: Visit, state: NotebookView) -> None:
         if messages.empty:
             widgets.notice("Nothing yet. Open a message and tick Star, and it will be here with its footnote.")
         else:
-            show_messages(bench, Ranking.unscored(messages.index), marks_of_words(bench, {}), state.listing)
+            show_messages(bench, Ranking.unscored(messages.index), NO_MARKS, state.listing)
         show_unplaced(bench, [noted for noted in things if not noted.target], state)
         show_attached(bench)
 

@@ -34,8 +34,7 @@ def show(visit: Visit, state: ContrastView) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         written = controls.text("Among the messages that match", state, "q", placeholder="Any search, or none")
         narrowing.ask(whole, state.part)
-    part = narrowing.of(whole, state.part)
-    narrowing.announce(visit, whole, part)
+    part = narrowing.announce(visit, whole, state.part)
     bench = part.view(whole)
     scope = np.ones(whole.archive["messages"], bool) if bench.chosen is None else bench.chosen
     if written:

@@ -50,8 +50,7 @@ def show(visit: Visit, state: SearchView) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         written = controls.text("Search", state, "q", placeholder="A word, or a phrase", label_visibility="collapsed")
         narrowing.ask(bench, state.part)
-    part = narrowing.of(bench, state.part)
-    narrowing.announce(visit, bench, part)
+    part = narrowing.announce(visit, bench, state.part)
     if not written:
         leading = [episode.terms[0] for episode in list(bench.episodes.values())[:_IDEAS] if len(episode.terms)]
         invitation = tag("p", "Or start from one of these:", css="faint") if leading else None

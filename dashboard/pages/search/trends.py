@@ -26,8 +26,7 @@ def show(visit: Visit, state: TrendsView) -> None:
         written = controls.text("Searches", state, "q", placeholder=hint, label_visibility="collapsed")
         scale = controls.segments("Scale", state, "as_", _SCALES)
         narrowing.ask(whole, state.part)
-    part = narrowing.of(whole, state.part)
-    narrowing.announce(visit, whole, part)
+    part = narrowing.announce(visit, whole, state.part)
     bench = part.view(whole)
     episodes = [episode for episode in bench.standing_episodes if not episode.hidden and episode.terms]
     queries = list(dict.fromkeys(query.strip() for query in written.split(";") if query.strip()))

@@ -30,6 +30,7 @@ from engine.archive.formats.web.pages import WebpageReader
 from engine.archive.formats.word import WordReader
 from engine.archive.formats.workbooks import WorkbookReader
 from engine.archive.limits import UNPACKED_BYTES
+from engine.archive.messages import place_of
 from engine.archive.naming import distinctly_named
 from engine.archive.table import WHOLE_FILE, Fault, Record, Table, table_from_records
 from engine.archive.unpacking import File, Unpacker
@@ -114,7 +115,8 @@ def sort_files(files: Iterable[File], settings: Settings, unpacked_bytes: int = 
     findings.withdraw()
     _make_tables(parsed, findings, split=settings.split_entries)
     if not parsed.tables:
-        raise next(iter(refusals), InputError(f"{parsed.name} holds no messages. Choose another file."))
+        why = "".join(f" ({place_of(fault.file, fault.row)}: {fault.reason})" for fault in parsed.faults[:1])
+        raise next(iter(refusals), InputError(f"{parsed.name} holds no messages{why}. Choose another file."))
     parsed.remarks += guessed_encoding_remarks(parsed.guessed_encodings)
     return parsed
 

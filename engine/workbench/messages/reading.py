@@ -27,6 +27,9 @@ class Marks(NamedTuple):
         return best_passage(text, self.find(text), self.weights)
 
 
+NO_MARKS = Marks(lambda _: [], {})
+
+
 class Source(NamedTuple):
     """One family's `share` of a message, and its leading intervals or columns of general topics."""
 

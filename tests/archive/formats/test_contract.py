@@ -33,6 +33,12 @@ def test_the_documented_reader_needs_only_its_line_in_the_list(read, shown, zipp
     ]
 
 
+@pytest.mark.usefixtures("with_documented_reader")
+def test_a_file_of_nothing_but_faults_is_refused_with_the_first(read):
+    with pytest.raises(InputError, match=r"no messages \(a.log, row 1: it does not have three fields\)"):
+        read("smudged\ntorn", "a.log")
+
+
 def test_a_refusal_that_does_not_start_with_the_name_is_listed_whole(read, zipped):
     broken = 'date,text\n1945-01-29,"open\n1945-01-30,a,b\n'
     archive = read(zipped({"a.csv": broken, "b.csv": "date,text\n1945-01-29,a\n"}), "in.zip")
