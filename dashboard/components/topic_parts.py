@@ -52,7 +52,8 @@ def show_terms(visit: Visit, bench: Workbench, topic: CapsuleTopic, state: Topic
     if sum(topic.weights) < 1:
         widgets.notice("The other topics explain these messages, so this one was given no words of its own.")
         return
-    with (line := st.container(horizontal=True, vertical_alignment="center")):
+    line = st.container(horizontal=True, vertical_alignment="center", wrap=False)
+    with line:
         kind = controls.segments("Terms", state, "terms", {kind: kind for kind in _MEANINGS})
         st.caption(_MEANINGS[kind])
     frequent = kind == "Frequent terms"
