@@ -27,7 +27,7 @@ from engine.jobs.stopped import reopen_if_stopped, was_stopped
 from engine.jobs.work import WORK, active_jobs
 from engine.runs.folder import MANIFEST, STORE_MARKER, RunFolder, folders_in, runs_in
 from engine.runs.formats import load_archive
-from engine.runs.job_state import JobName
+from engine.runs.job_state import JobName, Status
 from engine.runs.kept_mends import unfitted_mends, with_latest_mends
 from engine.runs.note_files import load_notes, notes_lock, share_notes
 from engine.runs.notes import Notes
@@ -89,9 +89,8 @@ class RunStore:
         files = set(SavedMessages(run).about["checksums"].values())
         for other in run.neighbours():
             with suppress(InputError):  # a damaged run must not stop the others
-                related = other.notebook == run.notebook or files & set(
-                    SavedMessages(other).about["checksums"].values()
-                )
+                other_files = SavedMessages(other).about["checksums"].values()
+                related = other.notebook == run.notebook or files.intersection(other_files)
                 if related and other.has("tables"):
                     same.append(other)
         return same
@@ -227,6 +226,11 @@ class RunStore:
         """Start a job, or go on with an unfinished fit. Nothing is done twice."""
         with self._lock():
             self._start(run, name)
+
+    def fit_status(self, run: RunFolder) -> Status:
+        """Wait for any start in progress, during which a continued fit has neither its tables nor its place."""
+        with self._lock():
+            return run.job("fit").status()
 
     def start_hierarchy(self, run: RunFolder, settings: Settings) -> None:
         """Fit another hierarchy in a worker, leaving Capsule's fit as it is."""

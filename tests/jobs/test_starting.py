@@ -1,4 +1,4 @@
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
 
 import numpy as np
@@ -115,6 +115,23 @@ def test_the_same_settings_continue_a_stopped_fit_unless_it_is_in_use(store, sma
     assert (run.has("tables"), lacking(run)) == (True, "")
     assert store.start_fit(run, QUICK).path == run.path
     assert (run.has("tables"), len(dispatched)) == (False, 1)
+
+
+def test_a_fit_that_is_being_continued_is_never_seen_as_interrupted(store, small, dispatched, monkeypatch):
+    run = added(store, small)
+    fit_saved(run, stopping_at("warm-up", 1))
+    queue = store_module.dispatch
+    seen = []
+
+    def look_and_queue(*job):
+        seen.append(pool.submit(store.fit_status, run))
+        wait(seen, timeout=0.2)  # time enough for a wrong answer
+        queue(*job)
+
+    monkeypatch.setattr(store_module, "dispatch", look_and_queue)
+    with ThreadPoolExecutor(1) as pool:
+        store.start_job(run, "fit")
+    assert seen[0].result().active
 
 
 def test_a_watched_fit_leaves_its_timeline_as_it_stands(store, small):

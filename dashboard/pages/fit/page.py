@@ -30,7 +30,7 @@ def show(visit: Visit, state: FitView) -> None:
         return
     run = visit.run()
     widgets.heading(state, run)
-    status = run.job("fit").status()
+    status = visit.store.fit_status(run)
     if status.active:
         st.caption(f"Fitting {describe_settings(run.settings)}.")
         _watch(run)
