@@ -1,9 +1,13 @@
 """The words that say nothing about a message's subject."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 
+import numpy as np
+import pandas as pd
 import stopwordsiso
+from numpy.typing import NDArray
+from scipy import sparse
 
 from engine.archive.dates.names import MONTHS, WEEKDAYS, calendar_words
 from engine.errors import InputError
@@ -37,6 +41,8 @@ _ENGLISH_CALENDAR = {*MONTHS, *WEEKDAYS, *_ABBREVIATIONS.split()}
 _ENGLISH = frozenset(_ENGLISH_GRAMMAR.split()) | _ENGLISH_CALENDAR
 LANGUAGES = tuple(sorted(stopwordsiso.langs()))
 _MOST_LANGUAGES = 4
+# A message is in a language that is rare in its archive only if it has this many different stop words of it.
+_SURE_SIGNS = 8
 
 
 @cache
@@ -65,6 +71,18 @@ def detect_languages(frequencies: Mapping[str, int]) -> list[str]:
             code for code in LANGUAGES if coverage(code) >= total / 100 and _recurring(found[code], frequencies) >= 20
         ]
     return languages
+
+
+def message_languages(counts: sparse.csr_array, words: pd.Index, usual: Sequence[str]) -> NDArray[np.str_]:
+    """Name each text's language, from text × word: the one of which it has most stop words, or the first usual one."""
+    languages = np.array([*usual, *(language for language in LANGUAGES if language not in usual)])
+    listed = np.zeros((len(words) + 1, len(languages)), bool)  # the last row takes the words that no text has
+    for column, language in enumerate(languages):
+        listed[words.get_indexer(list(_listed(language))), column] = True
+    signs = (counts.sign() @ sparse.csr_array(listed[:-1])).toarray()
+    rare = signs[:, len(usual) :]
+    rare[rare < _SURE_SIGNS] = 0
+    return languages[signs.argmax(axis=1)]
 
 
 def _recurring(words: set[str], frequencies: Mapping[str, int]) -> int:

@@ -1,9 +1,9 @@
 """From words to the terms that are counted: stop words out, and lemmas in."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +15,7 @@ from engine.corpus.homonyms import homonym_columns, other_senses
 from engine.corpus.matrices import Integers, cell_rows, column_totals, compact, sum_rows
 from engine.corpus.phrases import Phrases, find_phrases, in_phrases
 from engine.corpus.repeats import fresh_counts, prose_weights
-from engine.corpus.stop_words import detect_languages, stop_words_of
+from engine.corpus.stop_words import detect_languages, message_languages, stop_words_of
 from engine.corpus.tokens import Token, TokenStream, tokenise, tokenise_batches
 from engine.errors import InputError
 from engine.memory import release_memory
@@ -79,19 +79,23 @@ def count_terms(
         sample = sample._replace(follows=sample.follows & ~inside)
 
     unwanted = frozenset(terms[0] for terms in ignored if len(terms) == 1)
-    stops = np.array([_among(words, (stop_words_of(language) - kept) | unwanted) for language in languages])
+    stops = cache(lambda language: _among(words, (stop_words_of(language) - kept) | unwanted))
+    word_index = pd.Index(words, dtype=object)
     homonyms = homonym_columns(words).multiply(~_among(words, unwanted)).tocsr()
     for batch, as_dates in zip(batches, dates, strict=True):
         # A homonym loses only its uses as a date, so the lemma "march" keeps "marched" too.
         spared = (batch.counts @ homonyms.T - as_dates).maximum(0) @ homonyms
-        _drop_stop_words(batch.counts, stops)
+        # Each text loses the stop words of its own language: "war" is grammar in German, but not in English.
+        own = settings.language or message_languages(batch.counts, word_index, languages)
+        _drop_stop_words(batch.counts, np.broadcast_to(own, len(batch.lengths)), stops)
         batch.counts = batch.counts.maximum(spared)
 
     wanted = _wanted_terms(batches, words, kept, messages)
     for batch in batches:
         batch.counts = compact(batch.counts[:, wanted].sorted_indices())
     vocabulary = [words[term] for term in wanted]
-    phrases = find_phrases(sample, ~np.any(stops, axis=0), set(vocabulary)) if settings.phrases else {}
+    content_words = ~np.any([stops(language) for language in languages], axis=0)
+    phrases = find_phrases(sample, content_words, set(vocabulary)) if settings.phrases else {}
     del sample
     release_memory()
     counts = sparse.vstack([batch.counts for batch in batches], format="csr")
@@ -190,10 +194,13 @@ def _among(words: list[str], chosen: Container[str]) -> NDArray[np.bool_]:
     return np.array([word in chosen for word in words], bool)
 
 
-def _drop_stop_words(counts: sparse.csr_array, stops: NDArray[np.bool_]) -> None:
-    """Each message loses those of its own language: "war" is grammar in a German letter, but not in an English one."""
-    language = np.argmax(counts @ stops.T.astype(np.int32), axis=1)[cell_rows(counts)] if len(stops) > 1 else 0
-    counts.data[stops[language, counts.indices]] = 0
+def _drop_stop_words(
+    counts: sparse.csr_array, languages: NDArray[np.str_], stops: Callable[[str], NDArray[np.bool_]]
+) -> None:
+    """`languages` has each text's, and `stops` marks a language's stop words among the columns."""
+    found, numbers = np.unique(languages, return_inverse=True)
+    by_language = np.array([stops(language) for language in found.tolist()])
+    counts.data[by_language[numbers[cell_rows(counts)], counts.indices]] = 0
     counts.eliminate_zeros()
 
 
