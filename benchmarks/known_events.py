@@ -13,27 +13,22 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from benchmarks.baselines import baseline_rankings, event_only
 from benchmarks.measures import score_episodes, score_known_events, telling_episodes
 from benchmarks.tables import print_table
 from engine.analysis.events.eventness import eventness
-from engine.analysis.events.finder import EventFinder
-from engine.analysis.events.grades import GRADES
+from engine.analysis.events.finder import find_events, story_support
+from engine.analysis.events.grades import GRADES, chance_level
+from engine.analysis.events.tables import event_tables, graded, story_tables
 from engine.analysis.events.witnesses import Witnesses
-from engine.analysis.terms import SHOWN_TERMS
+from engine.analysis.terms import SHOWN_TERMS, TermScorer
 from engine.archive.reading import read_archive
 from engine.capsule.fitting import fit_capsule
 from engine.corpus.building import build_corpus
 from engine.corpus.corpus import Corpus
 from engine.corpus.matrices import Doubles
 from engine.settings import INTERVALS, Interval, Settings
-
-
-class FinderWithoutFit(EventFinder):
-    def _credit_for(self, found: sparse.csr_array) -> Doubles:
-        return np.ones(found.nnz)
 
 
 def score_archive(path: Path, settings: Settings, options: argparse.Namespace) -> tuple[dict[str, Any], pd.DataFrame]:
@@ -56,39 +51,42 @@ def score_archive(path: Path, settings: Settings, options: argparse.Namespace) -
         rank_by(
             "eventness, `paper` preset", eventness(corpus, fit_capsule(corpus, replace(settings, preset="paper")).model)
         )
-    graded = []
-    for seed in range(options.seeds):
+    scorer = TermScorer(corpus)
+    for seed in reversed(range(options.seeds)):
         model = fit_capsule(corpus, replace(settings, seed=seed)).model
         rank_by("eventness", eventness(corpus, model))
-        finders = {"strength": EventFinder(witnesses, model)}
-        if not seed:
-            finders = {"strength without the fit": FinderWithoutFit(witnesses, model), **finders}
-        for name, finder in finders.items():
-            rank_by(name, finder.strength)
-            tables = finder.story_tables()
+        chance = chance_level(witnesses, model.decay)
+        for name, used_model in {"strength without the fit": None, "strength": model}.items():
+            found = find_events(witnesses, model.decay, used_model, chance)
+            rank_by(name, found.strengths)
+            tables = story_tables(found, scorer)
             measured = score_episodes(tables, corpus.starts, known, archive.messages["text"])
             for measure, value in measured._asdict().items():
                 scores[f"{measure}: {name}"].append(value)
-        events = finder.event_tables()["events"]
+        events = event_tables(found, scorer, model)["events"]
         events["terms"] = [";".join(terms[:SHOWN_TERMS]) for terms in events["terms"]]
         scores["named: strength"].append(score_known_events(events, known)[1])
-        if not seed:
-            episodes = finder.graded(tables["episodes"])
-            listed = {number for own in telling_episodes(episodes, corpus.starts, known) for number in own.episodes}
-            margins = episodes["strength"] / finder.levels.line
-            graded.append(episodes.assign(listed=episodes["episode"].isin(listed), margin=margins))
+        scores["episodes that stand out"].append(tables["episodes"]["stands_out"].sum())
     for shuffle in range(options.shuffles):
-        finder = _refitted_with_shuffled_dates(corpus, settings, np.random.default_rng(shuffle))
-        scores["with shuffled dates, anything stands out"].append(float(finder.strength.max() > finder.levels.line))
-    return scores, graded[0]
+        standing = _standing_out_when_shuffled(corpus, settings, np.random.default_rng(shuffle))
+        scores["the same with shuffled dates"].append(standing)
+
+    episodes = graded(tables["episodes"], found, story_support(found))
+    listed = {number for own in telling_episodes(episodes, corpus.starts, known) for number in own.episodes}
+    margins = episodes["strength"] / found.levels.line
+    return scores, episodes.assign(listed=episodes["episode"].isin(listed), margin=margins)
 
 
-def _refitted_with_shuffled_dates(corpus: Corpus, settings: Settings, rng: np.random.Generator) -> EventFinder:
+def _standing_out_when_shuffled(corpus: Corpus, settings: Settings, rng: np.random.Generator) -> int:
+    """Count the episodes that stand out in a fit to the messages with their dates shuffled."""
     order = rng.permutation(len(corpus.intervals))
     dealt = replace(
         corpus, counts=corpus.counts[order], fresh_counts=corpus.fresh[order].data, entities=corpus.entities[order]
     )
-    return EventFinder(Witnesses(dealt), fit_capsule(dealt, settings).model)
+    witnesses = Witnesses(dealt)
+    model = fit_capsule(dealt, settings).model
+    found = find_events(witnesses, model.decay, model, chance_level(witnesses, model.decay))
+    return len(set(found.episodes[found.stands_out]))
 
 
 def print_grades(episodes: pd.DataFrame) -> None:

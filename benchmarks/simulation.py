@@ -13,7 +13,7 @@ from benchmarks.measures import detection, precision_at_ten
 from benchmarks.simulated_archive import Simulation, simulate_capsule
 from benchmarks.tables import print_table
 from engine.analysis.events.eventness import by_event, eventness
-from engine.analysis.events.finder import EventFinder
+from engine.analysis.events.finder import find_events
 from engine.analysis.events.witnesses import Witnesses
 from engine.capsule.fitting import fit_capsule
 from engine.capsule.model import CapsuleModel
@@ -50,7 +50,7 @@ def baselines(count: int) -> None:
         for preset in reversed(PRESET_NAMES):
             model = fit_capsule(corpus, Settings(preset=preset, tau=_TAU, topics=_TOPICS)).model
             scores[f"eventness, `{preset}` preset"].append(score(simulation, model))
-        found = EventFinder(Witnesses(corpus), model).strength
+        found = find_events(Witnesses(corpus), model.decay, model, chance=0).strengths
         scores["strength, `archive` preset"].append((detection(truth, found), np.nan))
         model = fit_capsule(corpus, Settings(tau=_TAU)).model
         scores["eventness, `archive` preset, default topics"].append(score(simulation, model))

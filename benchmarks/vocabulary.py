@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from benchmarks.tables import print_table
-from engine.analysis.events.strength import chance_level
+from engine.analysis.events.grades import chance_level
 from engine.analysis.events.witnesses import Witnesses
 from engine.capsule.decay import decay_weights
 from engine.corpus.corpus import Corpus

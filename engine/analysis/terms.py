@@ -24,9 +24,9 @@ class TermScorer:
         self._by_interval = sum_rows(corpus.fresh, corpus.intervals, len(corpus.starts), _damped)
 
     def against_routine(self, members: sparse.csr_array, intervals: Integers) -> sparse.csr_array:
-        """Score group × term against the routine of each group's interval. `members` is group × message, weighted."""
+        """Score group × term against the routine of each group's interval. `members` is group × message, by time."""
         used = combine_rows(members, self.corpus.fresh, _damped)
-        rates = routine_rates(self.corpus, self._by_interval, intervals[cell_rows(used)], used.indices)
+        rates = routine_rates(self._by_interval, intervals[cell_rows(used)], used.indices)
         return lift_of_cells(used, rates)
 
     def against_archive(self, members: sparse.csr_array) -> sparse.csr_array:

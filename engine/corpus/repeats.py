@@ -14,6 +14,8 @@ SHINGLE_WORDS = 6
 EDGE_WORDS = 2
 # Writers agree on a phrase unprompted, but a shared stretch this long was copied.
 COPIED_WORDS = 16
+# Unless it recurs after more than this share of the messages, and this number: then it is a standing formula.
+_FORMULA_SHARE, _FORMULA_MESSAGES = 0.1, 20
 # A message this short may share most of its words with others, and still be its writer's own report.
 HEADLINE_WORDS = 30
 # A larger archive is taken in periods of about this many words, to bound the memory.
@@ -35,7 +37,7 @@ def fresh_counts(
     """Weight each use in `counts` (message × term) by how far its wording is original. Returns the cells' values.
 
     A word in a shingle that n messages share counts 1 / n, or (1 + log n) / n in a headline. A copied stretch counts
-    only where it first appears.
+    only where it first appears, unless it is a formula that recurs long afterwards.
 
     Message m is `words[bounds[m]:bounds[m + 1]]`, and `columns` gives each word's term, or −1.
     """
@@ -66,7 +68,7 @@ def prose_weights(figures: Integers, words: Integers) -> NDArray[np.float32]:
     return np.interp(share, [usual, usual + _TABLE_FIGURES], [1, 0]).astype(np.float32)
 
 
-# The columns of the hash table of shingles.
+# The columns of the hash table of shingles. The first and last message that have one are given by their turn.
 _KEY, _FIRST, _LAST, _MESSAGES = range(4)
 
 
@@ -79,7 +81,7 @@ def _shingle_count(words: int) -> int:
 def _tally_shingles(words: Words, bounds: Integers, messages: Integers, table: NDArray[np.uint32], most: int) -> Words:
     """Fill the table, by linear probing, and return the slot of every shingle in turn."""
     slots, filled, mask = np.empty(most, np.int32), 0, len(table) - 1
-    for message in messages:
+    for turn, message in enumerate(messages):
         text = words[bounds[message] : bounds[message + 1]]
         for shingle in range(_shingle_count(len(text))):
             key = np.uint64(1)
@@ -91,9 +93,9 @@ def _tally_shingles(words: Words, bounds: Integers, messages: Integers, table: N
             while table[slot, _MESSAGES] and table[slot, _KEY] != np.uint32(key):
                 slot = (slot + 1) & mask
             if not table[slot, _MESSAGES]:
-                table[slot, _KEY], table[slot, _FIRST] = np.uint32(key), message
-            if not table[slot, _MESSAGES] or table[slot, _LAST] != message:
-                table[slot, _LAST] = message
+                table[slot, _KEY], table[slot, _FIRST] = np.uint32(key), turn
+            if not table[slot, _MESSAGES] or table[slot, _LAST] != turn:
+                table[slot, _LAST] = turn
                 table[slot, _MESSAGES] += 1
             slots[filled] = slot
             filled += 1
@@ -114,10 +116,11 @@ def _sum_weights(
     fresh: NDArray[np.float32],
 ) -> None:
     by_term, done = np.zeros(width + 1), 0  # the last place takes the words that are no term
-    for message in messages:
+    lifetime = max(_FORMULA_SHARE * len(messages), _FORMULA_MESSAGES)
+    for turn, message in enumerate(messages):
         text = words[bounds[message] : bounds[message + 1]]
         shingles = _shingle_count(len(text))
-        weights = _word_weights(len(text), message, table, slots[done : done + shingles])
+        weights = _word_weights(len(text), turn, lifetime, table, slots[done : done + shingles])
         done += shingles
         for place in range(len(text)):
             by_term[columns[text[place]]] += weights[place]
@@ -128,7 +131,9 @@ def _sum_weights(
 
 
 @kernel
-def _word_weights(length: int, message: int, table: NDArray[np.uint32], slots: Words) -> NDArray[np.float64]:
+def _word_weights(
+    length: int, turn: int, lifetime: float, table: NDArray[np.uint32], slots: Words
+) -> NDArray[np.float64]:
     """Each word gets the least weight among its shingles. Shingle s starts at word s − EDGE_WORDS."""
     weights, start = np.ones(length), 0
     while start < len(slots):
@@ -139,8 +144,10 @@ def _word_weights(length: int, message: int, table: NDArray[np.uint32], slots: W
         for shingle in range(start, end):
             sharing = table[slots[shingle], _MESSAGES]
             weight = (1 + np.log(np.float64(sharing))) / sharing if length <= HEADLINE_WORDS else 1 / sharing
-            if copied:
-                weight = 1.0 if table[slots[shingle], _FIRST] == message else 0.0
+            first = table[slots[shingle], _FIRST]
+            # If a formula counted in full where it first appears, an archive's first weeks would be bursts.
+            if copied and table[slots[shingle], _LAST] - first <= lifetime:
+                weight = 1.0 if first == turn else 0.0
             for place in range(max(shingle - EDGE_WORDS, 0), min(shingle - EDGE_WORDS + SHINGLE_WORDS, length)):
                 weights[place] = min(weights[place], weight)
         start = end + 1

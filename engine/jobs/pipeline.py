@@ -6,10 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-import numpy as np
-
-from engine.analysis.events.finder import EventFinder
+from engine.analysis.events.finder import find_events, story_support
+from engine.analysis.events.grades import chance_level
+from engine.analysis.events.tables import event_tables, graded, quiet_tables, story_tables
 from engine.analysis.events.witnesses import Witnesses
+from engine.analysis.terms import TermScorer
 from engine.analysis.topics.topic_tables import topic_tables
 from engine.archive.messages import Archive
 from engine.capsule.decay import decay_weights
@@ -204,22 +205,26 @@ def _clear_workspace(run: RunFolder, keep: str | None) -> None:
 def _write_tables(run: RunFolder, step: Callable[[str], object]) -> None:
     corpus = load_corpus(run.stage("corpus"))
     model = load_model(run.stage("capsule"))
-    step("Sorting the events into stories")
-    finder = EventFinder(Witnesses(corpus), model, run.settings.threads)
+    witnesses = Witnesses(corpus)
+    threads = run.settings.threads
     step("Comparing with shuffled dates")
-    levels = finder.levels
+    chance = chance_level(witnesses, model.decay, threads)
+    step("Sorting the events into stories")
+    found = find_events(witnesses, model.decay, model, chance)
     step("Naming the events")
-    tables = finder.event_tables() | finder.story_tables()
+    scorer = TermScorer(corpus)
+    tables = event_tables(found, scorer, model) | story_tables(found, scorer)
     step("Looking for quiet episodes")
-    tables |= finder.quiet_tables()
+    tables |= quiet_tables(found, scorer, threads)
     step("Describing the topics")
     tables |= topic_tables(corpus, model)
     tables["terms"]["written"] = load_written_forms(run.stage("read"), corpus.vocabulary)
     step("Grading the stories")
     stopped = was_stopped(run)
+    # A grade speaks for a finished fit. After one iteration nearly every spike would be firm.
+    support = None if stopped else story_support(found, threads)
     for name in ("stories", "episodes"):
-        # A grade speaks for a finished fit. After one iteration nearly every spike would be firm.
-        tables[name] = tables[name].assign(support=np.nan, grade="") if stopped else finder.graded(tables[name])
+        tables[name] = graded(tables[name], found, support)
     longer = None
     if not stopped and not tables["episodes"]["stands_out"].any():
         step("Trying longer intervals")
@@ -228,8 +233,8 @@ def _write_tables(run: RunFolder, step: Callable[[str], object]) -> None:
     words = corpus.lengths.sum()
     summary: FitSummary = {
         "ending": read_json(run.stage("capsule") / "ending.json"),
-        "chance": levels.chance,
-        "ordinary": levels.ordinary,
+        "chance": found.levels.chance,
+        "ordinary": found.levels.ordinary,
         "longer_interval": longer,
         "messages": len(corpus.intervals),
         "terms": len(corpus.vocabulary),

@@ -56,6 +56,11 @@ def test_fresh_counts_equal_their_definition(drawn):
     np.testing.assert_allclose(fresh_counts_of(*drawn), plain_fresh_counts(*drawn), atol=1e-5)
 
 
+def test_a_formula_that_recurs_long_afterwards_counts_alike_wherever_it_stands():
+    texts = [[0] * 40, *[[1]] * 30, [0] * 40]
+    assert fresh_counts_of(texts, range(32))[[0, -1], 2].tolist() == [20, 20]
+
+
 def test_a_large_archive_is_taken_in_periods(monkeypatch):
     monkeypatch.setattr(repeats, "_PERIOD_WORDS", 70)
     assert fresh_counts_of([[0] * 20] * 6, range(6))[:, 2].tolist() == [20, 0, 20, 0, 0, 0]

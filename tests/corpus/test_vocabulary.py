@@ -94,3 +94,12 @@ def test_each_message_loses_the_stop_words_of_its_own_language():
     assert languages == ["en", "de"]
     assert "war" in rows[0]
     assert rows[9].keys() == {"hafen", "gesprochen"}
+
+
+def test_so_do_a_few_letters_among_hundreds_in_another_language():
+    french = "Nous avons vu le navire dans le port, mais il est parti avec eux, car elle ne les a pas attendus."
+    english = ["The son sold the car and then he left."] * 4 + ["It is all that we have of them."] * 900
+    rows, languages = counted([french] * 4 + english)
+    assert languages == ["en"]
+    assert rows[0].keys() == {"navire", "port", "parti", "attendus"}
+    assert rows[4].keys() == {"son", "sold", "car", "left"}

@@ -4,85 +4,59 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from engine.analysis.events.witnesses import Witnesses
-from engine.analysis.routine import window_sums
+from engine.analysis.products import products_at
 from engine.capsule.model import CapsuleModel
-from engine.capsule.prediction import TermRates
 from engine.corpus.corpus import Corpus
-from engine.corpus.matrices import Doubles, cell_rows, row_blocks, sum_dense_rows, sum_rows, values_at, with_values
-from engine.memory import release_memory
+from engine.corpus.matrices import cell_rows, sum_dense_rows, sum_rows, values_at, with_values
 
-# Steadiness is judged over this many stretches of the archive, with equal numbers of messages.
+# Steadiness is judged over this many stretches of the archive, with about equal numbers of words.
 _STRETCHES = 20
-# A topic explains nothing if its lower quartile is this share of its mean or less, and everything from this share up.
-_UNSTEADY, _STEADY = 0.3, 0.6
-_BLOCK_CELLS = 1_000_000
+# A steady topic has at least this share of its mean rate in three stretches of four.
+_STEADY = 0.6
 
 
-def event_credit(witnesses: Witnesses, model: CapsuleModel, bursts: sparse.csr_array) -> Doubles:
-    """Compute, for each cell of `bursts` (interval × term), the share of its uses that nothing else explains.
-
-    The explanations are the events of earlier intervals, and general and senders' topics so far as they are steady.
-    A topic that the model has spent on one crisis is not steady, and explains little.
-    """
-    corpus, rates = witnesses.corpus, TermRates(model)
-    general_steadiness, sender_steadiness = steadiness_of_topics(corpus, model)
-    release_memory()
-    weights = witnesses.message_weights(corpus.intervals)
-    uses = with_values(corpus.counts, witnesses.cell_uses)
-    numbers = with_values(bursts, np.arange(bursts.nnz) + 1)
-    familiar = _familiarity(corpus, len(model.decay), bursts)
-    totals, explained = np.zeros(bursts.nnz), np.zeros(bursts.nnz)
-    for rows in row_blocks(uses, _BLOCK_CELLS):
-        block = uses[rows]
-        messages = cell_rows(block) + rows.start
-        targets = values_at(numbers, corpus.intervals[messages], block.indices).astype(np.int64) - 1
-        cells = np.flatnonzero(targets >= 0)
-        messages, terms, targets = messages[cells], block.indices[cells], targets[cells]
-        habit = rates.entity(corpus, messages, terms)
-        earlier = sum(rates.event(corpus, messages, terms, lag) for lag in range(1, model.event.strengths.shape[1]))
-        whole = rates.general(messages, terms) + habit + earlier + rates.event(corpus, messages, terms, 0)
-        routine = rates.general(messages, terms, general_steadiness)
-        routine += habit * sender_steadiness[corpus.entities[messages]]
-        counted = block.data[cells] * weights[messages]
-        totals += np.bincount(targets, counted, bursts.nnz)
-        explained += np.bincount(targets, counted * (routine * familiar[targets] + earlier) / whole, bursts.nnz)
-    return np.maximum(1 - explained / totals, 0)
+def unexplained(corpus: Corpus, model: CapsuleModel, evidence: sparse.csr_array) -> sparse.csr_array:
+    """Compute the share of the uses that no steady topic or earlier event predicts, at the cells of `evidence`."""
+    routine = _routine_words(corpus, model)
+    words = sparse.hstack([routine * steady_topics(routine), _aftermath_words(corpus, model)], format="csr")
+    topics = sparse.vstack([family.topic_counts for family in model.families.values()], format="csr", dtype=float)
+    by_term = (topics.T @ sparse.diags_array(1 / np.maximum(topics.sum(axis=1), 1e-12))).tocsr()
+    predicted = products_at(evidence, words, by_term)
+    counts = sum_rows(corpus.counts, corpus.intervals, len(corpus.starts))
+    used = values_at(counts, cell_rows(evidence), evidence.indices)
+    return with_values(evidence, np.maximum(1 - predicted / used, 0))
 
 
-def _familiarity(corpus: Corpus, lags: int, bursts: sparse.csr_array) -> Doubles:
-    """For each cell: 1 if at least half of the term's uses lie beyond the event's reach, and 0 if none does.
-
-    A steady topic can take in the words of one writer's single event, but they are no habit for that.
-    """
+def _routine_words(corpus: Corpus, model: CapsuleModel) -> sparse.csr_array:
+    """Interval × topic: the words credited to each general topic, and then to each sender's."""
     size = len(corpus.starts)
-    usage, firsts = sum_rows(corpus.counts, corpus.intervals, size), np.arange(size)
-    within = window_sums(usage, firsts, np.minimum(firsts + lags, size), cell_rows(bursts), bursts.indices)
-    return np.minimum(2 * (1 - within / corpus.term_totals[0][bursts.indices]), 1)
+    general = sum_dense_rows(model.general.message_counts, corpus.intervals, size)
+    habits = model.entity.message_counts.sum(axis=1)
+    senders = sparse.csr_array((habits, (corpus.intervals, corpus.entities)), (size, len(corpus.entity_names)))
+    fitted_senders = model.entity.topic_counts.shape[0]  # none, if that family is switched off
+    return sparse.hstack([sparse.csr_array(general), senders[:, :fitted_senders]], format="csr")
 
 
-def steadiness_of_topics(corpus: Corpus, model: CapsuleModel) -> tuple[Doubles, Doubles]:
-    """Score each general topic and each sender: near 1 if it is in use throughout the archive, and near 0 if not.
+def _aftermath_words(corpus: Corpus, model: CapsuleModel) -> sparse.csr_array:
+    """Interval × event: the words credited to each earlier interval's event."""
+    size = len(corpus.starts)
+    by_lag = sum_dense_rows(model.event.message_counts, corpus.intervals, size)
+    by_lag[:, 0] = 0
+    intervals, lags = np.nonzero(np.tril(by_lag))  # no event precedes the first interval
+    return sparse.csr_array((by_lag[intervals, lags], (intervals, intervals - lags)), (size, size))
 
-    It compares the lower quartile of the topic's share of the stretches with its mean. The mean leaves out the
-    topic's busiest interval, so that a single surge does not make routine business look unsteady.
+
+def steady_topics(words: sparse.csr_array) -> NDArray[np.bool_]:
+    """Mark the topics that are in use throughout the archive, from their words as interval × topic.
+
+    The model often spends a general topic on one great crisis, which must not explain itself away. The mean leaves
+    out a topic's busiest interval, so that a single surge does not make routine business look unsteady.
     """
-    messages, size = len(corpus.intervals), len(corpus.starts)
-    stretches = np.arange(messages) * min(_STRETCHES, messages) // messages
-    stretch_words = np.bincount(stretches, corpus.lengths)
-
-    def steadiness(by_stretch: NDArray[np.floating], busiest: NDArray[np.floating]) -> Doubles:
-        quartile = np.quantile(by_stretch / stretch_words[:, None], 0.25, axis=0)
-        mean = (by_stretch.sum(axis=0) - busiest) / stretch_words.sum()
-        return np.interp(quartile / np.maximum(mean, 1e-12), [_UNSTEADY, _STEADY], [0, 1])
-
-    general = model.general.message_counts
-    habits = sparse.csr_array(
-        (model.entity.message_counts.sum(axis=1), (np.arange(messages), corpus.entities)),
-        (messages, len(corpus.entity_names)),
-    )
-    general_peaks = sum_dense_rows(general, corpus.intervals, size).max(axis=0)
-    sender_peaks = sum_rows(habits, corpus.intervals, size).max(axis=0).toarray()
-    by_topic = steadiness(sum_dense_rows(general, stretches, len(stretch_words)), general_peaks)
-    by_sender = steadiness(sum_rows(habits, stretches, len(stretch_words)).toarray(), sender_peaks)
-    return by_topic, by_sender
+    totals = words.sum(axis=1)
+    whole = max(totals.sum(), 1e-12)
+    stretches = ((np.cumsum(totals) - totals) * _STRETCHES / whole).astype(np.int64)
+    by_stretch = sum_rows(words, stretches, stretches[-1] + 1).toarray()
+    sizes = by_stretch.sum(axis=1)
+    quartiles = np.quantile(by_stretch[sizes > 0] / sizes[sizes > 0, None], 0.25, axis=0) if sizes.any() else 0
+    means = (words.sum(axis=0) - words.max(axis=0).toarray()) / whole
+    return quartiles > _STEADY * means

@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.analysis.events.grades import SHUFFLES
 from engine.analysis.events.sender_bursts import STEPS_IN_WINDOW, SenderBursts
 from engine.analysis.events.stories import Story, StorySplitter
-from engine.analysis.events.strength import SHUFFLES, strength
+from engine.analysis.events.strength import strength
 from engine.corpus.matrices import Doubles, Integers, largest
 from engine.threads import cores
 

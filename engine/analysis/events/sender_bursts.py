@@ -21,7 +21,7 @@ class SenderBursts:
         corpus = witnesses.corpus
         self.steps, self._fresh = corpus.intervals // _STEP[corpus.interval], corpus.fresh
         self._counts = corpus.counts
-        self._weights = witnesses.length_weights * witnesses.copy_weights(corpus.intervals)
+        self._weights = witnesses.length_weights
         size = int(self.steps.max()) + 1
         by_step = sum_rows(self._fresh, self.steps, size, self._weighted)
         windows = sum(sparse.eye_array(size, k=-lag, format="csr") for lag in range(min(STEPS_IN_WINDOW, size)))

@@ -7,8 +7,8 @@ from scipy import sparse
 
 from engine.analysis.events.strength import STRENGTH_TERMS
 from engine.analysis.events.witnesses import Witnesses
-from engine.analysis.terms import SHOWN_TERMS, damped
-from engine.corpus.matrices import Doubles, Integers, cells_of_rows, dense_part, largest, largest_in_row
+from engine.analysis.terms import damped
+from engine.corpus.matrices import Doubles, Integers, cells_of_rows, dense_part, largest, largest_in_row, row_totals
 
 # Two stories whose profiles have this cosine tell of the same matter.
 SAME_MATTER = 0.3
@@ -43,7 +43,7 @@ class Story:
 class StorySplitter:
     def __init__(self, witnesses: Witnesses) -> None:
         self.witnesses, self.corpus = witnesses, witnesses.corpus
-        self._copy_weights = witnesses.copy_weights(self.corpus.intervals)
+        self._originality = row_totals(self.corpus.fresh) / self.corpus.lengths
         self._relative_lengths = self.corpus.lengths / np.median(self.corpus.lengths)
         document_frequency = self.corpus.term_totals[1]
         self._term_shares = document_frequency / document_frequency.sum()
@@ -74,7 +74,7 @@ class StorySplitter:
         counts = self._counts(messages, terms)
         # One use of a word may be in passing; several mean that the message is about it.
         uses = counts / (counts + 1) * self.witnesses.length_weights[messages, None]
-        groups = _group_terms(uses * np.sqrt(scores), self._copy_weights[messages] * weights)
+        groups = _group_terms(uses * np.sqrt(scores), self._originality[messages] * weights)
         weighted = uses * weights[:, None]
         while True:
             stories = self._build_stories(groups, weighted, terms, scores, messages)
@@ -86,10 +86,9 @@ class StorySplitter:
 
     def rank_messages(self, story: Story) -> Story:
         """Rank a story's messages by BM25 on its profile, which holds more of what happened than the burst does."""
-        terms, weights = (np.array(part[:SHOWN_TERMS]) for part in (list(story.profile), list(story.profile.values())))
-        counts = self._counts(story.messages, terms.astype(np.int64))
+        counts = self._counts(story.messages, np.array(list(story.profile), np.int64))
         half_points = _BM25_K1 * (1 - _BM25_B + _BM25_B * self._relative_lengths[story.messages, None])
-        scores = np.maximum((counts / (counts + half_points)) @ weights, 1e-9)
+        scores = np.maximum((counts / (counts + half_points)) @ np.array(list(story.profile.values())), 1e-9)
         order = np.argsort(-scores, kind="stable")
         return replace(story, messages=story.messages[order], matches=scores[order] / scores.max())
 

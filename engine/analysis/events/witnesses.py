@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from engine.analysis.events.copies import near_duplicate_ids
 from engine.compiling import kernel
 from engine.corpus.corpus import Corpus
 from engine.corpus.matrices import Doubles, Integers
@@ -23,11 +22,10 @@ class Usage(NamedTuple):
 
 
 class Witnesses:
-    """Counts terms with weights that discount copies, long messages, and one sender's repetitions."""
+    """Counts terms with weights that discount repeated wording, long messages, and one sender's repetitions."""
 
     def __init__(self, corpus: Corpus) -> None:
         self.corpus = corpus
-        self.duplicate_ids = near_duplicate_ids(corpus)
         # The chance that two messages have the same sender.
         self._exponent = float(np.sum((np.bincount(corpus.entities) / len(corpus.entities)) ** 2))
         sizes = np.diff(corpus.counts.indptr)
@@ -35,35 +33,24 @@ class Witnesses:
         self.length_weights = np.sqrt(np.minimum(1, np.median(sizes) / sizes))
         # Among many senders, agreement is the evidence. A diarist can only tell an event at length.
         weights = self.length_weights ** (1 - self._exponent)
-        self.cell_uses = _damp_cells(corpus.counts.indptr, corpus.fresh.data, weights, self._exponent)
-
-    def copy_weights(self, intervals: Integers) -> Doubles:
-        """Weight each message: 1 for the first of its text in an interval, and 0 for its copies."""
-        weights = np.zeros(len(intervals))
-        weights[np.unique(self.duplicate_ids * len(self.corpus.starts) + intervals, return_index=True)[1]] = 1
-        return weights
-
-    def message_weights(self, intervals: Integers) -> Doubles:
-        """Weight each message so that copies count nothing, and a source of one interval only counts as one message."""
-        senders = self.corpus.entities
-        _, groups, sizes = np.unique(self._groups(intervals), return_inverse=True, return_counts=True)
-        inside = sizes[groups]
-        elsewhere = np.bincount(senders)[senders] - inside
-        return self.copy_weights(intervals) * np.minimum(1, (1 + _MESSAGES_FOR_ONE_ELSEWHERE * elsewhere) / inside)
+        self._cell_uses = _damp_cells(corpus.counts.indptr, corpus.fresh.data, weights, self._exponent)
 
     def count(self, intervals: Integers, kept: NDArray[np.bool_] | None = None) -> Usage:
         """Count the usage if the messages had these intervals, and only those `kept` were in the archive."""
-        counts, groups = self.corpus.counts, self._groups(intervals)
-        weights = self.message_weights(intervals)
+        corpus = self.corpus
+        groups = intervals * len(corpus.entity_names) + corpus.entities
+        order = np.argsort(groups, kind="stable")
+        firsts = np.flatnonzero(np.diff(groups[order], prepend=-1))
+        sizes = np.diff(firsts, append=len(order))
+        # A source that enters for one interval counts as one message.
+        elsewhere = np.bincount(corpus.entities)[corpus.entities[order[firsts]]] - sizes
+        weights = np.repeat(np.minimum(1, (1 + _MESSAGES_FOR_ONE_ELSEWHERE * elsewhere) / sizes), sizes)
         if kept is not None:
-            weights *= kept
-        shape = (len(self.corpus.starts), counts.shape[1])
-        cells, order = (counts.indptr, counts.indices, self.cell_uses), np.argsort(groups, kind="stable")
+            weights *= kept[order]
+        cells = (corpus.counts.indptr, corpus.counts.indices, self._cell_uses)
+        shape = (len(corpus.starts), corpus.counts.shape[1])
         uses, largest, terms, bounds = _count_uses(*cells, *shape, order, intervals, groups, weights, self._exponent)
         return Usage(sparse.csr_array((uses, terms, bounds), shape), largest)
-
-    def _groups(self, intervals: Integers) -> Integers:
-        return intervals * len(self.corpus.entity_names) + self.corpus.entities
 
 
 @kernel
@@ -94,7 +81,10 @@ def _count_uses(
     weights: Doubles,
     exponent: float,
 ) -> tuple[Doubles, Doubles, Integers, Integers]:
-    """The arrays of a `Usage`. A group is one sender in one interval, whose messages are together in `order`."""
+    """The arrays of a `Usage`. A group is one sender in one interval, whose messages are together in `order`.
+
+    `weights` follows `order`.
+    """
     capacity = min(len(terms), size * width)
     totals, largest, columns = np.empty(capacity), np.empty(capacity), np.empty(capacity, np.int64)
     ends, cell_of_term = np.zeros(size + 1, np.int64), np.full(width, -1)
@@ -102,7 +92,7 @@ def _count_uses(
     row_start = filled = group_size = 0
     for place, message in enumerate(order):
         for cell in range(bounds[message], bounds[message + 1]):
-            term, value = terms[cell], uses[cell] * weights[message]
+            term, value = terms[cell], uses[cell] * weights[place]
             if value == 0:
                 continue
             if cell_of_term[term] < row_start:

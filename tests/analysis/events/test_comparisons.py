@@ -45,7 +45,7 @@ def test_timelines_are_correlated_over_the_intervals_that_they_share():
 
 def test_a_chronology_is_matched_by_time_and_words(sample_run):
     content = (
-        "1908-09-23,The dockers' strike\n1908-03,A shipwreck: the Corisande\n1909-03-02,Coronation\n"
+        "1908-09-23,The dockers' strike\n1908-03,The wreck of the Corisande\n1909-03-02,Coronation\n"
         "1909-08-17,Regatta\n1850-01-01,Long before\nsoon,Undated\n"
     )
     chronology, left_out, *_ = read_chronology(File("known.csv", content.encode()))

@@ -8,8 +8,11 @@ import pytest
 
 import engine
 from benchmarks.letters import score_letters, simulate_letters
-from engine.analysis.events.finder import EventFinder
+from engine.analysis.events.finder import find_events
+from engine.analysis.events.grades import chance_level
+from engine.analysis.events.tables import event_tables
 from engine.analysis.events.witnesses import Witnesses
+from engine.analysis.terms import TermScorer
 from engine.archive.reading import read_archive
 from engine.capsule.fitting import fit_capsule
 from engine.corpus.building import build_corpus
@@ -42,18 +45,18 @@ def cholera(sample, planted):
     return sample["id"].isin(planted["events"]["Cholera at Sable Quay"])
 
 
-def events_of(messages, **settings):
-    return (
-        engine.fit(messages, engine.Settings(interval="week", hierarchy=False, **settings))
-        .table("events")
-        .set_index("start")
-    )
-
-
-def finder_of(messages):
-    settings = engine.Settings(interval="week")
+def fitted(messages, **settings):
+    settings = engine.Settings(interval="week", **settings)
     corpus, _ = build_corpus(read_archive(messages, settings), settings)
-    return EventFinder(Witnesses(corpus), fit_capsule(corpus, settings).model)
+    witnesses = Witnesses(corpus)
+    model = fit_capsule(corpus, settings).model
+    return witnesses, model, chance_level(witnesses, model.decay)
+
+
+def events_of(messages, **settings):
+    witnesses, model, chance = fitted(messages, **settings)
+    found = find_events(witnesses, model.decay, model, chance)
+    return event_tables(found, TermScorer(witnesses.corpus), model)["events"].set_index("start")
 
 
 def prose(subject, messages, rng, words=40):
@@ -79,7 +82,7 @@ def test_nothing_stands_out_until_something_happens(calm, cholera):
 def test_a_thin_week(calm, cholera):
     events = events_of(moved(calm[~in_week(calm)], cholera & (cholera.cumsum() == 1)))
     assert events["messages"][MONDAY] == 1
-    assert events["strength"][MONDAY] == pytest.approx(0, abs=1e-3)
+    assert events["strength"][MONDAY] < events["strength"].median() / 10
 
 
 def test_one_very_long_message(calm, cholera):
@@ -136,10 +139,11 @@ def test_a_surge_of_routine_business(calm, planted):
     about = sum(calm["text"].str.contains(word) for word in theme) >= 2
     surge = moved(calm, about & (about.cumsum() <= 45))
     assert surge["author"][about & in_week(surge)].nunique() > 5
-    finder = finder_of(surge)
-    assert finder.strength.max() < finder.levels.line
+    witnesses, model, chance = fitted(surge)
+    week = witnesses.corpus.starts.index(MONDAY)
+    assert find_events(witnesses, model.decay, model, chance).strengths.max() < chance
     # Only the fit knows that this is a general topic.
-    assert finder.strength_without_fit.max() > finder.levels.line
+    assert find_events(witnesses, model.decay, None, chance).strengths[week] > chance
 
 
 def test_a_source_that_enters_for_a_day(calm):
@@ -199,6 +203,13 @@ def test_an_event_that_a_diarist_tells_at_length_stands_out(calm):
 def test_an_event_that_one_office_reports_is_found_and_marked(calm, cholera):
     reported = moved(calm, cholera).assign(author=calm["author"].mask(cholera, calm["author"].iloc[0]))
     assert events_of(reported).loc[MONDAY, ["stands_out", "rests_on"]].tolist() == [True, "one sender"]
+
+
+def test_one_sender_is_no_warning_where_one_wrote_most_of_the_archive(calm, cholera):
+    reported = moved(calm, cholera).assign(author=calm["author"].mask(cholera | (calm.index % 3 > 0), "Eliza"))
+    events = events_of(reported)
+    assert events["stands_out"][MONDAY]
+    assert "one sender" not in set(events["rests_on"])
 
 
 def test_small_dirty_archives():

@@ -6,8 +6,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import engine
-from engine.analysis.events.grades import Levels, grade, levels_of
+from engine.analysis.events.finder import find_events
+from engine.analysis.events.grades import Levels, chance_level
+from engine.analysis.events.strength import bursts, strength
+from engine.analysis.events.witnesses import Witnesses
+from engine.archive.reading import read_archive
+from engine.capsule.decay import decay_weights
+from engine.corpus.building import build_corpus
 
+DECAY = decay_weights("exponential", 4, 100)
 MONDAY = "1909-05-03"
 FIRE = ["blaze", "steeple", "embers", "rafters", "scorched", "bakehouse", "sparks", "pigeons"]
 
@@ -15,6 +22,11 @@ FIRE = ["blaze", "steeple", "embers", "rafters", "scorched", "bakehouse", "spark
 @pytest.fixture(scope="module")
 def calm(sample):
     return sample.assign(date=np.random.default_rng(0).permutation(sample["date"]))
+
+
+@pytest.fixture(scope="module")
+def witnesses(sample):
+    return Witnesses(build_corpus(read_archive(sample, engine.Settings()), engine.Settings(interval="week"))[0])
 
 
 def fit(messages, **settings):
@@ -34,19 +46,38 @@ def reports(calm, dates, senders):
 def test_the_grades():
     levels = Levels(chance=10, ordinary=20)
     stories = [(True, 0.9, 50), (True, 0.5, 50), (True, 0.45, 50), (False, 1, 15), (False, 0, 10)]
-    assert [grade(*story, levels) for story in stories] == ["firm", "fair", "fragile", "ordinary", "chance"]
+    assert [levels.grade(*story) for story in stories] == ["firm", "fair", "fragile", "ordinary", "chance"]
 
 
-def test_where_every_interval_beats_chance_only_half_stand_out():
-    strengths = np.array([0.0, 0, 0, 30, 40, 50, 60, 70])
-    assert levels_of(10, strengths, strengths, np.array([0, 0, 0, 9, 9, 9, 9, 9])) == (10, 50)
+def test_other_shuffles_pass_the_line_about_once(witnesses):
+    chance = chance_level(witnesses, DECAY)
+    rng = np.random.default_rng(1)
+    shuffles = [witnesses.count(rng.permutation(witnesses.corpus.intervals)) for _ in range(60)]
+    assert 0.3 < np.mean([np.sum(strength(bursts(usage, DECAY)) > chance) for usage in shuffles]) < 1.2
 
 
-@pytest.mark.parametrize(("kept", "chance"), [(1, 10), (0.8, 8), (0.1, 7)])
-def test_the_shuffles_level_is_lowered_by_what_the_fit_explains_near_it(kept, chance):
-    unfitted = np.array([4.0, 6, 9, 100])
-    strengths = np.append(unfitted[:3] * kept, 100)
-    assert levels_of(10, unfitted, strengths, np.ones(4)).chance == pytest.approx(chance)
+def test_one_wild_shuffle_hardly_moves_the_line(witnesses, monkeypatch):
+    chance = chance_level(witnesses, DECAY)
+    extras = iter([1000])
+
+    def with_one_outlier(evidence):
+        return np.append(strength(evidence), next(extras, 0))
+
+    monkeypatch.setattr("engine.analysis.events.grades.strength", with_one_outlier)
+    assert chance <= chance_level(witnesses, DECAY, threads=1) < 1.1 * chance
+
+
+def test_where_every_interval_beats_chance_only_half_stand_out(witnesses):
+    found = find_events(witnesses, DECAY, None, chance=0)
+    assert np.mean(found.strengths > found.levels.line) == pytest.approx(0.5, abs=0.01)
+
+
+def test_a_bar_and_its_leading_story_are_on_the_same_side_of_the_line(witnesses):
+    found = find_events(witnesses, DECAY, None, chance=0)
+    intervals, leading = np.unique([story.interval for story in found.stories], return_index=True)
+    above = found.strengths[intervals] > found.levels.line
+    assert found.stands_out[leading].tolist() == above.tolist()
+    assert min(found.stories[story].strength for story in leading[above]) < 0.6 * found.levels.line
 
 
 def test_an_event_is_firm_if_many_report_it_and_not_if_one_does(calm):
