@@ -33,7 +33,8 @@ _CHANGED = "([selector, before]) => ![before, undefined].includes(document.query
 
 def timed(page: Page, action: Callable[[], object], selector: str = "table.messages") -> float:
     page.wait_for_timeout(800)  # a reader's pause, so that the last action's work is not counted
-    before, began = page.evaluate(_CONTENT, selector), time.perf_counter()
+    before = page.evaluate(_CONTENT, selector)
+    began = time.perf_counter()
     action()
     page.wait_for_function(_CHANGED, arg=[selector, before], polling=10)
     return time.perf_counter() - began
@@ -41,7 +42,8 @@ def timed(page: Page, action: Callable[[], object], selector: str = "table.messa
 
 def invented_diary(years: int) -> pd.DataFrame:
     """An entry for every day, and twice a year an event that fills four of them with words of its own."""
-    rng, days = np.random.default_rng(0), pd.date_range("1800-01-01", f"{1799 + years}-12-31")
+    rng = np.random.default_rng(0)
+    days = pd.date_range("1800-01-01", f"{1799 + years}-12-31")
     words = np.array(["".join(letters) for letters in product("bdfgklmnprst", "aeiou", repeat=3)])[::37]
     chances = 1 / np.arange(10, len(words) + 10)
     entries = rng.choice(words, (len(days), 40), p=chances / chances.sum())

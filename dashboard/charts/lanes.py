@@ -69,7 +69,8 @@ def _spots(lanes: Sequence[Storyline], first: int, count: int) -> dict[int, _Spo
     spots: dict[int, _Spot] = {}
     for line in lanes:
         places = _places(line, first, count)
-        start, end = across(places[0], count), across(places[-1], count)
+        start = across(places[0], count)
+        end = across(places[-1], count)
         label_xs: dict[Anchor, float] = {"left": end + _GAP_PIXELS, "right": start - _GAP_PIXELS}
         for row, (anchor, x) in product(range(_ROWS), label_xs.items()):
             label = label_box(_label(line), x, row * LINE_HEIGHT, anchor)

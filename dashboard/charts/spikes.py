@@ -91,7 +91,8 @@ def bars_of(events: Sequence[Event], measure: Measure) -> list[Bar]:
 
 def spikes_figure(spikes: Spikes, bars: Sequence[Bar]) -> go.Figure:
     """A mark's customdata is its interval or, in a lane, minus its storyline. A hidden bar sets no scale."""
-    events, interval = spikes.events, spikes.interval
+    events = spikes.events
+    interval = spikes.interval
     times = times_of(events, interval)
     first = events[0].interval
     middles = [_middle(bar, interval) for bar in bars]
@@ -158,7 +159,9 @@ def spike_labels(
     room = Room([Box(x - 2, x + 2, 0, y) for x, y in zip(xs, ys, strict=True)])
     annotations: list[dict[str, object]] = []
     for place, label in labels.items():
-        text, x, y = label[:_LONGEST_LABEL], xs[place], ys[place]
+        text = label[:_LONGEST_LABEL]
+        x = xs[place]
+        y = ys[place]
         for lift, anchor in product(range(1, int(pixels - y - LINE_HEIGHT) + 2, 6), _ANCHORS):
             leader = Box(x, x, y, y + lift)
             if room.claim(label_box(text, x, y + lift, anchor), leader):

@@ -13,7 +13,8 @@ from engine.runs.schema import Attributed, Episode, GeneralTopic, QuietEpisode
 from engine.workbench import CHANCE, Workbench
 from engine.workbench.tallies import TopicShares
 
-_SHOWN_SENDERS, _SHOWN_EPISODES = 6, 5
+_SHOWN_SENDERS = 6
+_SHOWN_EPISODES = 5
 
 
 def sender_link(sender: str) -> Markup:

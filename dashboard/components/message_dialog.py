@@ -161,7 +161,7 @@ def _text(bench: Workbench, message: Message, families: dict[str, str], hit: str
     """Mark what was looked for, and the other words by their `families`. `hit` is the one to open on."""
     text = message.metadata.get(_ORIGINAL) or message.text
     if not text:
-        return tag("p", "This archive came as word counts, so it has no text to show.")
+        return tag("p", "There is no text to show: the message is empty, or its archive came as word counts.")
     hits = _sought(bench).find(text)  # all of it, since a line's hit may lie past the coloured part
     opened = opened_hit(hits, text, message.text, hit)
     spans = [_Span(one.start, one.end, "mark", "hit opened" if one is opened else "hit") for one in hits]

@@ -19,7 +19,10 @@ from tests.noting import episode_about, on_episode, write
 
 def headline(weights, *texts, subject=""):
     quoted = choose_headline(
-        [(subject, text) for text in texts], weights, lambda t: terms_in(t, weights), {"the", "of"}
+        {str(n): (subject, text) for n, text in enumerate(texts)},
+        weights,
+        lambda t: terms_in(t, weights),
+        {"the", "of"},
     )
     return quoted and quoted.text
 

@@ -71,7 +71,8 @@ def _show_title(bench: Workbench, shown: Event | Story, ranking: Ranking) -> Non
     count = plural(len(ranking), "message")
     strength = f"strength {shown.strength:,.0f}"
     if isinstance(shown, Story):
-        story, grade = shown.story, shown.grade
+        story = shown.story
+        grade = shown.grade
         lasts = shown.last_interval > shown.interval
         dates = lasts and span(event.start, bench.events[shown.last_interval].start, bench.interval)
         if round(shown.strength) != round(event.strength):  # the bar is of all the interval's words
@@ -81,7 +82,8 @@ def _show_title(bench: Workbench, shown: Event | Story, ranking: Ranking) -> Non
         if event.stands_out and shown.rank == 1 and not shown.stands_out:
             grade = ""
     else:
-        story, grade = None, "" if event.stands_out else bench.levels.grade_below(event.strength)
+        story = None
+        grade = "" if event.stands_out else bench.levels.grade_below(event.strength)
         if len(ranking) > event.messages:
             count += f" ({event.messages:,} of this {unit}, and later ones that it touches)"
         facts = [count, strength, f"eventness {event.eventness:.2f}"]

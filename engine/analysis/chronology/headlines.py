@@ -42,9 +42,9 @@ _DEED_WORDS = """
 _DEEDS = frozenset(_DEED_WORDS.split())
 
 
-class Quotation(NamedTuple):
-    message: int  # its place among those that were given
+class Headline(NamedTuple):
     text: str
+    message: str  # its id
     begins: bool  # with its sentence
     ends: bool
 
@@ -52,17 +52,17 @@ class Quotation(NamedTuple):
 class _Sentence(NamedTuple):
     promise: float  # the most that any part of it could score
     prominence: float
-    message: int
+    message: str
     text: str
 
 
 def choose_headline(
-    messages: Sequence[tuple[str, str]],
+    messages: Mapping[str, tuple[str, str]],
     weights: Mapping[str, float],
     find: Callable[[str], list[Token]],
     stop_words: Container[str],
-) -> Quotation | None:
-    """Choose from the subjects and texts of an event's best messages. `find` finds the words that have `weights`."""
+) -> Headline | None:
+    """Choose from subjects and texts, given by id and best first. `find` finds the words that have `weights`."""
     sentences = heapq.nlargest(_CLOSELY_READ_SENTENCES, _sentences(messages, weights))
     deeds = _reported_deeds(sentences)
     best = None
@@ -82,22 +82,22 @@ def choose_headline(
             words = " ".join(text[start:end].split())
             score *= _worth(words, deeds) * _plainness(words, stop_words)
             if score > best_score:
-                best = Quotation(message, words, start == 0, end == len(text))
+                best = Headline(words, message, start == 0, end == len(text))
                 best_score = score
     return best
 
 
-def _sentences(messages: Sequence[tuple[str, str]], weights: Mapping[str, float]) -> Iterator[_Sentence]:
+def _sentences(messages: Mapping[str, tuple[str, str]], weights: Mapping[str, float]) -> Iterator[_Sentence]:
     """Splitting into words is slow, so a sentence's promise goes by the stems that it holds anywhere."""
     stems = [(word[: max(4, len(word) - 2)], weight) for word, weight in weights.items()]
-    for place, (subject, text) in enumerate(messages):
-        for source in dict.fromkeys([subject, text]):
+    for place, message in enumerate(messages):
+        for source in dict.fromkeys(messages[message]):
             for start, sentence in sentences_of(source):
                 lower = sentence.lower()
                 # The opening of a text counts for more, and so does a better message.
                 prominence = (0.7 + 0.3 / (1 + start / 400)) / (1 + 0.02 * place)
                 if content := sum(weight for stem, weight in stems if stem in lower):
-                    yield _Sentence(content * prominence, prominence, place, sentence)
+                    yield _Sentence(content * prominence, prominence, message, sentence)
 
 
 def _deeds_in(text: str) -> frozenset[str]:
@@ -110,7 +110,7 @@ def _worth(text: str, deeds: Mapping[str, float]) -> float:
 
 def _reported_deeds(best_first: Sequence[_Sentence]) -> dict[str, float]:
     """The deed that most messages report beside the event's words is worth 1."""
-    reports: dict[tuple[str, int], float] = {}
+    reports: dict[tuple[str, str], float] = {}
     for sentence in best_first:
         for deed in _deeds_in(sentence.text):
             reports.setdefault((deed, sentence.message), sentence.promise)

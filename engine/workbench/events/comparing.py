@@ -39,12 +39,15 @@ def suggestion(bench: Workbench) -> Suggestion | None:
     """Give the comparison of decays, once it has been asked for."""
     if (table := bench.results.suggestion()) is None:
         return None
-    trials, decay, tau = rows_of(DecayTrial, table), bench.settings.decay, bench.settings.tau
+    trials = rows_of(DecayTrial, table)
+    decay = bench.settings.decay
+    tau = bench.settings.tau
     as_good = any(trial.close and trial.tau == tau and (trial.decay == decay or tau == 1) for trial in trials)
     return Suggestion(verdict(table), trials, as_good)
 
 
 def same_messages(bench: Workbench, other: Workbench) -> bool:
     """Test whether two runs were given the same messages, with the same dates."""
-    ours, theirs = bench.results.messages, other.results.messages
+    ours = bench.results.messages
+    theirs = other.results.messages
     return ours.about["characters"] == theirs.about["characters"] and np.array_equal(ours.days, theirs.days)

@@ -1,11 +1,11 @@
 """The headline of an episode or a story: a few words quoted from one of its messages."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
+from engine.analysis.chronology.headlines import Headline as Headline
 from engine.analysis.chronology.headlines import choose_headline
 from engine.analysis.chronology.storylines import profiles
 from engine.corpus.stop_words import stop_words_of
@@ -14,14 +14,8 @@ from engine.workbench.bench import Workbench
 from engine.workbench.messages.rankings import Ranking, messages_of
 from engine.workbench.messages.reading import marks_of, marks_of_words
 
-_READ_MESSAGES, _READ_OF_WEAK_EVENTS = 40, 3
-
-
-class Headline(NamedTuple):
-    text: str
-    message: str  # its id
-    begins: bool  # with its sentence
-    ends: bool
+_READ_MESSAGES = 40
+_READ_OF_WEAK_EVENTS = 3
 
 
 def headlines_of(bench: Workbench, bursts: Sequence[Burst]) -> list[Headline | None]:
@@ -42,10 +36,12 @@ def headlines_of(bench: Workbench, bursts: Sequence[Burst]) -> list[Headline | N
 
 def distinct_headlines(bench: Workbench, bursts: Sequence[Burst]) -> list[Headline | None]:
     """Neighbouring stories share messages. Where two would quote the same words, the weaker quotes another message."""
-    headlines, taken = headlines_of(bench, bursts), list[Headline]()
+    headlines = headlines_of(bench, bursts)
+    taken = list[Headline]()
     for place in sorted(range(len(bursts)), key=lambda place: -bursts[place].strength):
         if (own := headlines[place]) and any(own.text == other.text for other in taken):
-            best, quoted = messages_of(bench, bursts[place])[:_READ_MESSAGES], {other.message for other in taken}
+            best = messages_of(bench, bursts[place])[:_READ_MESSAGES]
+            quoted = {other.message for other in taken}
             others = [message for message in bench.messages(best.positions.tolist()) if message.id not in quoted]
             own = headlines[place] = _choose(bench, _weights(bench, bursts[place], best), others)
         if own:
@@ -55,7 +51,8 @@ def distinct_headlines(bench: Workbench, bursts: Sequence[Burst]) -> list[Headli
 
 def _weights(bench: Workbench, burst: Burst, ranking: Ranking) -> dict[str, float]:
     """What was new at the time, and what sets its messages apart from the archive, in equal parts."""
-    corpus, rows = bench.results.corpus, bench.results.corpus_rows[ranking.positions]
+    corpus = bench.results.corpus
+    rows = bench.results.corpus_rows[ranking.positions]
     profile = profiles(corpus, sparse.csr_array((ranking.scores, rows, [0, len(rows)]), (1, len(corpus.positions))))
     apart = {corpus.vocabulary[term]: weight for term, weight in zip(profile.indices, profile.data, strict=True)}
     weights: dict[str, float] = {}
@@ -67,6 +64,5 @@ def _weights(bench: Workbench, burst: Burst, ranking: Ranking) -> dict[str, floa
 
 def _choose(bench: Workbench, weights: dict[str, float], messages: list[Message]) -> Headline | None:
     stop_words = stop_words_of(bench.summary["languages"][0]) if bench.summary["languages"] else frozenset()
-    texts = [(message.subject, message.text) for message in messages]
-    quoted = choose_headline(texts, weights, marks_of_words(bench, weights).find, stop_words)
-    return quoted and Headline(quoted.text, messages[quoted.message].id, quoted.begins, quoted.ends)
+    texts = {message.id: (message.subject, message.text) for message in messages}
+    return choose_headline(texts, weights, marks_of_words(bench, weights).find, stop_words)

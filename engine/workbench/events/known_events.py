@@ -45,7 +45,8 @@ def matched_chronology(bench: Workbench) -> Chronology | None:
 
 
 def _dates_of(known: dict[str, Any]) -> str:
-    first, until = format_date(known["day"], known["precision"]), known.get("last_day", 0)
+    first = format_date(known["day"], known["precision"])
+    until = known.get("last_day", 0)
     is_range = until > last_day(known["day"], known["precision"])
     return f"{first} to {format_date(int(until), known['precision'])}" if is_range else first
 

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from tests.dashboard.driving import choose, click_point, download, go, open_sample, press, write
+from tests.dashboard.driving import await_drawing, choose, click_point, download, go, open_sample, press, write
 
 pytestmark = pytest.mark.slow
 
@@ -14,9 +14,16 @@ pytestmark = pytest.mark.slow
 def test_one_office_against_another_on_a_word_and_a_period_through_to_a_cited_passage(page):
     open_sample(page)
     go(page, "Contrast")
-    for label, text in (("Among the messages that match", "harbour OR strike"), ("From", "1908-06"), ("To", "1910-06")):
-        write(page, label, text)
-        expect(page).to_have_url(re.compile(text[:7]))
+    write(page, "Among the messages that match", "harbour OR strike")
+    expect(page).to_have_url(re.compile("q=harbour"))
+    await_drawing(page)
+    press(page, "Narrow")
+    write(page, "From", "1908-06")
+    expect(page.get_by_text("Only from 1908-06")).to_be_visible()
+    write(page, "To", "1910-06")
+    expect(page.get_by_text("Only from 1908-06 to 1910-06")).to_be_visible()
+    page.keyboard.press("Escape")
+    await_drawing(page)
     choose(page, "Group A", "Port Averil Harbour Office")
     expect(page.get_by_role("heading", name="B: all the others")).to_be_visible()
     choose(page, "Group B", "Skarrow Harbour Office")
@@ -63,6 +70,9 @@ def test_a_search_its_spellings_views_bars_and_trend(page, sample):
     expect(page.locator(".st-key-frequency .point")).to_have_count(1)
     press(page, "Its trend")
     expect(page.get_by_role("heading", level=1)).to_contain_text("Trends")
+    press(page, "Show everything")  # the narrowing came along
+    expect(page.get_by_text("Only from")).to_have_count(0)
+    await_drawing(page)
     write(page, "Searches", "cholera; strike OR <b>wreck</b>")
     expect(page.locator(".legendtext")).to_have_text(["cholera", "strike OR <b>wreck</b>"])
     expect(page.get_by_text("divided by all the messages")).to_be_visible()

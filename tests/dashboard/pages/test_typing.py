@@ -166,7 +166,7 @@ def test_compare_names_the_runs_and_says_what_else_than_settings_sets_them_apart
     page.goto(f"{page.url}&to=1908-09")
     press(page, "Fit this part alone")
     page.get_by_text("More settings").click()
-    page.get_by_label("Most iterations").fill("2")
+    page.get_by_role("spinbutton", name="Most iterations").fill("2")
     page.keyboard.press("Enter")
     press(page, "Start the fit")
     await_events(page)
