@@ -117,7 +117,7 @@ def time_clicks(run: Path) -> None:
         def open_view(view: type[View]) -> None:
             page.goto(f"{server.url}/{view.path}?run={run.name}")
 
-        lists = {EventsView: "an episode", TopicsView: "a topic", PeopleView: "a sender"}
+        lists: dict[type[View], str] = {EventsView: "an episode", TopicsView: "a topic", PeopleView: "a sender"}
         if not bench.senders:
             del lists[PeopleView]
         for view, label in lists.items():

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -29,18 +30,18 @@ class Previewed(Event):
 def previewed_events(bench: Workbench, decay: Decay, tau: int) -> list[Previewed]:
     """List the intervals in view. Their strengths are of the whole archive, however it is narrowed."""
     found = bench.results.remembered("previews", lambda: _previewer(bench))(decay, tau)
-    unfitted = {"stands_out": False, "rests_on": "", "name": "", "note": ""}
+    unfitted: dict[str, Any] = {"stands_out": False, "rests_on": "", "name": "", "note": ""}
     return [Previewed(**vars(event) | unfitted | found[event.interval]) for event in bench.shown_events]
 
 
-def _previewer(bench: Workbench) -> Callable[[Decay, int], list[dict[str, object]]]:
+def _previewer(bench: Workbench) -> Callable[[Decay, int], list[dict[str, Any]]]:
     """Make a function from a decay to each interval's fields that depend on it."""
     corpus = bench.results.corpus
     preview = StrengthPreview(corpus)
     vocabulary = bench.spelled(corpus.vocabulary)
 
     @lru_cache(_KEPT_PREVIEWS)
-    def fields(decay: Decay, tau: int) -> list[dict[str, object]]:
+    def fields(decay: Decay, tau: int) -> list[dict[str, Any]]:
         pulls = decay_weights(decay, tau, len(corpus.starts))
         reach = lag_weights(pulls)
         evidence = preview.evidence(pulls)

@@ -204,7 +204,7 @@ def changed_episodes(bench: Workbench, storyline: Storyline) -> list[int]:
 
 def undo_changes(bench: Workbench, storyline: Storyline) -> None:
     """Part what was joined, and put back the episodes that were moved."""
-    seen = slot_of(bench, storyline).seen("joins")
+    seen = dict(slot_of(bench, storyline).seen("joins"))
     for episode in changed_episodes(bench, storyline):
         seen |= bench.notebook.episode(episode).seen("storyline")
     share_notes(bench.run, Notes(replaced=seen))
