@@ -73,8 +73,8 @@ def serve(home: Path, host: str, port: int | None, *, open_browser: bool, demo: 
         store = RunStore(home)
         store.remove_leftovers()
         with suppress(InputError):  # a damaged sample is named on the Runs page, and must not stop the others
-            if sample_run(store).has("tables"):  # otherwise finishing its fit compiles the kernels
-                warm_up()
+            sample_run(store)
+        warm_up()
     guards = [Middleware(OwnOriginOnly)]
     if password:
         guards.append(Middleware(PasswordGate, password))

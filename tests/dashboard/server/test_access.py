@@ -7,6 +7,7 @@ import shutil
 import sys
 import time
 import tomllib
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -21,9 +22,7 @@ from engine import InputError, Settings
 from engine.archive.reading import read_archive
 from engine.jobs import RunStore, visitors
 from engine.jobs.visitors import VisitorStore
-from sample_data import ARCHIVE
-from sample_data.fitting import unfitted_sample
-from tests.dashboard.driving import await_events, go, name_and_note, press, upload
+from tests.dashboard.driving import await_events, download, go, name_and_note, press, upload
 from tests.waiting import wait_until
 
 PASSWORD = "a test's own password"
@@ -42,6 +41,12 @@ def status(url, path="/", headers=None):
         return response.status
 
 
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
 def basic(password):
     return {"Authorization": "Basic " + base64.b64encode(f"anyone:{password}".encode()).decode()}
 
@@ -52,13 +57,10 @@ def test_a_shared_address_is_refused_without_a_password(capsule, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_password_guards_everything_and_a_killed_server_leaves_a_run_to_resume(browser, tmp_path, monkeypatch):
+def test_a_password_guards_everything(tmp_path, monkeypatch):
     monkeypatch.setenv("CAPSULE_PASSWORD", PASSWORD)
-    port = free_port()
-    unfitted_sample(RunStore(tmp_path).sample_path(ARCHIVE))
-    with dashboard(tmp_path, port=port) as server:
-        (worker,) = psutil.Process(server.process.pid).children()  # it is fitting the sample
-        for path in ("/", "/events", "/_stcore/health", "/media/x"):
+    with dashboard(tmp_path) as server:
+        for path in ("/", "/events", "/_stcore/health", "/media/x", "/downloads/x/y"):
             assert status(server.url, path) == 401
         assert (
             status(server.url, "/", basic("wrong")) == status(server.url, "/", {"Cookie": "capsule-signed-in="}) == 401
@@ -67,19 +69,29 @@ def test_a_password_guards_everything_and_a_killed_server_leaves_a_run_to_resume
         assert status(server.url, "/_stcore/stream", SOCKET | basic(PASSWORD)) == 101
         named = {"Host": "archive.example", "Origin": "http://archive.example"}  # as behind a proxy
         assert status(server.url, "/_stcore/stream", SOCKET | basic(PASSWORD) | named) == 101
-        server.process.kill()
-        wait_until(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE)
-    (sample,) = (tmp_path / "runs").glob("sample-*")
-    shutil.rmtree(sample / "tables", ignore_errors=True)
-    sample.rename(sample.with_name("mine"))
-    with (
-        dashboard(tmp_path, port=port) as server,
-        browser.new_context(http_credentials={"username": "x", "password": PASSWORD}) as context,
-    ):
+
+
+@pytest.mark.slow
+def test_a_killed_server_ends_its_workers_and_leaves_a_run_to_continue(browser, small, tmp_path, monkeypatch):
+    monkeypatch.setenv("CAPSULE_PASSWORD", PASSWORD)
+    run = RunStore(tmp_path).add(read_archive(small, Settings()), Settings())
+    credentials = {"username": "x", "password": PASSWORD}
+    with dashboard(tmp_path) as server, browser.new_context(http_credentials=credentials) as context:
         page = context.new_page()
-        page.goto(f"{server.url}/events?run=mine")
+        page.goto(f"{server.url}/fit?run={run.path.name}")
+        expect(page.get_by_role("button", name="Start the fit")).to_be_visible()
+        press(page, "Start the fit")
+        wait_until(lambda: run.has("corpus"))
+        workers = psutil.Process(server.process.pid).children()
+        server.process.kill()
+        assert workers
+        wait_until(lambda: not any(map(is_alive, workers)))
+    shutil.rmtree(run.stage("tables"), ignore_errors=True)  # the fit may have been quicker than the kill
+    with dashboard(tmp_path) as server, browser.new_context(http_credentials=credentials) as context:
+        page = context.new_page()
+        page.goto(f"{server.url}/events?run={run.path.name}")
         expect(page.get_by_text("This fit was interrupted")).to_be_visible()
-        press(page, "Resume the fit")
+        press(page, "Continue the fit")
         await_events(page)
 
 
@@ -101,6 +113,10 @@ def test_in_a_demo_each_visitor_has_their_own_notes_and_uploads(visitor, small, 
         upload(first, small.to_csv(index=False))
         press(first, "Continue to the fit")
         expect(first.get_by_role("button", name="Start the fit")).to_be_visible()
+        second.goto(first.url)
+        expect(second.get_by_role("heading", name="Find the events in an archive")).to_be_visible()  # nothing in hand
+        press(first, "Start the fit")
+        await_events(first)
         second.goto(first.url)
         expect(second.get_by_role("alert")).to_contain_text("not on this computer")
         for page in (first, second):
@@ -149,6 +165,10 @@ def test_the_hosting_entry_starts_a_demo(visitor, tmp_path, monkeypatch):
         page = visitor(server.url)
         expect(page.get_by_text("leaves your computer")).to_be_visible()
         expect(page.get_by_text("20MB per file")).to_be_visible()
+        press(page, "Open the sample")
+        await_events(page)
+        go(page, "Notebook")
+        assert b"<h1>" in download(page, page.get_by_role("button", name="Download the report"))
 
 
 def test_the_hosting_entry_has_the_commands_settings():
