@@ -120,17 +120,17 @@ def test_from_a_preview_to_its_fit_without_losing_the_place(visitor, home, store
     wreck = episode_about(Workbench(results), "corisande")
     with dashboard(home) as server:
         page = visitor(f"{server.url}/events?run=small&to=1908-08&story={wreck.story}")
-        title = page.locator(".st-key-timeline .ytitle")
-        expect(title).to_have_text("Strength")
+        title = page.locator(".st-key-timeline .ytitle")  # two, for a moment, as one chart replaces another
+        expect(title).to_have_text(["Strength"])
         choose(page, "Decay", "Linear")
-        expect(title).to_have_text("Preview")
+        expect(title).to_have_text(["Preview"])
         page.get_by_role("spinbutton").fill("6")
         page.keyboard.press("Enter")
         expect(page).to_have_url(re.compile("tau=6"))
         await_drawing(page)
         assert store.fits_of_same_archive(results.run) == []
         page.get_by_role("button", name="Fit it properly").dblclick()
-        expect(title).to_have_text("Strength")
+        expect(title).to_have_text(["Strength"])
         (newest,) = store.fits_of_same_archive(results.run)
         assert (newest.settings.decay, newest.settings.tau) == ("linear", 6)
         expect(page).to_have_url(re.compile(f"run={newest.path.name}"))

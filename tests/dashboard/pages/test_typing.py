@@ -207,7 +207,7 @@ def test_from_a_spike_through_its_storyline_to_a_chronology_in_the_report(page):
     page.keyboard.press("Escape")
     expect(page.get_by_role("dialog")).to_have_count(0)
     name_and_note(page, "The epidemic", "From the first rumour.")
-    expect(page.locator(".st-key-timeline .textpoint", has_text="The epidemic")).to_be_visible()
+    expect(page.locator(".st-key-timeline .textpoint", has_text="The epidemic").first).to_be_visible()
 
     count = steps.count()
     page.get_by_text("Add or remove an episode").click()

@@ -65,7 +65,7 @@ def test_from_a_spike_to_a_report_across_a_restart(visitor, sample_home, tmp_pat
         expect(page.locator("p", has_text="Events:")).to_contain_text("The cholera")
         page.reload()
         press(page.locator("p", has_text="Events:"), "The cholera")
-        expect(page.locator(".annotation-text", has_text="The cholera")).to_be_visible()
+        expect(page.locator(".annotation-text", has_text="The cholera").first).to_be_visible()
         address = page.url
 
     with dashboard(tmp_path, port=port):
