@@ -17,6 +17,8 @@ Indices = NDArray[np.uint32]
 
 # A weight this far below its term's largest changes nothing, and a smaller one would give subnormals.
 _MIN_WEIGHT = 1e-20
+# Most counts have no part in any event. A share this small would not move Ψ, so it is not summed.
+_NEGLIGIBLE_SHARE = 1e-14
 
 
 class Families(NamedTuple, Generic[T]):
@@ -53,35 +55,48 @@ def e_step(
     """
     theta, zeta, epsilon = message_weights
     theta_sums, zeta_sums, epsilon_sums = message_counts
-    beta, eta, gamma = topic_weights.general, topic_weights.entity.ravel(), topic_weights.event.ravel()
-    beta_sums, eta_sums, gamma_sums = topic_counts.general, topic_counts.entity.ravel(), topic_counts.event.ravel()
+    beta = topic_weights.general
+    eta = topic_weights.entity.ravel()
+    gamma = topic_weights.event.ravel()
+    beta_sums = topic_counts.general
+    eta_sums = topic_counts.entity.ravel()
+    gamma_sums = topic_counts.event.ravel()
     bounds, counts, general_slots, entity_slots, event_slots, live_lags = cells
     has_entity = zeta.shape[1] > 0
     normalisers = np.empty_like(counts)
+    event_parts = np.empty(np.diff(bounds).max(), np.float32)
     # The entities' weights are scattered. Fetched in one loop and put back in another, they evict nothing in between.
     by_count = np.empty(len(counts) if has_entity else 0, np.float32)
     for i in range(len(by_count)):
         by_count[i] = eta[entity_slots[i]]
     for d in range(len(bounds) - 1):
-        first, last = np.uint64(bounds[d]), np.uint64(bounds[d + 1])
+        first = np.uint64(bounds[d])
+        last = np.uint64(bounds[d + 1])
         lags = np.uint64(min(live_lags[d], epsilon.shape[1]))
         # A loop for each family: no count waits for the one before, so their memory reads overlap.
         fours = last - (last - first) % np.uint64(4)
         for i in range(first, fours, np.uint64(4)):
-            s, n = general_slots[i:], normalisers[i:]
+            s = general_slots[i:]
+            n = normalisers[i:]
             n[0], n[1], n[2], n[3] = _four_dots(theta, d, beta, (s[0], s[1], s[2], s[3]))
         for i in range(fours, last):
             normalisers[i] = _dot(theta, d, beta, general_slots[i])
         if has_entity:
             for i in range(first, last):
                 normalisers[i] += zeta[d, 0] * by_count[i]
+        from_events = event_parts[: last - first]
+        from_events[:] = 0
         for lag in range(lags):
             weight = epsilon[d, lag]
             for i in range(first, last):
-                normalisers[i] += weight * gamma[event_slots[i] + lag]
+                from_events[i - first] += weight * gamma[event_slots[i] + lag]
+        for i in range(first, last):
+            normalisers[i] += from_events[i - first]
 
         for i in range(first, fours, np.uint64(4)):
-            s, c, n = general_slots[i:], counts[i:], normalisers[i:]
+            s = general_slots[i:]
+            c = counts[i:]
+            n = normalisers[i:]
             scales = (c[0] / n[0], c[1] / n[1], c[2] / n[2], c[3] / n[3])
             _add_four_scaled(theta_sums, d, scales, beta, (s[0], s[1], s[2], s[3]))
             for j in range(4):
@@ -90,18 +105,18 @@ def e_step(
             _add_scaled(theta_sums, d, counts[i] / normalisers[i], beta, general_slots[i])
             _add_scaled(beta_sums, general_slots[i], counts[i] / normalisers[i], theta, d)
         if has_entity:
-            weight, total = zeta[d, 0], np.float32(0)
+            weight = zeta[d, 0]
+            total = np.float32(0)
             for i in range(first, last):
                 by_count[i] *= counts[i] / normalisers[i] * weight
                 total += by_count[i]
             zeta_sums[d, 0] = total
-        for lag in range(lags):
-            weight, total = epsilon[d, lag], np.float32(0)
-            for i in range(first, last):
-                share = counts[i] / normalisers[i] * (weight * gamma[event_slots[i] + lag])
-                gamma_sums[event_slots[i] + lag] += share
-                total += share
-            epsilon_sums[d, lag] = total
+        for i in range(first, last):
+            if from_events[i - first] > _NEGLIGIBLE_SHARE * normalisers[i]:
+                for lag in range(lags):
+                    share = counts[i] / normalisers[i] * (epsilon[d, lag] * gamma[event_slots[i] + lag])
+                    gamma_sums[event_slots[i] + lag] += share
+                    epsilon_sums[d, lag] += share
     for i in range(len(by_count)):
         eta_sums[entity_slots[i]] += by_count[i]
     # Each sum still lacks its own weight, which is the same for all its counts.

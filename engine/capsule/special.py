@@ -62,11 +62,16 @@ def exp_digamma(counts: NDArray[np.float32], prior: float, out: NDArray[np.float
     """
     # Most counts are too small to move Ψ, whose derivative is below 1 + 1 / prior². Only the others are worked out.
     negligible = np.float32(1e-8 / (1 + prior**-2))
-    chosen, places, values = np.zeros(_BLOCK + 1, np.float32), np.empty(_BLOCK + 1, np.uint32), np.empty(_BLOCK + 1)
+    chosen = np.zeros(_BLOCK + 1, np.float32)
+    places = np.empty(_BLOCK + 1, np.uint32)
+    values = np.empty(_BLOCK + 1)
     _exp_digamma(chosen[:1], prior, values)
-    at_prior, total = values[0], 0.0
+    at_prior = values[0]
+    total = 0.0
     for first in range(0, len(counts), _BLOCK):
-        block, results, size = counts[first : first + _BLOCK], out[first : first + _BLOCK], np.uint64(0)
+        block = counts[first : first + _BLOCK]
+        results = out[first : first + _BLOCK]
+        size = np.uint64(0)
         for i in range(len(block)):
             chosen[size], places[size] = block[i], i
             size += np.uint64(not block[i] <= negligible)
