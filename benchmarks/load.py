@@ -28,7 +28,7 @@ def fits_running(store: RunStore) -> int:
 def start_a_fit(page: Page, address: str) -> None:
     page.goto(address)
     page.get_by_role("button", name="Start the fit").click()
-    page.get_by_role("button", name="Stop").first.wait_for()
+    page.wait_for_url(lambda url: url != address)
     page.goto("about:blank")
 
 

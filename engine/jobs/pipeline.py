@@ -6,6 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+import pandas as pd
+
 from engine.analysis.events.finder import find_events, story_support
 from engine.analysis.events.grades import chance_level
 from engine.analysis.events.tables import event_tables, graded, quiet_tables, story_tables
@@ -47,7 +49,7 @@ from engine.runs.saved_messages import SavedMessages
 from engine.runs.schema import FitSummary
 from engine.runs.search_index import SearchIndex
 from engine.settings import Settings
-from engine.threads import serial_blas
+from engine.threads import serial_blas, thread_pool
 
 
 @dataclass(frozen=True)
@@ -202,6 +204,14 @@ def _clear_workspace(run: RunFolder, keep: str | None) -> None:
         run.workspace.rmdir()
 
 
+def _describe_words(run: RunFolder) -> tuple[dict[str, pd.DataFrame], dict[str, str]]:
+    """Give the topics' tables, and the phrases as the archive writes them."""
+    corpus = load_corpus(run.stage("corpus"))
+    tables = topic_tables(corpus, load_model(run.stage("capsule")))
+    tables["terms"]["written"] = load_written_forms(run.stage("read"), corpus.vocabulary)
+    return tables, load_written_phrases(run.stage("read"), corpus)
+
+
 def _write_tables(run: RunFolder, step: Callable[[str], object]) -> None:
     corpus = load_corpus(run.stage("corpus"))
     model = load_model(run.stage("capsule"))
@@ -210,15 +220,15 @@ def _write_tables(run: RunFolder, step: Callable[[str], object]) -> None:
     step("Comparing with shuffled dates")
     chance = chance_level(witnesses, model.decay, threads)
     step("Sorting the events into stories")
-    found = find_events(witnesses, model.decay, model, chance)
+    with thread_pool(threads) as pool:  # each of the two keeps only one core busy
+        described = pool.submit(_describe_words, run)
+        found = pool.submit(find_events, witnesses, model.decay, model, chance).result()
+    topics, written_phrases = described.result()
     step("Naming the events")
     scorer = TermScorer(corpus)
-    tables = event_tables(found, scorer, model) | story_tables(found, scorer)
+    tables = event_tables(found, scorer, model) | story_tables(found, scorer) | topics
     step("Looking for quiet episodes")
     tables |= quiet_tables(found, scorer, threads)
-    step("Describing the topics")
-    tables |= topic_tables(corpus, model)
-    tables["terms"]["written"] = load_written_forms(run.stage("read"), corpus.vocabulary)
     step("Grading the stories")
     stopped = was_stopped(run)
     # A grade speaks for a finished fit. After one iteration nearly every spike would be firm.
@@ -239,7 +249,7 @@ def _write_tables(run: RunFolder, step: Callable[[str], object]) -> None:
         "messages": len(corpus.intervals),
         "terms": len(corpus.vocabulary),
         "languages": corpus.languages,
-        "written_phrases": load_written_phrases(run.stage("read"), corpus),
+        "written_phrases": written_phrases,
         "senders": len(corpus.entity_names) if corpus.has_senders else 0,
         "word_shares": {
             name: float(family.message_counts.sum(dtype=float) / words) for name, family in model.families.items()
