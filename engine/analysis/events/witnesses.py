@@ -34,17 +34,23 @@ class Witnesses:
         # Among many senders, agreement is the evidence. A diarist can only tell an event at length.
         weights = self.length_weights ** (1 - self._exponent)
         self._cell_uses = _damp_cells(corpus.counts.indptr, corpus.fresh.data, weights, self._exponent)
+        # Messages with the same counts have the same fingerprint.
+        keys = np.random.default_rng(0).integers(2**31, size=corpus.counts.shape[1], dtype=np.int32)
+        self._fingerprints = corpus.counts @ keys  # it may overflow; floats would copy the whole matrix
+        self._by_fingerprint = np.argsort(self._fingerprints, kind="stable")
 
     def count(self, intervals: Integers, kept: NDArray[np.bool_] | None = None) -> Usage:
         """Count the usage if the messages had these intervals, and only those `kept` were in the archive."""
         corpus = self.corpus
         groups = intervals * len(corpus.entity_names) + corpus.entities
-        order = np.argsort(groups, kind="stable")
+        order = self._by_fingerprint[np.argsort(groups[self._by_fingerprint], kind="stable")]
         firsts = np.flatnonzero(np.diff(groups[order], prepend=-1))
         sizes = np.diff(firsts, append=len(order))
         # A source that enters for one interval counts as one message.
         elsewhere = np.bincount(corpus.entities)[corpus.entities[order[firsts]]] - sizes
         weights = np.repeat(np.minimum(1, (1 + _MESSAGES_FOR_ONE_ELSEWHERE * elsewhere) / sizes), sizes)
+        # A text that one sender repeats, such as an automatic notice, counts once.
+        weights[1:] *= (np.diff(self._fingerprints[order]) != 0) | (np.diff(groups[order]) != 0)
         if kept is not None:
             weights *= kept[order]
         cells = (corpus.counts.indptr, corpus.counts.indices, self._cell_uses)

@@ -189,6 +189,22 @@ def test_a_letterhead_an_address_and_a_greeting(calm, form, sender):
     assert not events_of(dressed, author_column=sender)["stands_out"].any()
 
 
+def test_long_news_digests_that_mention_a_subject_in_passing(calm):
+    rng = np.random.default_rng(0)
+    words = " ".join(calm["text"]).split()
+    digests = calm.drop_duplicates("author").head(4).assign(id=list("abcd"), date=MONDAY)
+    digests["text"] = [" ".join(rng.permutation([*rng.choice(words, 3000), *STOCKYARD])) for _ in range(4)]
+    assert not events_of(pd.concat([calm, digests]))["stands_out"].any()
+
+
+def test_a_flood_of_automatic_notices(calm):
+    notice = "Your mailbox exceeds its quota by {} kilobytes. Delete attachments or telephone the helpdesk, ticket {}."
+    days = [*calm["date"].head(60), *[MONDAY] * 60]
+    texts = [notice.format(number, 7 * number) for number in range(len(days))]
+    notices = pd.DataFrame({"id": texts, "date": days, "author": "Postmaster", "text": texts})
+    assert not events_of(pd.concat([calm, notices]))["stands_out"].any()
+
+
 def test_an_event_that_a_diarist_tells_at_length_stands_out(calm):
     rng = np.random.default_rng(0)
     days = (np.datetime64("1908-01-06") + np.arange(1000)).astype(str)

@@ -20,12 +20,14 @@ def corpus(sample):
     messages = sample.iloc[::4].copy()
     messages.iloc[100:104, messages.columns.get_loc("author")] = "A visitor"
     messages.iloc[200:203, messages.columns.get_loc("text")] = messages["text"].iloc[200]
+    messages.iloc[201] = messages.iloc[200].mask(messages.columns == "id", "a copy")
     return build_corpus(read_archive(messages, Settings()), Settings(interval="month"))[0]
 
 
 def plain_uses(corpus):
     """Message × term, and the damping. This and the next two are docs/model.md's definition, in dense arrays."""
-    sizes = (corpus.counts.toarray() > 0).sum(axis=1)
+    counts = corpus.counts.toarray()
+    sizes = (counts > 0).sum(axis=1)
     h = sum(np.mean(corpus.entities == a) ** 2 for a in set(corpus.entities))
 
     def damp(n):
@@ -35,6 +37,8 @@ def plain_uses(corpus):
     for d, (t, a) in enumerate(zip(corpus.intervals, corpus.entities, strict=True)):
         inside, elsewhere = (np.sum((corpus.entities == a) & ((corpus.intervals == t) == at)) for at in (True, False))
         uses[d] *= min(1, np.median(sizes) / sizes[d]) ** ((1 - h) / 2) * min(1, (1 + 4 * elsewhere) / inside)
+        earlier = counts[:d][(corpus.entities[:d] == a) & (corpus.intervals[:d] == t)]
+        uses[d] *= not (earlier == counts[d]).all(axis=1).any()
     return uses, damp
 
 
