@@ -62,7 +62,8 @@ def showing(key: str, value: object, act: Callable[[Any], object]) -> dict[str, 
 
     def changed() -> None:
         nonlocal value
-        if (chosen := st.session_state.get(key, value)) != value:
+        # Any other way of reading the state ends this callback if another click has come, and loses the change.
+        if (chosen := st.session_state.to_dict().get(key, value)) != value:
             value = chosen
             act(chosen)
 

@@ -56,11 +56,9 @@ class TermRates:
         self._entity_words = _topic_words(model.entity)
         self._event_words = _topic_words(model.event)
 
-    def general(self, messages: Integers, terms: Integers, topic_weights: Doubles | None = None) -> Doubles:
+    def general(self, messages: Integers, terms: Integers) -> Doubles:
         strengths = self._model.general.strengths
         topics = self._general_topics
-        if topic_weights is not None:
-            topics = topics * topic_weights.astype(np.float32)
         rates = np.zeros(len(terms))
         for first in range(0, len(terms), _CELLS_AT_ONCE):
             part = slice(first, first + _CELLS_AT_ONCE)

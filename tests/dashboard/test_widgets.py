@@ -8,6 +8,10 @@ STATEFUL = {"checkbox", "toggle", "radio", "selectbox", "multiselect", "segmente
 STATEFUL |= {"text_input", "text_area", "number_input", "date_input", "file_uploader"}
 
 
+class SessionState(dict):
+    to_dict = dict.copy
+
+
 def test_every_widget_that_holds_a_value_has_a_key():
     """Without one, Streamlit resets a widget whenever its label, default or options change."""
     calls = [
@@ -21,7 +25,8 @@ def test_every_widget_that_holds_a_value_has_a_key():
 
 
 def test_a_widget_acts_on_each_change_and_not_when_its_old_value_is_reported_again(monkeypatch):
-    state, acts = {}, []
+    state = SessionState()
+    acts = []
     monkeypatch.setattr(widgets.st, "session_state", state)
     report = widgets.showing("hidden", False, acts.append)["on_change"]
     for value in (False, True, True, False):

@@ -11,6 +11,7 @@ from dashboard.charts.fitting import climb_table
 from engine.jobs import Hand, RunStore
 from sample_data import ARCHIVE, EVENTS
 from tests.dashboard.driving import (
+    await_drawing,
     await_events,
     choose,
     click_point,
@@ -57,6 +58,7 @@ def test_upload_watch_the_elbo_click_a_spike_and_read_a_message(page, sample, se
     expect(page.get_by_text("3,060 messages")).to_be_visible()
     press(page, "Continue to the fit")
     page.get_by_text("Linear", exact=True).click()
+    wait_until(lambda: Hand(store).upload().settings.decay == "linear")
     page.get_by_text("More settings").click()
     page.get_by_label("Number of general topics", exact=True).fill("200")  # slow enough to catch
     page.keyboard.press("Enter")
@@ -117,7 +119,9 @@ def test_trust_chronology_compare_and_suggest(page, small):
     expect(page.locator(".st-key-timeline .subplot.xy .scatterlayer .point")).to_have_count(3)
 
     go(page, "Fit")
+    await_drawing(page)
     page.get_by_text("Step", exact=True).click()
+    expect(page.get_by_role("button", name="Undo these changes")).to_be_visible()
     press(page, "Start the fit")
     expect_fitted_with(page, "step decay")
     go(page, "Compare")
@@ -228,6 +232,7 @@ def test_bad_input_gets_a_question_or_a_plain_message(page):
     press(page, "Start the fit")
     expect(page.get_by_role("alert")).to_contain_text("in one year")
     page.get_by_text("Day", exact=True).click()
+    expect(page.get_by_text("in days")).to_be_visible()
     press(page, "Start the fit")
     await_events(page)
     expect(page.get_by_text("Nothing stands out")).to_be_visible()
