@@ -21,7 +21,8 @@ _LEAST_MARGIN = 10
 def rank_settings(scores: Doubles, shuffled_scores: Doubles) -> pd.DataFrame:
     """Rank GRID by held-out log probabilities (setting × interval), with the true dates and with shuffled ones."""
     best = scores.sum(axis=1).argmax()
-    shortfalls, undated = scores[best] - scores, shuffled_scores[best] - shuffled_scores
+    shortfalls = scores[best] - scores
+    undated = shuffled_scores[best] - shuffled_scores
     undated[undated.sum(axis=1) < 0] = 0
     variance = (shortfalls.var(axis=1, ddof=1) + undated.var(axis=1, ddof=1)) * scores.shape[1]
     table = pd.DataFrame(GRID, columns=["decay", "tau"])

@@ -8,7 +8,8 @@ from engine.corpus.matrices import Integers
 
 _LONGEST_GAP = 1
 # A story with less of the peak's strength than this is background: it neither opens an episode nor prolongs it.
-_LEAST_LEAD_UP, _LEAST_AFTERMATH = 0.25, 0.1
+_LEAST_LEAD_UP = 0.25
+_LEAST_AFTERMATH = 0.1
 
 
 def episode_numbers(stories: list[Story], stands_out: NDArray[np.bool_]) -> Integers:
@@ -31,7 +32,9 @@ def episode_numbers(stories: list[Story], stands_out: NDArray[np.bool_]) -> Inte
         if episodes[peak] >= 0:
             continue
         episodes[peak], count = count, count + 1
-        first, last, height = stories[peak].interval, stories[peak].last_interval, stories[peak].strength
+        first = stories[peak].interval
+        last = stories[peak].last_interval
+        height = stories[peak].strength
         for later in range(peak + 1, len(stories)):
             story = stories[later]
             if story.interval > last + _LONGEST_GAP + 1:

@@ -17,7 +17,8 @@ _FEWEST_MESSAGES = 4
 _FEWEST_INTERVALS = 3
 _MESSAGES_FOR_ANOTHER_WINDOW = 200
 # Nobody reads further down the list, and the time grows with both.
-_MOST_SENDERS, _MOST_WINDOWS = 300, 12
+_MOST_SENDERS = 300
+_MOST_WINDOWS = 12
 # The share of archives without any structure in time that may show a quiet episode above chance.
 _FALSE_ALARMS = 0.05
 
@@ -29,7 +30,8 @@ class QuietEpisode(NamedTuple):
 
 def quiet_episodes(splitter: StorySplitter, loud: NDArray[np.bool_], threads: int | None = None) -> list[QuietEpisode]:
     """Find the quiet episodes, strongest first. `loud` marks the messages that a spike already accounts for."""
-    corpus, bursts = splitter.corpus, SenderBursts(splitter.witnesses)
+    corpus = splitter.corpus
+    bursts = SenderBursts(splitter.witnesses)
     sizes = np.bincount(corpus.entities)
     by_sender = np.split(np.argsort(corpus.entities, kind="stable"), np.cumsum(sizes)[:-1])
     busiest = (by_sender[sender] for sender in np.sort(largest(sizes.astype(float), _MOST_SENDERS)))
@@ -61,7 +63,8 @@ def _best_stories(splitter: StorySplitter, bursts: SenderBursts, messages: Integ
     """The stories in a sender's strongest windows, where no two of the windows overlap."""
     intervals = splitter.corpus.intervals
     evidence = bursts.evidence(messages, np.arange(len(messages))[None]).sorted_indices()
-    strengths, found = strength(evidence), []
+    strengths = strength(evidence)
+    found = []
     for _ in range(min(3 + len(messages) // _MESSAGES_FOR_ANOTHER_WINDOW, _MOST_WINDOWS)):
         window = int(strengths.argmax())
         if strengths[window] <= 0:

@@ -19,7 +19,8 @@ class SenderBursts:
 
     def __init__(self, witnesses: Witnesses) -> None:
         corpus = witnesses.corpus
-        self.steps, self._fresh = corpus.intervals // _STEP[corpus.interval], corpus.fresh
+        self.steps = corpus.intervals // _STEP[corpus.interval]
+        self._fresh = corpus.fresh
         self._counts = corpus.counts
         self._weights = witnesses.length_weights
         size = int(self.steps.max()) + 1
@@ -67,15 +68,21 @@ def _window_evidence(
     """The deviance of a window's uses, less one, from the mean of the sender's rate outside it and others' inside."""
     values, terms, bounds = texts
     capacity = len(orders) * min(STEPS_IN_WINDOW * len(terms), len(ends) * len(sent))
-    scores, columns = np.empty(capacity), np.empty(capacity, np.int32)
-    row_ends, filled = np.zeros(len(ends) * len(orders) + 1, np.int64), 0
-    others, uses, used = np.zeros(len(sent)), np.zeros(len(sent)), np.empty(len(sent), np.int32)
-    sent_mass, prior_mass = sent.sum(), prior.sum()
+    scores = np.empty(capacity)
+    columns = np.empty(capacity, np.int32)
+    row_ends = np.zeros(len(ends) * len(orders) + 1, np.int64)
+    filled = 0
+    others = np.zeros(len(sent))
+    uses = np.zeros(len(sent))
+    used = np.empty(len(sent), np.int32)
+    sent_mass = sent.sum()
+    prior_mass = prior.sum()
     for window in range(len(ends)):
         if ends[window] - firsts[window] < 2:
             row_ends[window * len(orders) + 1 : (window + 1) * len(orders) + 1] = filled
             continue
-        others_mass, everyones_cells = 0.0, range(everyone[2][window], everyone[2][window + 1])
+        others_mass = 0.0
+        everyones_cells = range(everyone[2][window], everyone[2][window + 1])
         for cell in everyones_cells:
             others[everyone[1][cell]] = everyone[0][cell]
             others_mass += everyone[0][cell]
@@ -83,7 +90,8 @@ def _window_evidence(
             others[terms[cell]] -= values[cell]
             others_mass -= values[cell]
         for number in range(len(orders)):
-            distinct, mass = 0, 0.0
+            distinct = 0
+            mass = 0.0
             for message in orders[number, firsts[window] : ends[window]]:
                 for cell in range(bounds[message], bounds[message + 1]):
                     if uses[terms[cell]] == 0 and values[cell] > 0:

@@ -9,7 +9,8 @@ from engine.analysis.products import products_at
 from engine.corpus.corpus import Corpus
 from engine.corpus.matrices import Doubles, cell_rows, largest_in_row, sum_rows
 
-ONE_MESSAGE, ONE_SENDER = "one message", "one sender"
+ONE_MESSAGE = "one message"
+ONE_SENDER = "one sender"
 _LISTED_SENDERS = 10
 _DOMINANT_SHARE = 0.75
 # A copy of a text, such as a circular with a changed salutation, has this share of its words.

@@ -20,7 +20,8 @@ _LEAST_MATCH = 0.3
 _LEAST_STRENGTH_SHARE = 0.15
 # A story's first interval must hold this much of the share that the decay gives it.
 _LEAST_OPENING = 0.6
-_BM25_K1, _BM25_B = 1.2, 0.75
+_BM25_K1 = 1.2
+_BM25_B = 0.75
 
 Profile = dict[int, float]
 Candidates = list[tuple["Story", list[int]]]  # each story, with its group of terms
@@ -42,7 +43,8 @@ class Story:
 
 class StorySplitter:
     def __init__(self, witnesses: Witnesses) -> None:
-        self.witnesses, self.corpus = witnesses, witnesses.corpus
+        self.witnesses = witnesses
+        self.corpus = witnesses.corpus
         self._originality = row_totals(self.corpus.fresh) / self.corpus.lengths
         self._relative_lengths = self.corpus.lengths / np.median(self.corpus.lengths)
         document_frequency = self.corpus.term_totals[1]
@@ -54,7 +56,9 @@ class StorySplitter:
         A story draws on the later messages that its event reaches. If they tell nearly all of it, it has not begun
         yet, and its evidence is taken from the interval.
         """
-        intervals, stories, kept_evidence = self.corpus.intervals, [], evidence.copy()
+        intervals = self.corpus.intervals
+        stories = []
+        kept_evidence = evidence.copy()
         for interval in np.flatnonzero(np.diff(evidence.indptr)).tolist():
             reached = np.arange(*np.searchsorted(intervals, [interval, interval + len(lag_weights)]))
             cells = slice(*evidence.indptr[interval : interval + 2])
@@ -104,10 +108,13 @@ class StorySplitter:
         order = largest(strengths * (strengths >= _LEAST_STRENGTH_SHARE * strengths.max()), len(groups))
         evidence = np.column_stack([uses[:, groups[g]] @ scores[groups[g]] for g in order])
         evidence[evidence < _LEAST_MATCH * np.sort(evidence, axis=0)[-3:].mean(axis=0)] = 0
-        stories, likeliest = [], evidence.argmax(axis=1)
+        stories = []
+        likeliest = evidence.argmax(axis=1)
         for column in np.flatnonzero(np.bincount(likeliest[evidence.any(axis=1)]) > 1):
-            group, members = order[column], largest(evidence[:, column] * (likeliest == column), len(messages))
-            rows, matches = messages[members], evidence[members, column] / evidence[members[0], column]
+            group = order[column]
+            members = largest(evidence[:, column] * (likeliest == column), len(messages))
+            rows = messages[members]
+            matches = evidence[members, column] / evidence[members[0], column]
             intervals = self.corpus.intervals[rows]
             story = Story(
                 interval=int(intervals.min()),

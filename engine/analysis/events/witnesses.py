@@ -92,13 +92,19 @@ def _count_uses(
     `weights` follows `order`.
     """
     capacity = min(len(terms), size * width)
-    totals, largest, columns = np.empty(capacity), np.empty(capacity), np.empty(capacity, np.int64)
-    ends, cell_of_term = np.zeros(size + 1, np.int64), np.full(width, -1)
-    group_uses, group_largest, group_terms = np.zeros(width), np.zeros(width), np.empty(width, np.int64)
+    totals = np.empty(capacity)
+    largest = np.empty(capacity)
+    columns = np.empty(capacity, np.int64)
+    ends = np.zeros(size + 1, np.int64)
+    cell_of_term = np.full(width, -1)
+    group_uses = np.zeros(width)
+    group_largest = np.zeros(width)
+    group_terms = np.empty(width, np.int64)
     row_start = filled = group_size = 0
     for place, message in enumerate(order):
         for cell in range(bounds[message], bounds[message + 1]):
-            term, value = terms[cell], uses[cell] * weights[place]
+            term = terms[cell]
+            value = uses[cell] * weights[place]
             if value == 0:
                 continue
             if cell_of_term[term] < row_start:
@@ -112,7 +118,8 @@ def _count_uses(
         last = place == len(order) - 1
         if last or groups[order[place + 1]] != groups[message]:
             for term in group_terms[:group_size]:
-                cell, damped = cell_of_term[term], _damp(group_uses[term], exponent)
+                cell = cell_of_term[term]
+                damped = _damp(group_uses[term], exponent)
                 totals[cell] += damped
                 largest[cell] = max(largest[cell], damped - _damp(group_uses[term] - group_largest[term], exponent))
                 group_uses[term] = group_largest[term] = 0
