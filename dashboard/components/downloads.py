@@ -5,6 +5,7 @@ Streamlit's deferred downloads are withdrawn whenever a page is redrawn, so a cl
 
 import secrets
 from collections.abc import Callable
+from typing import TypeAlias
 from urllib.parse import quote
 from weakref import WeakValueDictionary
 
@@ -20,7 +21,7 @@ from dashboard.wording import explain
 from engine.errors import InputError
 from engine.workbench.exports.spreadsheets import as_csv
 
-Content = pd.DataFrame | Callable[[], pd.DataFrame | bytes]
+Content: TypeAlias = pd.DataFrame | Callable[[], pd.DataFrame | bytes]
 
 
 class _Offers(dict[str, Content]):
