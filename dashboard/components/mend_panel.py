@@ -11,7 +11,7 @@ from dashboard.components.address import current
 from dashboard.components.visit import Visit
 from dashboard.markup import joined, link, tag
 from dashboard.state.parameters import Target
-from dashboard.state.views import ArchiveView, Reader
+from dashboard.state.views import ArchiveView, OpenMessage
 from dashboard.wording import plural
 from engine.archive import Mend, place_of
 from engine.jobs import shown_settings
@@ -25,7 +25,7 @@ _TEXT_HEIGHT = 600
 
 def target(message_id: str | None) -> Target:
     """Open a message for mending, or with None stop. A reader that is open stays open behind it."""
-    return Reader.change(mend=message_id, message=current(Reader).message)
+    return OpenMessage.change(mend=message_id, message=current(OpenMessage).message)
 
 
 def say_if_unfitted(visit: Visit) -> None:
@@ -43,7 +43,7 @@ def say_if_unfitted(visit: Visit) -> None:
 
 def show(desk: MendingDesk) -> None:
     widgets.show_refusal()
-    message_id = current(Reader).mend
+    message_id = current(OpenMessage).mend
     if (message := desk.message(message_id)) is None:
         widgets.notice("That message is not in the archive now: a mend has left it out, or it is outside the period.")
         show_undoing(desk, [mend for mend in desk.mends if desk.id_of(mend) == message_id], "absent")

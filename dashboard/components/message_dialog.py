@@ -15,7 +15,7 @@ from dashboard.components.drafts import text_box
 from dashboard.components.links import sender_link, topic_link
 from dashboard.markup import joined, link, tag, with_share
 from dashboard.state.parameters import State
-from dashboard.state.views import EventsView, Reader
+from dashboard.state.views import EventsView, OpenMessage
 from dashboard.wording import column_label, period_title, title_of
 from engine.archive import APPARATUS, DOUBT, ORIGINAL_TEXT, place_of
 from engine.errors import InputError
@@ -57,14 +57,14 @@ class _Span(NamedTuple):
 
 def show(run: RunFolder, *lists: Ranking) -> None:
     """Open the message in the address, if there is one. Previous and Next keep to the first list that has it."""
-    if current(Reader).message:
+    if current(OpenMessage).message:
         _dialog(run, lists)
 
 
-@st.dialog("Message", width="large", on_dismiss=lambda: follow(Reader.cleared()))
+@st.dialog("Message", width="large", on_dismiss=lambda: follow(OpenMessage.cleared()))
 def _dialog(run: RunFolder, lists: Sequence[Ranking]) -> None:
     # A click in here runs this function alone, so it reads the address and the notes afresh.
-    reader = current(Reader)
+    reader = current(OpenMessage)
     if is_leaving() or not reader.message:
         redraw()
     if reader.mend:
@@ -116,7 +116,7 @@ def _show_controls(bench: Workbench, message: Message, lists: Sequence[Ranking])
         st.caption("This one is not in the list, so Previous and Next go by date through the archive.")
     with st.container(horizontal=True, vertical_alignment="center"):
         for label, key, other in (("Previous", "Left", before), ("Next", "Right", after)):
-            target = Reader.change(message=other)
+            target = OpenMessage.change(message=other)
             st.button(label, shortcut=key, disabled=other is None, on_click=follow, args=(target,))
         noting.choice(bench.run, slot, "starred", st.checkbox, "★ Star")
         if message.text:

@@ -7,7 +7,7 @@ from dashboard.components import controls, message_dialog, widgets
 from dashboard.components.query_hints import hint_at_operators
 from dashboard.markup import joined, link, marked, note, row, table, tag
 from dashboard.state.parameters import State
-from dashboard.state.views import Listing, Reader
+from dashboard.state.views import Listing, OpenMessage
 from engine.archive import place_of
 from engine.errors import InputError
 from engine.runs.schema import Described, Message
@@ -65,7 +65,7 @@ def list_messages(bench: Workbench, ranking: Ranking, marks: Marks, state: State
     has_parties = bool({"author", "recipient"} & {*bench.archive["categories"]})  # not a diary's writer on every line
     rows = []
     for message, score in zip(bench.messages(shown.positions.tolist()), shown.scores, strict=True):
-        target = Reader.change(message=message.id)
+        target = OpenMessage.change(message=message.id)
         title, passage = _title_and_passage(message, marks)
         noted = bench.notebook.written_on(message)
         star = noted.get("starred") and tag("span", "★ ", css="star", title="Starred")

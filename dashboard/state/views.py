@@ -29,7 +29,7 @@ class Part(State):
 
 
 @dataclass(frozen=True)
-class Reader(State):
+class OpenMessage(State):
     """The open message. `hit` is the offset that it opens on, or "subject"."""
 
     message: str = ""
@@ -44,7 +44,7 @@ class Listing(State):
     p: int = 1
     order: str = ""
     within: str = ""
-    reader: Reader = Reader()
+    opened: OpenMessage = OpenMessage()
 
 
 @dataclass(frozen=True)
@@ -181,7 +181,7 @@ class ContrastView(View):
     pa: int = 1  # the pages of each group's passages
     pb: int = 1
     part: Part = Part()
-    reader: Reader = Reader()
+    opened: OpenMessage = OpenMessage()
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from dashboard.state.views import VIEWS, ContrastView, EventsView, GroupB, Part,
 
 def test_an_address_gives_typed_fields():
     state = EventsView.parse({"story": ["0"], "is": ["Ann", "Bob"], "from": ["1908"], "p": ["3"], "message": ["m1"]})
-    assert (state.story, state.interval, state.listing.p, state.listing.reader.message) == (0, None, 3, "m1")
+    assert (state.story, state.interval, state.listing.p, state.listing.opened.message) == (0, None, 3, "m1")
     assert state.part == Part(is_=("Ann", "Bob"), from_="1908")
 
 

@@ -9,7 +9,7 @@ from dashboard.components import apparatus, controls, mend_panel, widgets
 from dashboard.components.address import current, follow, is_leaving, redraw
 from dashboard.markup import joined, link, row, table, tag
 from dashboard.pages.archive.report import opening
-from dashboard.state.views import ArchiveView, Reader
+from dashboard.state.views import ArchiveView, OpenMessage
 from dashboard.wording import plural
 from engine.archive import DATELINE, Doubted, place_of
 from engine.errors import InputError
@@ -21,7 +21,7 @@ _PAGE = 8
 
 def show(open_desk: Callable[[], MendingDesk], state: ArchiveView) -> None:
     desk = open_desk()
-    if state.listing.reader.mend:
+    if state.listing.opened.mend:
         _dialog(open_desk)
     st.subheader("Doubts and mends")
     if desk.unapplied:
@@ -38,7 +38,7 @@ def show(open_desk: Callable[[], MendingDesk], state: ArchiveView) -> None:
 @st.dialog("Mend a message", width="large", on_dismiss=lambda: follow(mend_panel.target(None)))
 def _dialog(open_desk: Callable[[], MendingDesk]) -> None:
     # A click in here runs this function alone, so it reads the address and the mends afresh.
-    if is_leaving() or not current(Reader).mend:
+    if is_leaving() or not current(OpenMessage).mend:
         redraw()
     try:
         mend_panel.show(open_desk())

@@ -72,7 +72,7 @@ def _offer_steps(state: EventsView, ranked: Ranked, place: int | None) -> None:
     here = -1 if place is None else place
     with st.container(horizontal=True):
         for label, key, to in (("Stronger", "K", here - 1), ("Weaker", "J", here + 1)):
-            idle = to not in range(len(ranked)) or bool(state.listing.reader.message)
+            idle = to not in range(len(ranked)) or bool(state.listing.opened.message)
             target = {} if idle else opening(ranked[to])
             st.button(label, shortcut=key, type="tertiary", disabled=idle, on_click=follow, args=(target,))
 

@@ -15,7 +15,7 @@ from dashboard.components.noting import titled
 from dashboard.markup import badge, fact, joined, link, quoted, tag, term_chips, with_share
 from dashboard.pages.events.lines import grade_badge, rests_on_badge, trust_badge
 from dashboard.pages.events.selection import opening, select
-from dashboard.state.views import EventsView, Reader
+from dashboard.state.views import EventsView, OpenMessage
 from dashboard.wording import dates_of, period, period_title, plural, span, title_of
 from engine.runs.schema import Event, QuietEpisode, Story
 from engine.workbench import SHOWN_TERMS, Narrowing, Ranking, Workbench, series, tallies
@@ -123,7 +123,7 @@ def _headline(bench: Workbench, story: Story) -> Markup | None:
     (headline,) = headlines_of(bench, [story])
     if headline is None:
         return None
-    return link(Reader.change(message=headline.message), tag("bdi", quoted(headline)), css="headline leading")
+    return link(OpenMessage.change(message=headline.message), tag("bdi", quoted(headline)), css="headline leading")
 
 
 def _course(bench: Workbench, story: Story) -> Markup | None:

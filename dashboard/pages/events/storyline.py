@@ -9,7 +9,7 @@ from dashboard.components import message_dialog, widgets
 from dashboard.components.noting import titled
 from dashboard.markup import joined, link, quoted, row, table, tag
 from dashboard.pages.events.selection import opening
-from dashboard.state.views import Reader
+from dashboard.state.views import OpenMessage
 from dashboard.wording import dates_of, period, plural, span, title_of
 from engine.runs.schema import Episode
 from engine.workbench import Workbench
@@ -34,11 +34,11 @@ def _rows(bench: Workbench, line: Storyline) -> Iterator[Markup]:
     for phase, story, headline, first in storylines.chronology_of(bench, line):
         opens = tag("div", tag("strong", phase)) if phase != last_phase else None
         last_phase = phase
-        said = headline and link(Reader.change(message=headline.message), quoted(headline), css="headline")
+        said = headline and link(OpenMessage.change(message=headline.message), quoted(headline), css="headline")
         yield row(
             joined("", [opens, tag("span", period(story.start, bench.interval), css="whole")]),
             joined("", [said, tag("div", title_of(story, 4), css="faint")]),
-            link(Reader.change(message=first.id), first.listed_date) + tag("div", first.author, css="faint"),
+            link(OpenMessage.change(message=first.id), first.listed_date) + tag("div", first.author, css="faint"),
             link(opening(story), plural(story.messages, "message"), css="link whole"),
         )
 

@@ -34,7 +34,7 @@ def show_unplaced(bench: Workbench, unplaced: list[Noted], state: NotebookView) 
         attach = link(state.change(attach=noted.slot.key("attach")), "Attach…")
         lines.append(noted_line(noted, attach) if can_be_attached(noted.slot) else noted_line(noted))
     widgets.linked("unplaced", *lines)
-    if _chosen(bench, state) and not state.listing.reader.message:  # a page can have one dialog
+    if _chosen(bench, state) and not state.listing.opened.message:  # a page can have one dialog
         _dialog(bench.run)
 
 

@@ -5,7 +5,7 @@ import streamlit as st
 
 from dashboard.components import controls, message_dialog, widgets
 from dashboard.markup import badge, joined, link, row, table, tag
-from dashboard.state.views import EventsView, Listing, Reader, SearchView
+from dashboard.state.views import EventsView, Listing, OpenMessage, SearchView
 from dashboard.wording import dates_of, period, title_of
 from engine.workbench import Query, Ranking, Workbench
 from engine.workbench.events.storylines import storylines_of
@@ -32,7 +32,7 @@ def show_lines(bench: Workbench, query: Query, found: Ranking, state: SearchView
     places, paging = controls.paged(len(lines), _LINES, "line", state.listing)
     rows = []
     for message, left, hit, right, offset, _ in lines[places]:
-        target = Reader.change(message=message.id, hit="subject" if offset is None else offset)
+        target = OpenMessage.change(message=message.id, hit="subject" if offset is None else offset)
         after = joined("", [link(target, tag("mark", hit)), right])
         rows.append(
             row(message.listed_date, message.author, tag("span", tag("span", left), css="before"), after, target=target)
