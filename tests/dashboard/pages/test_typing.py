@@ -26,6 +26,7 @@ from tests.dashboard.driving import (
     press,
     write,
 )
+from tests.waiting import wait_until
 
 pytestmark = pytest.mark.slow
 INTERRUPTIONS = {
@@ -211,8 +212,20 @@ def test_from_a_spike_through_its_storyline_to_a_chronology_in_the_report(page):
 
     count = steps.count()
     page.get_by_text("Add or remove an episode").click()
-    page.get_by_role("combobox", name="Join another storyline").fill("strike")
-    page.get_by_role("option").first.click()
+    others = page.get_by_role("combobox", name="Join another storyline")
+
+    def is_offered():
+        """The list closes if the page scrolls, as it does while the expander grows, so type until it stays open."""
+        others.fill("")
+        others.click()
+        others.fill("strike")
+        await_drawing(page)
+        return strike.is_visible()
+
+    strike = page.get_by_role("option", name="strike").first
+    expect(others).to_be_visible()
+    wait_until(is_offered)
+    strike.click()
     expect(steps.first).to_contain_text("1908")
     expect(page.get_by_role("heading", name="The epidemic")).to_be_visible()
     page.reload()
