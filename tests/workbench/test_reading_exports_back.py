@@ -74,7 +74,7 @@ def test_the_workbook_holds_every_table_cell_for_cell(noted_run, exported):
     assert book.sheet_names == list(TABLE_NAMES)
     for name in TABLE_NAMES:
         table = run.table(name)
-        headings, *rows = book.get_sheet_by_name(name).to_python()
+        headings, *rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python()
         assert (headings, len(rows)) == (list(table.columns), len(table)), name
         for read, row in zip(rows, table.itertuples(index=False), strict=True):
             assert read == pytest.approx(["" if pd.isna(cell) else cell for cell in row]), name

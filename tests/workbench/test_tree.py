@@ -8,6 +8,7 @@ import engine
 from dashboard.report.document import report_html
 from engine.analysis.topics.parents import parents_table
 from engine.analysis.topics.profiles import profiles
+from engine.files import read_json, write_json
 from engine.jobs import fit_run_hierarchy, save_hierarchy_settings
 from engine.workbench import ASIDE, Workbench
 from engine.workbench.exports.tables import exported_table
@@ -53,13 +54,15 @@ def test_the_settings_are_those_that_made_the_tree_shown(results):
     assert run.settings == first
 
 
-def test_a_run_that_did_not_store_common_works_it_out(results):
+def test_a_run_of_an_earlier_format_that_did_not_store_common_works_it_out(results):
     stored = {name: exported_table(Workbench(results), name) for name in ("topics", "hierarchy")}
     for path in (
         results.run.stage("tables") / "topics.parquet",
         results.run.stage("hierarchy") / "1/hierarchy.parquet",
     ):
         pd.read_parquet(path).drop(columns="common").to_parquet(path)
+    manifest = results.run.path / "run.json"
+    write_json(manifest, read_json(manifest) | {"format": 1})
     earlier = engine.Run(results.run.path)
     pd.testing.assert_frame_equal(earlier.table("topics"), stored["topics"])
     assert earlier.table("hierarchy")["common"].dtype == bool

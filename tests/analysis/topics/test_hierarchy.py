@@ -4,7 +4,7 @@ import pytest
 
 import engine
 from engine.archive.reading import read_archive
-from engine.jobs.hierarchy_job import perspective_of
+from engine.jobs.hierarchy_job import check_hierarchy_settings
 from engine.settings import SPRITE_MODELS
 from engine.sprite import hierarchy
 
@@ -42,7 +42,7 @@ def test_every_model_runs_in_the_pipeline(small, name):
 def perspective(column, **settings):
     frame = pd.DataFrame({"date": [f"{1800 + n}-01-01" for n in range(len(column))], "text": "Words", "x": column})
     archive = read_archive(frame.assign(author=frame["x"]), engine.Settings())
-    return perspective_of(archive, engine.Settings(**settings or {"perspective": "x"}))
+    return check_hierarchy_settings(archive, engine.Settings(**settings or {"perspective": "x"}))[0]
 
 
 def test_a_perspective_is_centred_and_blanks_are_neutral():
