@@ -12,8 +12,12 @@ from markupsafe import Markup, escape
 from dashboard.state.parameters import Target
 from dashboard.state.views import SearchView
 from engine.workbench import Piece
-from engine.workbench.events.headlines import Headline
+from engine.workbench.chronology.own import OwnRow
+from engine.workbench.chronology.rows import Row
+from engine.workbench.exports.citations import Citation
 from engine.workbench.search.query import query_for
+
+_INNER_MARKS = str.maketrans("“”", "‘’")
 
 
 @cache
@@ -43,6 +47,11 @@ def tag(name: str, *children: object, css: str = "", **attributes: object) -> Ma
 
 def link(target: Target, *children: object, css: str = "link", current: bool = False) -> Markup:
     return tag("button", *children, css=css, data_target=json.dumps(target), aria_current="true" if current else None)
+
+
+def act(name: str, *arguments: object, label: str, **attributes: object) -> Markup:
+    """Make a link that calls one of the `acts` of `widgets.linked`."""
+    return tag("button", label, css="link", data_act=json.dumps([name, *arguments]), **attributes)
 
 
 def joined(separator: str, parts: Iterable[object]) -> Markup:
@@ -84,10 +93,21 @@ def term_bar(target: Target, term: object, detail: str, share: float, *, current
     return tag("button", *parts, data_target=json.dumps(target), aria_current="true" if current else None, **bar(share))
 
 
-def quoted(headline: Headline) -> str:
-    """Put a headline in quotation marks, with an ellipsis where its sentence was cut."""
-    text = headline.text.removeprefix("“") if "”" not in headline.text else headline.text
-    return f"“{'' if headline.begins else '…'}{text}{'' if headline.ends else '…'}”"
+def quoted(line: Row | OwnRow) -> str:
+    """Put a row's words in quotation marks, with an ellipsis where their sentence was cut."""
+    text = line.quotation
+    # A speech of several sentences has one of its marks outside this one.
+    if "”" not in text:
+        text = text.removeprefix("“")
+    if "“" not in text:
+        text = text.removesuffix("”")
+    text = text.translate(_INNER_MARKS)
+    return f"“{'' if line.begins else '…'}{text}{'' if line.ends else '…'}”"
+
+
+def cited(citation: Citation) -> Markup:
+    before, title, after = citation.text.rpartition(citation.title) if citation.title else ("", "", citation.text)
+    return joined("", [before, title and tag("cite", title), after])
 
 
 def note(text: str) -> Markup | None:
@@ -99,7 +119,8 @@ def badge(text: str, kind: str = "caution") -> Markup:
 
 
 def table(headings: Iterable[str], rows: Iterable[Markup], css: str = "") -> Markup:
-    head = tag("thead", tag("tr", *(tag("th", explained(heading)) for heading in headings)))
+    cells = [tag("th", explained(heading)) for heading in headings]
+    head = tag("thead", tag("tr", *cells)) if cells else None
     return tag("table", head, tag("tbody", *rows), css=f"rows {css}".strip())
 
 

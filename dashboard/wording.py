@@ -12,7 +12,9 @@ from engine.jobs import Needs, Resources
 from engine.runs.schema import METADATA_PREFIX, Described, Effect, HierarchySummary
 from engine.settings import Interval, Settings
 from engine.workbench import CHANCE, FAIR, FIRM, FRAGILE, ORDINARY, TIME, Ranking, Workbench, same_word
+from engine.workbench.chronology.rows import Row
 from engine.workbench.events.storylines import Storyline
+from engine.workbench.exports.citations import cited_date
 from engine.workbench.periods import Periods
 
 ENDINGS = {
@@ -31,6 +33,7 @@ STRENGTH = (
     "Strength is how far an interval's words, and those that follow as the event fades, exceed their usual rate. "
     "What the model puts down to routine topics, a sender's habits or an earlier event does not count."
 )
+FAMILIES = {"event": "An event", "entity": "The sender's habits", "general": "General topics"}
 LINE = "Spikes above the dotted line stand out."
 GRADE_LABELS = {
     FIRM: "firm",
@@ -74,6 +77,17 @@ def period(start: str, interval: Interval | None) -> str:
     if interval == "quarter":
         return f"{MONTHS[day.month - 1][:3].title()}–{MONTHS[day.month + 1][:3].title()} {day.year}"
     return {"month": month, "year": str(day.year)}.get(interval, f"{day.day} {month}")
+
+
+def date_in_words(day: int, precision: str) -> str:
+    return cited_date({"day": day, "precision": precision})
+
+
+def whose_words(bench: Workbench, row: Row) -> str:
+    """Name a row's sender, unless one wrote everything, and the day of writing if that is not the row's."""
+    author = row.message.author if "author" in bench.archive["categories"] else ""
+    written = f"written on {date_in_words(row.message.day, row.precision)}"
+    return ", ".join(filter(None, [author, "" if row.day == row.message.day else written]))
 
 
 def period_title(start: str, interval: Interval | None) -> str:

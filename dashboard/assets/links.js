@@ -37,6 +37,30 @@ async function copy(button) {
   button.textContent = "Copied";
 }
 
+// An act may take the words that are selected in a message. Its paragraphs are parted by line breaks.
+function act(button) {
+  const asked = JSON.parse(button.dataset.act);
+  if (!("selection" in button.dataset)) return asked;
+  const selection = window.getSelection();
+  const letter = document.querySelector(".letter");
+  if (!selection.rangeCount || !selection.containsNode(letter, true)) return [...asked, ""];
+  const range = selection.getRangeAt(0);
+  if (!letter.contains(range.startContainer)) range.setStart(letter, 0);
+  if (!letter.contains(range.endContainer)) range.setEnd(letter, letter.childNodes.length);
+  return [...asked, selection.toString()];
+}
+
+// Streamlit reports no click on a chart's labels. One that leads somewhere has its target as its name.
+function followLabels(chart, follow) {
+  const container = document.querySelector(`.st-key-${chart}`);
+  if (!container) return;
+  container.onclick = (event) => {
+    const index = event.target.closest(".annotation")?.dataset.index;
+    const target = container.querySelector(".js-plotly-plot")?.layout.annotations?.[index]?.name;
+    if (target) follow(target);
+  };
+}
+
 // When the button that had the focus is redrawn, the focus falls out of its dialog, which then no longer hears Escape.
 function closeUnfocusedDialog(event) {
   if (event.key === "Escape" && event.target === document.body) {
@@ -78,12 +102,16 @@ export default function ({ data, parentElement, setTriggerValue }) {
     }
   }
   root.onclick = (event) => {
-    const clicked = event.target.closest("[data-target], [data-chart], [data-copy], [data-download]");
+    const clicked = event.target.closest("[data-target], [data-chart], [data-copy], [data-download], [data-act]");
     if (!clicked || (clicked.tagName === "TR" && !window.getSelection().isCollapsed)) return;
     if (clicked.dataset.chart) saveChart(clicked.dataset);
     else if (clicked.dataset.download) download(clicked);
     else if (clicked.dataset.copy) copy(clicked);
-    else setTriggerValue("target", clicked.dataset.target);
+    else if (!clicked.dataset.act) setTriggerValue("target", clicked.dataset.target);
+    else if (event.detail < 2) setTriggerValue("act", act(clicked)); // by a second click, another row is there
   };
+  root.onmousedown = (event) => !event.target.closest("[data-selection]"); // or pressing it would end the selection
+  const chart = root.querySelector("[data-chart]")?.dataset.chart;
+  if (chart) followLabels(chart, (target) => setTriggerValue("target", target));
   followFit(root);
 }

@@ -23,36 +23,38 @@ class _Spot(NamedTuple):
     anchor: Anchor  # a label with its anchor on the left follows its lane
 
 
-def lane_traces(
-    lanes: Sequence[Storyline], times: Sequence[object], first: int, open_lane: int | None
-) -> list[go.Scatter]:
+class Lane(NamedTuple):
+    storyline: int
+    trace: go.Scatter
+    label: dict[str, object]  # an annotation
+
+
+def draw_lanes(lanes: Sequence[Storyline], times: Sequence[object], first: int, open_lane: int | None) -> list[Lane]:
     """Draw those that have room, the most important first. `times` are the intervals' x, from interval `first` on."""
     spots = _spots(lanes, first, len(times))
     if open_lane not in spots:  # only then, so that a click on a lane moves none
         spots = _spots(sorted(lanes, key=lambda line: line.storyline != open_lane), first, len(times))
-    traces = []
+    drawn = []
     for line in lanes:
         if (spot := spots.get(line.storyline)) is None:
             continue
         places = _places(line, first, len(times))
-        texts = [""] * len(places)
-        texts[-1 if spot.anchor == "left" else 0] = f" {chart_text(_label(line))} "
         trace = go.Scatter(
             x=[times[place] for place in places],
             y=[spot.row] * len(places),
             yaxis="y3",
             customdata=[-line.storyline] * len(places),
             hovertext=f"Storyline: {chart_text(title_of(line, 4))}",
-            text=texts,
-            textposition="middle right" if spot.anchor == "left" else "middle left",
-            textfont_size=14,
-            mode="lines+markers+text",
+            mode="lines+markers",
             line={"color": ORANGE if line.storyline == open_lane else GREEN, "width": 3},
             marker={"size": [11 if story is line.peak else 6 for story in line.stories], "opacity": 1, "line_width": 0},
             **STEADY,
         )
-        traces.append(trace)
-    return traces
+        follows = spot.anchor == "left"
+        at = {"x": times[places[-1 if follows else 0]], "y": spot.row, "yref": "y3", "xshift": 7 if follows else -7}
+        label = at | {"text": chart_text(_label(line)), "xanchor": spot.anchor, "yanchor": "middle"}
+        drawn.append(Lane(line.storyline, trace, label))
+    return drawn
 
 
 def _label(line: Storyline) -> str:

@@ -1,6 +1,7 @@
 """The Events page's timeline: named spikes, with the volume of messages and the storylines under them."""
 
-from collections.abc import Mapping, Sequence
+import json
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 from itertools import product
 from typing import NamedTuple
@@ -9,7 +10,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from dashboard.charts.labels import LINE_HEIGHT, Anchor, Box, Room, across, label_box
-from dashboard.charts.lanes import lane_traces
+from dashboard.charts.lanes import draw_lanes
 from dashboard.charts.style import (
     BLUE,
     DAY_MILLISECONDS,
@@ -24,9 +25,10 @@ from dashboard.charts.style import (
     times_of,
 )
 from dashboard.markup import chart_text
-from dashboard.wording import period_title, plural, span, title_of
+from dashboard.wording import date_in_words, period_title, plural, span, title_of
 from engine.runs.schema import Described, Event
 from engine.settings import Interval
+from engine.workbench.chronology.days import RememberedDay
 from engine.workbench.events.known_events import KnownEvent
 from engine.workbench.events.storylines import Storyline
 from engine.workbench.events.timeline import Measure, height
@@ -37,7 +39,8 @@ _POOLED_BARS = 400
 _LONGEST_LABEL = 40
 _HIDDEN = "rgba(154, 163, 173, 0.25)"
 _VOLUME = "rgba(154, 163, 173, 0.7)"  # on a dark page, solid grey outshines the spikes
-_PLOT_PIXELS = 200
+_PLOT_PIXELS = 215
+_DAYS_PIXELS = 15
 _VOLUME_PIXELS = 18
 _ANCHORS: tuple[Anchor, ...] = ("center", "left", "right")
 _LABEL = {"showarrow": False, "font_size": 14, "borderpad": 0, "yanchor": "bottom"}
@@ -70,6 +73,8 @@ class Spikes(NamedTuple):
     chosen: Sequence[int] = ()  # the intervals to colour
     band: tuple[int, int] | None = None  # the first and last of the intervals to mark under the spikes
     known: Sequence[KnownEvent] = ()
+    days: Sequence[RememberedDay] = ()
+    target_of: Callable[[int], object] = str  # where a click on a mark leads, and so one on its label
 
     def label(self, event: Event, terms: int) -> str:
         return title_of(self.leading.get(event.interval, event), terms)
@@ -90,7 +95,7 @@ def bars_of(events: Sequence[Event], measure: Measure) -> list[Bar]:
 
 
 def spikes_figure(spikes: Spikes, bars: Sequence[Bar]) -> go.Figure:
-    """A mark's customdata is its interval or, in a lane, minus its storyline. A hidden bar sets no scale."""
+    """A mark's customdata is its interval, minus its storyline, or its day in ISO form. A hidden bar sets no scale."""
     events = spikes.events
     interval = spikes.interval
     times = times_of(events, interval)
@@ -99,15 +104,24 @@ def spikes_figure(spikes: Spikes, bars: Sequence[Bar]) -> go.Figure:
     heights = np.array([height(bar.peak, spikes.measure) for bar in bars])
     top = HEADROOM * max(heights[[not bar.peak.hidden for bar in bars]].max(initial=1e-9), spikes.line)
 
-    lanes = lane_traces(spikes.lanes, times, first, spikes.open_lane)
-    rows = len({lane.y[0] for lane in lanes})
+    lanes = draw_lanes(spikes.lanes, times, first, spikes.open_lane)
+    rows = len({lane.trace.y[0] for lane in lanes})
     # These are shares of the plot's height.
     lanes_top = rows * LINE_HEIGHT / _PLOT_PIXELS
-    volume_top = lanes_top + _VOLUME_PIXELS / _PLOT_PIXELS
+    days_top = lanes_top + bool(spikes.days) * _DAYS_PIXELS / _PLOT_PIXELS
+    volume_top = days_top + _VOLUME_PIXELS / _PLOT_PIXELS
     floor = volume_top + 0.03
 
     places = {bar.peak.interval: place for place, bar in enumerate(bars)}
     labels = {places[event.interval]: spikes.label(event, 2) for event in spikes.labelled if event.interval in places}
+
+    def leading_to(mark: int) -> dict[str, object]:
+        """assets/links.js follows an annotation's name."""
+        return {"name": json.dumps(spikes.target_of(mark)), "captureevents": True}
+
+    links = {place: leading_to(bars[place].peak.interval) for place in labels}
+    annotations = spike_labels(labels, middles, heights, top, (1 - floor) * _PLOT_PIXELS, links)
+    annotations += [_LABEL | lane.label | leading_to(-lane.storyline) for lane in lanes]
     layout = {
         "xaxis": {"anchor": "free", "position": 0, "range": _reach(events, interval)},
         "yaxis": {
@@ -116,15 +130,19 @@ def spikes_figure(spikes: Spikes, bars: Sequence[Bar]) -> go.Figure:
             "range": [0, top],
             "nticks": 4,
         },
-        "yaxis2": {"domain": [lanes_top, volume_top], "visible": False},
+        "yaxis2": {"domain": [days_top, volume_top], "visible": False},
+        "yaxis4": {"domain": [lanes_top, max(days_top, lanes_top + 0.001)], "visible": False},
         "yaxis3": {"domain": [0, max(lanes_top, 0.001)], "range": [rows - 0.5, -0.6], "visible": False},
         "hovermode": "x",
         "dragmode": "zoom",
         "bargap": 0.1 if len(bars) < _POOLED_BARS else 0,
-        "annotations": spike_labels(labels, middles, heights, top, (1 - floor) * _PLOT_PIXELS),
+        "annotations": annotations,
     }
-    figure = go.Figure([*_bar_traces(spikes, bars, middles, heights), *lanes], layout)
+    figure = go.Figure([*_bar_traces(spikes, bars, middles, heights), *(lane.trace for lane in lanes)], layout)
     figure.add_annotation(text="Messages", yref="y2 domain", **_ROW_NAME)
+    if spikes.days:
+        figure.add_trace(_day_marks(spikes.days))
+        figure.add_annotation(text="Days", yref="y4 domain", **_ROW_NAME)
     if lanes:
         figure.add_annotation(text="Storylines", yref="y3 domain", **_ROW_NAME)
     if spikes.line:
@@ -148,11 +166,16 @@ def spikes_figure(spikes: Spikes, bars: Sequence[Bar]) -> go.Figure:
 
 
 def spike_labels(
-    labels: Mapping[int, str], times: Sequence[object], heights: np.ndarray, top: float, pixels: float
+    labels: Mapping[int, str],
+    times: Sequence[object],
+    heights: np.ndarray,
+    top: float,
+    pixels: float,
+    links: Mapping[int, dict[str, object]] | None = None,
 ) -> list[dict[str, object]]:
     """Name the spikes at these places, so that no label crosses a bar, a leader line or another label.
 
-    The plot is `pixels` high, and shows heights up to `top`.
+    The plot is `pixels` high, and shows heights up to `top`. `links` has more for each label.
     """
     xs = [across(place, len(heights)) for place in range(len(heights))]
     ys = heights / top * pixels
@@ -162,15 +185,27 @@ def spike_labels(
         text = label[:_LONGEST_LABEL]
         x = xs[place]
         y = ys[place]
-        for lift, anchor in product(range(1, int(pixels - y - LINE_HEIGHT) + 2, 6), _ANCHORS):
+        rivals = [xs[other] for other in labels if other != place and ys[other] > y - 2 * LINE_HEIGHT]
+        for lift, anchor in product(range(1, int(pixels - y - LINE_HEIGHT) + 2, 6), _anchors(text, x, rivals)):
             leader = Box(x, x, y, y + lift)
             if room.claim(label_box(text, x, y + lift, anchor), leader):
                 spike = {"x": times[place], "y": heights[place]}
-                annotations.append({**spike, **_LABEL, "text": chart_text(text), "xanchor": anchor, "yshift": lift})
+                placed = {"text": chart_text(text), "xanchor": anchor, "yshift": lift}
+                annotations.append(spike | _LABEL | placed | (links[place] if links else {}))
                 if lift > LINE_HEIGHT / 2:
                     annotations.append({**spike, **_LEADER, "ay": -lift - 2})
                 break
     return annotations
+
+
+def _anchors(text: str, x: float, rivals: Sequence[float]) -> list[Anchor]:
+    """A label keeps off the spikes that are nearly as high, if it can, since they need the room for their own."""
+
+    def covered(anchor: Anchor) -> int:
+        box = label_box(text, x, 0, anchor)
+        return sum(box.left < rival < box.right for rival in rivals)
+
+    return sorted(_ANCHORS, key=covered)
 
 
 def _bar_traces(spikes: Spikes, bars: Sequence[Bar], middles: Sequence[object], heights: np.ndarray) -> list[go.Bar]:
@@ -197,6 +232,20 @@ def _bar_traces(spikes: Spikes, bars: Sequence[Bar], middles: Sequence[object], 
         go.Bar(y=heights.tolist(), marker_color=list(map(colour, bars)), **marks),
         go.Bar(y=[bar.messages for bar in bars], marker_color=_VOLUME, yaxis="y2", **marks),
     ]
+
+
+def _day_marks(days: Sequence[RememberedDay]) -> go.Scatter:
+    dates = [date.fromordinal(one.day).isoformat() for one in days]
+    return go.Scatter(
+        x=dates,
+        y=[0] * len(days),
+        yaxis="y4",
+        customdata=dates,
+        hovertext=[f"{len(one.positions):,} messages speak of {date_in_words(one.day, 'day')}" for one in days],
+        mode="markers",
+        marker={"symbol": "diamond", "size": 7, "color": BLUE},
+        **STEADY,
+    )
 
 
 def _middle(bar: Bar, interval: Interval | None) -> str | float:

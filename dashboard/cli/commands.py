@@ -150,13 +150,15 @@ def download(
 def export(run: RunPath, to: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write to.")]) -> None:
     """Write a run's tables and its report."""
     from dashboard.report.document import report_html
+    from dashboard.report.word import as_word
     from engine import jobs
     from engine.workbench import Workbench
     from engine.workbench.exports.tables import exported_files, write_files
 
     bench = Workbench.open(jobs.RunFolder(run))
     lacking = jobs.lacking(bench.run)
-    files = exported_files(bench) | {"report.html": report_html(bench)}
+    report = report_html(bench)
+    files = exported_files(bench) | {"report.html": report, "report.docx": as_word(report)}
     write_files(files, to)
     typer.echo(f"Wrote {len(files)} files to {to}. Open report.html in a browser.", err=True)
     if lacking:

@@ -1,41 +1,36 @@
 """The reader: one message in full, with where its words come from, its footnote, and what it leads to."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
 
 import streamlit as st
 from markupsafe import Markup
 
-from dashboard.components import apparatus, mend_panel, noting, widgets
+from dashboard.components import apparatus, mend_panel, noting, rows, widgets
 from dashboard.components.address import current, follow, is_leaving, redraw
 from dashboard.components.drafts import text_box
+from dashboard.components.letter import marked_text
 from dashboard.components.links import sender_link, topic_link
-from dashboard.markup import joined, link, tag, with_share
+from dashboard.markup import act, cited, joined, link, quoted, tag, with_share
 from dashboard.state.parameters import State
 from dashboard.state.views import EventsView, OpenMessage
-from dashboard.wording import column_label, period_title, title_of
+from dashboard.wording import FAMILIES, column_label, period_title, title_of
 from engine.archive import APPARATUS, DOUBT, ORIGINAL_TEXT, place_of
 from engine.errors import InputError
 from engine.jobs import RunFolder
 from engine.runs.schema import METADATA_PREFIX, Message
 from engine.workbench import KeptMends, MendingDesk, Ranking, Workbench, unfitted_mends
+from engine.workbench.chronology.own import own_rows
 from engine.workbench.messages import rankings
 from engine.workbench.messages.reading import Credits, Marks, credits_of, marks_of_words, similar_to
-from engine.workbench.search.concordance import opened_hit
 
-_ORIGINAL = METADATA_PREFIX + ORIGINAL_TEXT
 _SHOWN_ELSEWHERE = {METADATA_PREFIX + name for name in (ORIGINAL_TEXT, *APPARATUS)}
-_FAMILIES = {"event": "An event", "entity": "The sender's habits", "general": "General topics"}
 _OFF_TIMELINE = (
     "This message is off the timeline. It has no date, one too vague for the interval, or no word that the fit counts."
 )
 _COPY = tag("button", "Copy the footnote", css="link", data_copy="footnote")
 _SIMILAR = 4
-# The rest of a longer text is shown plain, which keeps the page quick.
-_COLOURED_CHARACTERS = 60_000
 
 
 @dataclass(frozen=True)
@@ -45,14 +40,6 @@ class _Sought(State):
     word: str = ""
     within: str = ""
     q: str = ""
-
-
-class _Span(NamedTuple):
-    start: int
-    end: int
-    element: str
-    css: str
-    title: str | None = None
 
 
 def show(run: RunFolder, *lists: Ranking) -> None:
@@ -76,16 +63,18 @@ def _dialog(run: RunFolder, lists: Sequence[Ranking]) -> None:
         widgets.notice("This run has no such message. Close this, and choose one from the list.", "error")
         return
     credits = credits_of(bench, message)
-    widgets.show_refusal()
     letter, margin = st.columns([5, 3], gap="large")
-    with margin:
+    with margin, st.container(key="reader-margin"):
+        widgets.show_refusal()
         _show_controls(bench, message, lists)
+        with st.container():
+            _show_own_rows(bench, message)
         coloured = st.toggle("Mark habits and general topics too", key="coloured", persist_state="session")
         widgets.linked(
             "margin",
             *(_sources(bench, credits) if credits else [tag("p", _OFF_TIMELINE)]),
             tag("h3", "Footnote"),
-            tag("div", tag("div", bench.notebook.footnote(message), css="footnote copied", dir="auto"), _COPY),
+            tag("div", tag("div", cited(bench.notebook.citation(message)), css="footnote copied", dir="auto"), _COPY),
             *_similar(bench, message),
         )
         _ask_citing(bench)
@@ -99,7 +88,7 @@ def _dialog(run: RunFolder, lists: Sequence[Ranking]) -> None:
             tag("p", joined(", ", [apparatus.date_of(message), joined(" ", parties)])),
             apparatus.dating(message),
             _warning(run, message),
-            _text(bench, message, families, reader.hit),
+            marked_text(bench, message, _sought(bench), families, reader.hit),
             apparatus.editors_notes(message),
             apparatus.mended(message),
             _facts(message),
@@ -157,31 +146,18 @@ def _sought(bench: Workbench) -> Marks:
         return marks_of_words(bench, {})
 
 
-def _text(bench: Workbench, message: Message, families: dict[str, str], hit: str) -> Markup:
-    """Mark what was looked for, and the other words by their `families`. `hit` is the one to open on."""
-    text = message.metadata.get(_ORIGINAL) or message.text
-    if not text:
-        return tag("p", "There is no text to show: the message is empty, or its archive came as word counts.")
-    hits = _sought(bench).find(text)  # all of it, since a line's hit may lie past the coloured part
-    opened = opened_hit(hits, text, message.text, hit)
-    spans = [_Span(one.start, one.end, "mark", "hit opened" if one is opened else "hit") for one in hits]
-    starts = [one.start for one in hits]
-    ends = [one.end for one in hits]
-    for word in marks_of_words(bench, dict.fromkeys(families, 1.0)).find(text[:_COLOURED_CHARACTERS]):
-        is_in_no_hit = bisect_left(starts, word.end) == bisect_right(ends, word.start)
-        if is_in_no_hit:
-            family = families[word.term]
-            spans.append(_Span(word.start, word.end, "span", f"from-{family}", _FAMILIES[family]))
-    pieces = []
-    done = 0
-    for span in sorted(spans, key=lambda span: span.start):
-        # A word that was broken across lines is marked on each.
-        halves = text[span.start : span.end].split("\n")
-        pieces.append(text[done : span.start])
-        pieces.append(joined("\n", (tag(span.element, half, css=span.css, title=span.title) for half in halves)))
-        done = span.end
-    lines = joined("", [*pieces, text[done:]]).split("\n")
-    return tag("div", *(tag("p", line, dir="auto") for line in lines if line.strip()), css="letter")
+def _show_own_rows(bench: Workbench, message: Message) -> None:
+    if message.text:
+        adding = act("add", message.id, label="Add the selected passage to my chronology", data_selection="")
+        widgets.linked("adding", adding, acts=rows.acts(bench.run))
+    for row in own_rows(bench):
+        if row.message and row.message.position == message.position:
+            removing = act("remove", row.id, label="Remove")
+            heading = tag("h3", "In my chronology ", tag("span", removing, css="faint"))
+            widgets.linked(
+                f"row-{row.id}", heading, tag("div", quoted(row), css="quotation"), acts=rows.acts(bench.run)
+            )
+            rows.show_editor(bench, row)
 
 
 def _sources(bench: Workbench, credits: Credits) -> Iterator[Markup]:
@@ -194,7 +170,7 @@ def _sources(bench: Workbench, credits: Credits) -> Iterator[Markup]:
         elif family == "general":
             topics = {topic.column: topic for topic in bench.topics.values()}
             links = [topic_link(topics[column]) for column in leading]
-        name = tag("span", _FAMILIES[family], css=f"from-{family}")
+        name = tag("span", FAMILIES[family], css=f"from-{family}")
         yield tag("p", joined(" ", [with_share(name, share), joined(" · ", links)]))
 
 

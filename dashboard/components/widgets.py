@@ -20,6 +20,8 @@ from engine.jobs import RunFolder
 
 # What Plotly reports of a clicked point.
 Point = Mapping[str, Any]
+# What a link can do besides changing the address, by name.
+Acts = Mapping[str, Callable[..., object]]
 _CHART_CONFIG = {
     "displaylogo": False,
     "showSendToCloud": False,
@@ -42,14 +44,18 @@ def text(*parts: object) -> None:
     st.html(tag("div", *parts, css="capsule"))
 
 
-def linked(key: str, *parts: object) -> None:
-    """Text whose links can be followed."""
+def linked(key: str, *parts: object, acts: Acts | None = None) -> None:
+    """Text whose links can be followed. `acts` serve those that `markup.act` made."""
 
     def clicked() -> None:
         if target := st.session_state[key].get("target"):
             follow(json.loads(target))
 
-    _links_component()(key=key, data=str(tag("div", *parts)), on_target_change=clicked)
+    def acted() -> None:
+        if acts and (asked := st.session_state.to_dict()[key].get("act")):
+            acts[asked[0]](*asked[1:])
+
+    _links_component()(key=key, data=str(tag("div", *parts)), on_target_change=clicked, on_act_change=guarded(acted))
 
 
 def showing(key: str, value: object, act: Callable[[Any], object]) -> dict[str, Any]:

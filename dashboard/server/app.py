@@ -14,6 +14,7 @@ from dashboard.markup import tag
 from dashboard.pages import glossary
 from dashboard.pages.archive import coverage, runs
 from dashboard.pages.archive import page as archive
+from dashboard.pages.events import chronology
 from dashboard.pages.events import page as events
 from dashboard.pages.fit import compare
 from dashboard.pages.fit import page as fit
@@ -34,6 +35,7 @@ _DRAWN_BY: dict[type[views.View], Callable[[Visit, Any], None]] = {
     views.FitView: fit.show,
     views.CompareView: compare.show,
     views.EventsView: events.show,
+    views.ChronologyView: chronology.show,
     views.TopicsView: general.show,
     views.HierarchyView: hierarchy.show,
     views.PeopleView: senders.show,

@@ -30,7 +30,7 @@ class Part(State):
 
 @dataclass(frozen=True)
 class OpenMessage(State):
-    """The open message. `hit` is the offset that it opens on, or "subject"."""
+    """The open message. `hit` is the offset that it opens on, "subject", or a passage such as "120-260"."""
 
     message: str = ""
     mend: str = ""
@@ -103,6 +103,20 @@ class EventsView(View):
     measure: Literal["strength", "eventness"] = "strength"
     view: str = ""
     split: str = ""
+    part: Part = Part()
+    listing: Listing = Listing()
+
+
+@dataclass(frozen=True)
+class ChronologyView(View):
+    path = "chronology"
+    title = "Chronology"
+    q: str = ""
+    storyline: str = ""
+    rows: str = ""
+    sort: str = ""
+    day: str = ""  # lists the messages that speak of it
+    edit: str = ""  # one of the reader's own rows
     part: Part = Part()
     listing: Listing = Listing()
 
@@ -202,7 +216,7 @@ class GlossaryView(View):
 ENTRIES: dict[str, list[type[View]]] = {
     "Archive": [ArchiveView, CoverageView, RunsView],
     "Fit": [FitView, CompareView],
-    "Events": [EventsView],
+    "Events": [EventsView, ChronologyView],
     "Topics": [TopicsView, HierarchyView],
     "People": [PeopleView],
     "Search": [SearchView, TrendsView, ContrastView],

@@ -183,5 +183,10 @@ def same_word(first: str, second: str) -> bool:
     if " " in first or " " in second:
         return any(same_word(word, other) for word in first.split() for other in second.split())
     shorter, longer = sorted((first, second), key=len)
-    stem = shorter[: max(5, len(shorter) - 2)]
-    return first == second or (len(stem) >= 4 and longer.startswith(stem) and len(longer) <= len(stem) + 5)
+    stem = stem_of(shorter)
+    return first == second or (bool(stem) and longer.startswith(stem) and len(longer) <= len(stem) + 5)
+
+
+def stem_of(word: str) -> str:
+    """Give the letters that all a word's forms begin with, or "" if it is too short to tell."""
+    return word[: max(5, len(word) - 2)] if len(word) >= 4 else ""

@@ -43,6 +43,7 @@ from engine.runs.formats import (
     text_batches,
 )
 from engine.runs.kept_mends import with_latest_mends
+from engine.runs.mentioned_days import mentioned_days
 from engine.runs.note_files import load_notes, share_notes
 from engine.runs.saved_hierarchy import hierarchy_numbers
 from engine.runs.saved_messages import SavedMessages
@@ -173,6 +174,8 @@ def _count(run: RunFolder) -> None:
     run.save_settings(replace(settings, interval=corpus.interval, topics=topics))
     with run.writing("corpus") as folder:
         save_corpus(folder, corpus, left_out)
+    del corpus
+    mentioned_days(run)
 
 
 def _fit(run: RunFolder, report: ProgressCallback, resources: Resources, *, draws_timeline: bool) -> None:

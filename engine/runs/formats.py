@@ -20,7 +20,7 @@ from engine.memory import mapped_array
 from engine.runs.schema import METADATA_PREFIX, ArchiveSummary
 
 # A message is fetched by reading its row group alone.
-_GROUP_ROWS = 256
+GROUP_ROWS = 256
 _BATCH_CHARACTERS = 6_000_000
 # Each mapped array keeps a file open, and macOS allows a program 256 of those.
 MAPPED_BYTES = 16 * 1024**2
@@ -34,7 +34,7 @@ def save_archive(folder: Path, archive: Archive) -> None:
     messages.to_parquet(
         folder / "messages.parquet",
         index=False,
-        row_group_size=_GROUP_ROWS,
+        row_group_size=GROUP_ROWS,
         compression="zstd",
         write_statistics=False,
         use_dictionary=False,
@@ -141,9 +141,9 @@ def load_written_phrases(folder: Path, corpus: Corpus) -> dict[str, str]:
 
 def load_messages_at(file: pq.ParquetFile, positions: Sequence[int]) -> pd.DataFrame:
     """These rows of messages.parquet, in this order, indexed by position."""
-    groups, rows = np.divmod(np.asarray(positions, np.int64), _GROUP_ROWS)
+    groups, rows = np.divmod(np.asarray(positions, np.int64), GROUP_ROWS)
     needed, places = np.unique(groups, return_inverse=True)
-    table = file.read_row_groups(needed.tolist() or [0]).take(places * _GROUP_ROWS + rows)
+    table = file.read_row_groups(needed.tolist() or [0]).take(places * GROUP_ROWS + rows)
     return table.to_pandas().set_axis(list(positions))
 
 

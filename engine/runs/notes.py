@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -12,6 +12,8 @@ from engine.archive.mending.mends import Mend
 
 # Both the kind and the field of a note that holds a mend.
 MEND = "mend"
+# The kind of a note on a row of the reader's own chronology.
+ROW = "row"
 # What a note is about, in terms that do not depend on a fit's numbering (docs/saved-runs.md).
 About = dict[str, Any]
 # Notes by their ids, each with the version that the reader had in view.
@@ -71,6 +73,36 @@ class _KnownEvent(Struct):
     label: str
 
 
+class _Row(Struct):
+    row: str
+
+
+class Add(Struct, tag="add"):
+    """The footnote is kept for a run that lacks the message."""
+
+    day: int
+    precision: str
+    quotation: str
+    begins: bool
+    ends: bool
+    message: About
+    footnote: str
+
+
+class Redate(Struct, tag="redate"):
+    day: int
+    precision: str
+
+
+class Move(Struct, tag="move"):
+    before: str
+
+
+class Remove(Struct, tag="remove"):
+    pass
+
+
+Act = Add | Redate | Move | Remove
 _SHAPES_OF_ABOUT = {
     "message": _Message,
     "interval": _Dated,
@@ -82,6 +114,7 @@ _SHAPES_OF_ABOUT = {
     "sender": _Sender,
     "citing": _Part,
     "chronology": dict,
+    ROW: _Row,
     MEND: _WithId,
 }
 _SHAPES_OF_VALUE: dict[str, Any] = {
@@ -91,6 +124,8 @@ _SHAPES_OF_VALUE: dict[str, Any] = {
     "storyline": _Move,
     "joins": list[_Story],
     "events": list[_KnownEvent],
+    "struck": list[str],
+    "act": Act,
     MEND: dict,
 }
 
@@ -111,6 +146,8 @@ class Note(NamedTuple):
         convert(self.version, int)
         if self.kind == MEND:
             Mend.from_json(self.value)
+        if self.field == "act" and "message" in self.value:
+            convert(self.value["message"], _Message)
         return self
 
 
@@ -158,3 +195,9 @@ def _precedence(note: Note) -> tuple[int, int, str]:
 def new_note_id() -> str:
     """Make an id that sorts by time, as those from a browser do (assets/drafts.js)."""
     return f"{time.time_ns() // 10**6:012x}{secrets.token_hex(4)}"
+
+
+def note_id_after(others: Iterable[str]) -> str:
+    """Make an id that sorts after these, even if one came in the same millisecond or from a clock that is fast."""
+    latest = max((int(other[:12], 16) for other in others), default=0)
+    return max(new_note_id(), f"{latest + 1:012x}{secrets.token_hex(4)}")

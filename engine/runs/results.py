@@ -21,6 +21,7 @@ from engine.corpus.matrices import Integers
 from engine.errors import InputError, Remedy
 from engine.runs.folder import RunFolder
 from engine.runs.formats import load_corpus, load_model
+from engine.runs.mentioned_days import MentionedDays, mentioned_days
 from engine.runs.saved_hierarchy import digest_of_topics
 from engine.runs.saved_messages import SavedMessages
 from engine.runs.schema import FitSummary
@@ -72,6 +73,16 @@ class Results:
         return self.table("terms")["messages"].to_numpy()
 
     @cached_property
+    def rarities(self) -> dict[str, float]:
+        """Each term's inverse document frequency."""
+        rarities = np.log((self.summary["messages"] + 1) / self.document_frequencies)
+        return dict(zip(self.corpus.vocabulary, rarities.tolist(), strict=True))
+
+    @cached_property
+    def mentioned_days(self) -> MentionedDays:
+        return mentioned_days(self.run)
+
+    @cached_property
     def places(self) -> pd.DataFrame:
         """Where the senders are, if the archive says."""
         columns = coordinate_columns(self.messages.metadata)
@@ -116,13 +127,18 @@ class Results:
     @cached_property
     def storyline_numbers(self) -> Integers:
         """Each episode's storyline, before any change by the reader."""
+        return storyline_numbers(self.table("episodes"), self.episode_profiles)
+
+    @cached_property
+    def episode_profiles(self) -> sparse.csr_array:
+        """Episode × term: what sets each one's messages apart from the whole archive."""
         episodes = self.table("episodes")
         members = self.table("story_messages")
         members = members[members["rank"] <= _PROFILED_MESSAGES]
         episode_of_member = self.table("stories")["episode"].to_numpy()[members["story"]]
         cells = (episode_of_member - 1, self.corpus_rows[members["position"]])
         matches = sparse.csr_array((members["match"], cells), (len(episodes), len(self.corpus.positions)))
-        return storyline_numbers(episodes, profiles(self.corpus, matches))
+        return profiles(self.corpus, matches)
 
     @property
     def levels(self) -> Levels:

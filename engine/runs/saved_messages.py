@@ -1,7 +1,7 @@
 """Read a run's messages."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
@@ -14,8 +14,10 @@ from engine.archive.messages import NO_DAY
 from engine.corpus.matrices import Integers
 from engine.errors import InputError
 from engine.runs.folder import RunFolder
-from engine.runs.formats import load_messages_at
+from engine.runs.formats import GROUP_ROWS, load_messages_at
 from engine.runs.schema import METADATA_PREFIX, Message, rows_of
+
+_KEPT_GROUPS = 32
 
 
 class SavedMessages:
@@ -28,6 +30,7 @@ class SavedMessages:
         with run.reading():
             self._layout = pq.read_metadata(self._path)
         self._categories: dict[str, pd.Categorical] = {}
+        self._texts_of_group = lru_cache(_KEPT_GROUPS)(self._read_texts)
 
     @cached_property
     def ids(self) -> pd.Index:
@@ -74,6 +77,15 @@ class SavedMessages:
     def at(self, positions: Sequence[int]) -> pd.DataFrame:
         with self.run.reading(), pq.ParquetFile(self._path, metadata=self._layout) as file:
             return with_dates(load_messages_at(file, positions))
+
+    def texts_at(self, positions: Sequence[int]) -> list[str]:
+        """This is for reading a few at a time, again and again, so the last groups of rows are kept."""
+        groups = {group: self._texts_of_group(group) for group in {position // GROUP_ROWS for position in positions}}
+        return [groups[position // GROUP_ROWS][position % GROUP_ROWS].as_py() for position in positions]
+
+    def _read_texts(self, group: int) -> pa.ChunkedArray:
+        with self.run.reading(), pq.ParquetFile(self._path, metadata=self._layout) as file:
+            return file.read_row_group(group, ["text"])["text"]
 
     def rows_at(self, positions: Sequence[int]) -> list[Message]:
         table = self.at(positions)

@@ -204,7 +204,7 @@ FIT_TABLES = {
     "episodes": Table(
         Episode,
         "episode start peak end story messages strength terms stands_out rests_on holds fits name note hidden "
-        "grade support headline storyline",
+        "grade support headline storyline footnote",
     ),
     "quiet_episodes": Table(
         QuietEpisode, "episode sender start end messages strength terms name note hidden stands_out"
@@ -227,6 +227,9 @@ HIERARCHY_TABLES = {
 }
 # They are put together when they are exported.
 _GATHERED_TABLES = {
+    "chronology": Table(exported="rank day written id quotation episode storyline author footnote"),
+    "days": Table(exported="day messages"),
+    "my_chronology": Table(exported="day words quotation written id footnote"),
     "starred": Table(exported="id date author recipient subject starred note footnote"),
     "notes": Table(exported="kind about name note starred hidden placed moved"),
     "progress": Table(exported="stage iteration objective seconds"),

@@ -3,7 +3,6 @@
 The names here are those of the lower packages that a front end shows or offers.
 """
 
-from engine.analysis.chronology.matching import FAINT, FOUND
 from engine.analysis.events.comparison import LEADING_EPISODES
 from engine.analysis.events.decays import GRID as SUGGEST_GRID
 from engine.analysis.events.grades import CHANCE, FAIR, FIRM, FRAGILE, ORDINARY
@@ -23,6 +22,6 @@ from engine.workbench.archive.preview import Preview
 from engine.workbench.bench import Workbench
 from engine.workbench.messages.rankings import Ranking
 from engine.workbench.narrowing import Narrowing
-from engine.workbench.notebook.slots import Slot
+from engine.workbench.notebook.slots import LastAct, Slot
 from engine.workbench.search.query import Query
 from engine.workbench.topics.tree import ASIDE, Tree

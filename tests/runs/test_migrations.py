@@ -18,8 +18,9 @@ from engine.jobs.pipeline import refit
 from engine.runs.folder import RunFolder
 from engine.runs.results import Results
 from engine.workbench import MendingDesk, Workbench
-from engine.workbench.events.known_events import matched_chronology
-from engine.workbench.events.storylines import chronology_of, storylines_of
+from engine.workbench.chronology.rows import storyline_chronology
+from engine.workbench.events.known_events import known_events
+from engine.workbench.events.storylines import storylines_of
 from engine.workbench.narrowing import Narrowing
 from tests.noting import episode_about, noted, on_message, write
 
@@ -185,7 +186,7 @@ def test_two_runs_of_format_1_lose_neither_side_and_double_nothing(store):
             "The island",
             "id",
         )
-        assert {event.label for event in matched_chronology(bench).events} == {"A", "B"}
+        assert {event.label for event in known_events(bench)} == {"A", "B"}
         assert [slot.entry for place, slot in bench.notebook.everything() if not place] == [{"note": "Elsewhere"}]
         assert json.loads((run.path / "run.json").read_text())["format"] == 3
         assert (run.reader_files / "notes-format-1.json").exists()
@@ -211,7 +212,7 @@ def test_a_run_of_format_1_has_all_that_the_pages_show(store):
     bench = Narrowing(first="1908-02").view(Workbench(Results(format_1_run(store, "old"))))
     assert all([bench.events, bench.stories, bench.quiet_episodes, bench.topics, bench.senders, bench.tree.topics])
     assert "Corisande" in episode_about(bench, "corisande").terms
-    assert all(step.headline for step in chronology_of(bench, storylines_of(bench)[1]))
+    assert len(storyline_chronology(bench, storylines_of(bench)[1])) >= 3
     assert len(engine.Run(bench.run.path).search("corisande")) > 10
 
 
@@ -224,7 +225,7 @@ def test_a_run_saved_in_format_2_opens_whole(store):
     assert (bench.events[0].hidden, bench.quiet_episodes[1].name) == (True, "A lead")
     assert (bench.topics[1].name, bench.tree.topics[1].name) == ("A named topic", "A named branch")
     assert bench.senders["Ulvay District Office"].note == "A note on a sender"
-    assert [event.label for event in matched_chronology(bench).events] == ["The Corisande is wrecked"]
+    assert [event.label for event in known_events(bench)] == ["The Corisande is wrecked"]
     (message,) = bench.notebook.messages().itertuples()
     assert (message.id, message.starred, message.note) == ("invented-0001", True, "A note")
     assert message.footnote.endswith("The Selvane Papers.")

@@ -10,7 +10,7 @@ from dashboard.report.document import report_html
 from engine.archive.reading import read_archive
 from engine.jobs.pipeline import fit_saved
 from engine.workbench import Workbench
-from engine.workbench.events.known_events import matched_chronology, save_chronology
+from engine.workbench.events.known_events import known_events, save_known_events
 from engine.workbench.exports.tables import exported_files, exported_table
 from tests.noting import episode_about, noted, on_episode, on_message, write
 
@@ -50,11 +50,11 @@ def test_all_runs_of_an_archive_share_one_notebook_that_outlives_any_of_them(res
     second = refit(store, results.run, seed=1)
     stranger = store.add(read_archive(small.assign(text="Another " + small["text"]), QUICK), QUICK)
     write(results.run, on_episode("strike"), name="The strike")
-    save_chronology(Workbench(results), pd.DataFrame({"day": [696_585], "precision": "day", "label": "Mine"}))
+    save_known_events(Workbench(results), pd.DataFrame({"day": [696_585], "precision": "day", "label": "Mine"}))
     store.delete("small")
     bench = Workbench.open(second)
     assert episode_about(bench, "strike").name == "The strike"
-    assert [event.label for event in matched_chronology(bench).events] == ["Mine"]
+    assert [event.label for event in known_events(bench)] == ["Mine"]
     assert not stranger.reader_files.exists()
 
 

@@ -1,7 +1,7 @@
 """A storyline's number goes on leading to it, whatever the reader joins, moves or undoes."""
 
 from engine.workbench import Workbench
-from engine.workbench.events.storylines import join, move_episode, storyline_at, storyline_of, undo_changes
+from engine.workbench.events.storylines import join, last_change, move_episode, storyline_at, storyline_of
 from tests.noting import episode_about
 
 
@@ -16,7 +16,7 @@ def test_after_a_join_both_numbers_lead_to_the_whole_and_after_an_undo_each_to_i
     whole = line_of(results, "strike")
     assert len(whole.episodes) == len(strike.episodes) + len(wreck.episodes)
     assert [storyline_at(Workbench(results), line.storyline) for line in (strike, wreck)] == [whole, whole]
-    undo_changes(Workbench(results), whole)
+    last_change(Workbench(results), whole).undo(results.run)
     assert [storyline_at(Workbench(results), line.storyline) for line in (strike, wreck)] == [strike, wreck]
 
 
@@ -25,7 +25,7 @@ def test_the_number_of_an_episode_set_apart_follows_it_back(results):
     move_episode(Workbench(results), strike.peak.episode, None)
     apart = line_of(results, "strike")
     assert apart.storyline != strike.storyline
-    undo_changes(Workbench(results), apart)
+    last_change(Workbench(results), apart).undo(results.run)
     assert storyline_at(Workbench(results), apart.storyline) == strike
 
 

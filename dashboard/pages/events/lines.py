@@ -13,7 +13,7 @@ from dashboard.state.views import EventsView
 from dashboard.wording import GRADE_LABELS, plural, span, title_of
 from engine.runs.schema import Burst, Episode
 from engine.workbench import FAIR, FIRM, Workbench
-from engine.workbench.events.headlines import Headline
+from engine.workbench.chronology.rows import Row
 
 Thing = TypeVar("Thing")
 _PAGE = 25
@@ -32,9 +32,7 @@ def show_lines(lines: Sequence[Markup], paging: Markup) -> None:
         widgets.linked("list", tag("div", *lines, css="choices"), paging)
 
 
-def episode_line(
-    bench: Workbench, episode: Episode, headline: Headline | None = None, *, current: bool = False
-) -> Markup:
+def episode_line(bench: Workbench, episode: Episode, headline: Row | None = None, *, current: bool = False) -> Markup:
     """A click opens its peak, so the count is the peak's."""
     at_peak = bench.stories[episode.story].messages
     count = plural(at_peak, "message") + ("" if at_peak == episode.messages else " at its peak")

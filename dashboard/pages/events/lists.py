@@ -18,9 +18,8 @@ from dashboard.wording import dates_of, period_title, plural, title_of
 from engine.jobs import TRUST_FITS
 from engine.runs.schema import Described, Episode, Event, QuietEpisode, Story
 from engine.workbench import ORDINARY, Workbench
+from engine.workbench.chronology.rows import headlines_of
 from engine.workbench.events import timeline
-from engine.workbench.events.headlines import headlines_of
-from engine.workbench.events.known_events import Chronology
 from engine.workbench.events.preview import Previewed
 from engine.workbench.events.storylines import Storyline, storylines_of
 from engine.workbench.events.timeline import Opened
@@ -37,9 +36,7 @@ def ranked_things(bench: Workbench, state: EventsView, preview: list[Previewed])
     return [episode for episode in bench.episodes.values() if episode.messages and not episode.hidden]
 
 
-def show(
-    visit: Visit, bench: Workbench, state: EventsView, ranked: Ranked, opened: Opened, known: Chronology | None
-) -> None:
+def show(visit: Visit, bench: Workbench, state: EventsView, ranked: Ranked, opened: Opened) -> None:
     usual = {QuietEpisode: "quiet", Storyline: "storylines"}.get(type(opened), "ranked")
     place = _place_in(bench, ranked, opened)
     match controls.tabs(state, "list", _LISTS, usual):
@@ -48,7 +45,7 @@ def show(
         case "quiet":
             _show_quiet(bench, state, opened)
         case "known":
-            known_events.show(bench, state, known)
+            known_events.show(bench, state)
         case _:
             _show_ranked(visit, bench, state, ranked, place)
     _offer_steps(state, ranked, place)

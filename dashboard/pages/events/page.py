@@ -11,7 +11,6 @@ from dashboard.state.views import EventsView
 from dashboard.wording import ANOTHER_VERSION, nothing_stands_out
 from engine.runs.schema import Episode
 from engine.workbench import Workbench
-from engine.workbench.events.known_events import matched_chronology
 from engine.workbench.events.preview import Previewed, previewed_events
 from engine.workbench.events.storylines import Storyline
 from engine.workbench.events.timeline import Opened
@@ -38,7 +37,6 @@ def show(visit: Visit, state: EventsView) -> None:
     previewed = previewed_events(bench, scale.decay, scale.tau) if scale else []
     ranked = lists.ranked_things(bench, state, previewed)
     opened = selection.in_address(bench, state, previewed)
-    known = matched_chronology(bench)
     chart = st.container()  # filled last, since the browser takes longest over it
     left, right = st.columns([3, 7], gap="medium")
     with right:
@@ -52,12 +50,12 @@ def show(visit: Visit, state: EventsView) -> None:
         else:
             panel.show(bench, state, opened, part)
     with left:
-        lists.show(visit, bench, state, ranked, opened, known)
+        lists.show(visit, bench, state, ranked, opened)
     if scale:
         with notices:
             preview.offer_fit(visit, bench, scale, opened)
     with chart:
-        timeline.show(bench, state, opened, previewed, known, whole=not part.values)
+        timeline.show(bench, state, opened, previewed, whole=not part.values)
 
 
 def _first(bench: Workbench, ranked: lists.Ranked) -> Opened:

@@ -6,20 +6,20 @@ import streamlit as st
 from markupsafe import Markup
 
 from dashboard.charts.senders import days_figure
-from dashboard.components import controls, message_dialog, widgets
+from dashboard.components import controls, message_dialog, rows, widgets
 from dashboard.components.breakdown import show_breakdown
 from dashboard.components.links import chance_badge, sender_link, topic_links
 from dashboard.components.messages import show_filterable
 from dashboard.components.narrowing import to_period
 from dashboard.components.noting import titled
-from dashboard.markup import badge, fact, joined, link, quoted, tag, term_chips, with_share
+from dashboard.markup import badge, fact, joined, link, tag, term_chips, with_share
 from dashboard.pages.events.lines import grade_badge, rests_on_badge, trust_badge
 from dashboard.pages.events.selection import opening, select
-from dashboard.state.views import EventsView, OpenMessage
+from dashboard.state.views import EventsView
 from dashboard.wording import dates_of, period, period_title, plural, span, title_of
 from engine.runs.schema import Event, QuietEpisode, Story
 from engine.workbench import SHOWN_TERMS, Narrowing, Ranking, Workbench, series, tallies
-from engine.workbench.events.headlines import headlines_of
+from engine.workbench.chronology.rows import digest_of
 from engine.workbench.events.preview import Previewed, previewed_messages
 from engine.workbench.events.storylines import storyline_of
 from engine.workbench.events.timeline import course_of, intervals_of
@@ -42,8 +42,8 @@ def show(bench: Workbench, state: EventsView, shown: Shown, part: Narrowing) -> 
         _show_title(bench, shown, ranking)
     parts: list[Markup | None] = [term_chips(shown.terms[:SHOWN_TERMS])]
     if isinstance(shown, Story):
-        parts = [_headline(bench, shown), *parts, _course(bench, shown)]
-    widgets.linked("event", *parts, _same_time(bench, shown))
+        parts = [rows.suggested_table(bench, digest_of(bench, [shown])), *parts, _course(bench, shown)]
+    widgets.linked("event", *parts, _same_time(bench, shown), acts=rows.acts(bench.run))
 
     with (line := st.container(horizontal=True, vertical_alignment="center")):
         view = controls.tabs(state, "view", _VIEWS)
@@ -117,13 +117,6 @@ def _show_previewed_title(bench: Workbench, spike: Previewed, ranking: Ranking) 
         facts = "At this time scale, no word begins to stand out here"
     details = tag("p", f"{facts} · strength {spike.strength:,.0f} ", badge("preview"), css="faint")
     widgets.text(tag("div", tag("h2", period_title(spike.start, bench.interval)), details, css="titled"))
-
-
-def _headline(bench: Workbench, story: Story) -> Markup | None:
-    (headline,) = headlines_of(bench, [story])
-    if headline is None:
-        return None
-    return link(OpenMessage.change(message=headline.message), tag("bdi", quoted(headline)), css="headline leading")
 
 
 def _course(bench: Workbench, story: Story) -> Markup | None:

@@ -1,18 +1,19 @@
 """A storyline's chronology, and the reader's changes to it."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 import streamlit as st
 from markupsafe import Markup
 
-from dashboard.components import message_dialog, widgets
+from dashboard.components import message_dialog, rows, widgets
 from dashboard.components.noting import titled
-from dashboard.markup import joined, link, quoted, row, table, tag
+from dashboard.markup import act, fact, joined, link, tag
 from dashboard.pages.events.selection import opening
-from dashboard.state.views import OpenMessage
-from dashboard.wording import dates_of, period, plural, span, title_of
+from dashboard.state.views import ChronologyView
+from dashboard.wording import dates_of, plural, span, title_of
 from engine.runs.schema import Episode
 from engine.workbench import Workbench
+from engine.workbench.chronology.rows import Row, by_date, storyline_chronology
 from engine.workbench.events import storylines
 from engine.workbench.events.storylines import Storyline
 
@@ -21,26 +22,26 @@ def show(bench: Workbench, line: Storyline) -> None:
     facts = f"A storyline · {dates_of(bench, line)} · {plural(len(line.episodes), 'episode')}"
     titled(bench, storylines.slot_of(bench, line), title_of(line, 3), facts)
     message_dialog.show(bench.run, storylines.messages_in(bench, line))
-    headings = ["Date", "What was written", "First message", ""]
-    widgets.linked("chronology", table(headings, _rows(bench, line), "chronology"))
+
+    def strike(quotation: str) -> None:
+        storylines.strike(Workbench.open(bench.run), line, quotation)
+
+    def removing(row: Row) -> Markup:
+        return act("strike", row.quotation, label="Remove", title="Take it out of this storyline's chronology")
+
+    steps = by_date(storyline_chronology(bench, line))
+    longer = link(ChronologyView.link(storyline=line.storyline, q=None, rows=50), "A longer chronology, to download ›")
+    widgets.linked(
+        "chronology",
+        fact("Episodes", *(link(opening(one), span(one.start, one.end, bench.interval)) for one in line.episodes)),
+        tag("p", joined(" · ", [longer, rows.undo_link(storylines.last_change(bench, line))])),
+        rows.suggested_table(bench, steps, removing),
+        acts={**rows.acts(bench.run), "strike": strike},
+    )
     expander = st.expander("Add or remove an episode, or join two storylines", key="arranging", on_change="rerun")
     if expander.open:
         with expander:
             _offer_changes(bench, line)
-
-
-def _rows(bench: Workbench, line: Storyline) -> Iterator[Markup]:
-    last_phase = ""
-    for phase, story, headline, first in storylines.chronology_of(bench, line):
-        opens = tag("div", tag("strong", phase)) if phase != last_phase else None
-        last_phase = phase
-        said = headline and link(OpenMessage.change(message=headline.message), quoted(headline), css="headline")
-        yield row(
-            joined("", [opens, tag("span", period(story.start, bench.interval), css="whole")]),
-            joined("", [said, tag("div", title_of(story, 4), css="faint")]),
-            link(OpenMessage.change(message=first.id), first.listed_date) + tag("div", first.author, css="faint"),
-            link(opening(story), plural(story.messages, "message"), css="link whole"),
-        )
 
 
 def _offer_changes(bench: Workbench, line: Storyline) -> None:
@@ -65,8 +66,6 @@ def _offer_changes(bench: Workbench, line: Storyline) -> None:
         _pick(
             "Remove an episode", described(line.episodes), lambda episode: storylines.move_episode(bench, episode, None)
         )
-    if len(line.found_as) > 1 or storylines.changed_episodes(bench, line):
-        st.button("Undo my changes to it", on_click=widgets.guarded(lambda: storylines.undo_changes(bench, line)))
 
 
 def _pick(label: str, options: Mapping[int, str], action: Callable[[int], None]) -> None:

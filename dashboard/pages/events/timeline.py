@@ -7,11 +7,12 @@ from dashboard.components import widgets
 from dashboard.markup import joined, link
 from dashboard.pages.events.selection import opening, select
 from dashboard.state.parameters import Target
-from dashboard.state.views import EventsView
+from dashboard.state.views import ChronologyView, EventsView
 from dashboard.wording import LINE, plural
 from engine.runs.schema import QuietEpisode
 from engine.workbench import Workbench
-from engine.workbench.events.known_events import Chronology
+from engine.workbench.chronology.days import most_remembered
+from engine.workbench.events.known_events import known_events
 from engine.workbench.events.preview import Previewed
 from engine.workbench.events.storylines import Storyline, main_storylines, storylines_of
 from engine.workbench.events.timeline import Opened, intervals_of, leading_story, peaks
@@ -29,7 +30,6 @@ def show(
     state: EventsView,
     opened: Opened,
     preview: list[Previewed],
-    known: Chronology | None,
     *,
     whole: bool,
 ) -> None:
@@ -43,6 +43,16 @@ def show(
     open_line = opened if isinstance(opened, Storyline) else None
     labelled = [event for event in peaks(events, measure) if not tested or event.stands_out or event.name]
     leading = {story.interval: story for story in bench.stories.values() if story.rank == 1 and story.messages}
+
+    def target_of(mark: int | str) -> Target:
+        if isinstance(mark, str):
+            return ChronologyView.link(day=mark)
+        if mark < 0:
+            return select(storyline=-mark)
+        if preview:
+            return select(spike=mark)
+        return opening(leading_story(bench, mark)) if by_episodes else select(interval=mark)
+
     spikes = Spikes(
         events,
         measure,
@@ -55,26 +65,20 @@ def show(
         open_lane=open_line.storyline if open_line else None,
         chosen=[] if is_quiet else intervals,
         band=(intervals[0], intervals[-1 if is_quiet else 0]),
-        known=known.events if known else [],
+        known=known_events(bench),
+        days=most_remembered(bench),
+        target_of=target_of,
     )
     bars = bars_of(events, measure)
     # The same revision keeps the zoom from click to click.
     figure = spikes_figure(spikes, bars).update_layout(uirevision=f"{events[0].start} {events[-1].start}")
-
-    def clicked(point: widgets.Point) -> Target:
-        number = point["customdata"]
-        if number < 0:
-            return select(storyline=-number)
-        if preview:
-            return select(spike=number)
-        return opening(leading_story(bench, number)) if by_episodes else select(interval=number)
 
     def table() -> pd.DataFrame:
         columns = ["start", "messages", "strength"] if preview else _COLUMNS
         return pd.DataFrame([vars(bar.peak) for bar in bars], columns=columns)
 
     reading = _reading(bench, state, previewed=bool(preview), whole=whole)
-    widgets.chart(figure, "timeline", table, joined(" ", reading), clicked)
+    widgets.chart(figure, "timeline", table, joined(" ", reading), lambda point: target_of(point["customdata"]))
 
 
 def _reading(bench: Workbench, state: EventsView, *, previewed: bool, whole: bool) -> list[str]:

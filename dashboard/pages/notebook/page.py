@@ -9,12 +9,16 @@ import streamlit as st
 from dashboard.components import widgets, work
 from dashboard.components.messages import show_messages
 from dashboard.components.visit import Visit
+from dashboard.markup import link
 from dashboard.noted import noted_things
 from dashboard.pages.notebook.attaching import noted_line, show_attached, show_unplaced
 from dashboard.report.document import report_html
-from dashboard.state.views import NotebookView
+from dashboard.report.word import as_word
+from dashboard.state.views import ChronologyView, NotebookView
+from dashboard.wording import plural
 from engine.jobs import RunFolder
 from engine.workbench import Ranking, Workbench
+from engine.workbench.chronology.own import row_ids
 from engine.workbench.exports.spreadsheets import as_csv, as_workbook
 from engine.workbench.exports.tables import exported_tables, starred_as_ris
 from engine.workbench.messages.reading import NO_MARKS
@@ -30,6 +34,8 @@ def show(visit: Visit, state: NotebookView) -> None:
     things = list(noted_things(bench))
     named, starred = st.columns([3, 7], gap="medium")
     with named:
+        if count := len(row_ids(bench)):
+            widgets.linked("own", link(ChronologyView.link(), f"My chronology, {plural(count, 'row')} ›"))
         st.subheader("Events and topics")
         if lines := [noted_line(noted) for noted in things if noted.target]:
             widgets.linked("noted", *lines)
@@ -52,6 +58,7 @@ def _offer_downloads(run: RunFolder, *, any_starred: bool) -> None:
 
     with st.container(horizontal=True):
         offer("Download the report", "report.html", report_html, primary=True)
+        offer("The report for Word", "report.docx", lambda bench: as_word(report_html(bench)))
         offer("Tables for Excel", "tables.xlsx", lambda bench: as_workbook(exported_tables(bench)))
         offer("Tables as CSV", "tables.zip", _tables_as_zip)
         if any_starred:

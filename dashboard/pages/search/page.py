@@ -16,7 +16,7 @@ from dashboard.components.visit import Visit
 from dashboard.markup import fact, joined, link, row, table, tag, term_chips, with_share
 from dashboard.pages.search import views as search_views
 from dashboard.state.parameters import Target
-from dashboard.state.views import ContrastView, Part, SearchView, TrendsView
+from dashboard.state.views import ChronologyView, ContrastView, Part, SearchView, TrendsView
 from dashboard.wording import off_the_timeline, plural
 from engine.workbench import Query, Ranking, Workbench, series, tallies
 from engine.workbench.exports.tables import found_table
@@ -71,7 +71,11 @@ def show(visit: Visit, state: SearchView) -> None:
         off and tag("span", off, title=_OFF_THE_TIMELINE),
         plural(int(found.scores.sum()), "hit"),
     ]
-    others = [link(TrendsView.link(), "Its trend"), link(ContrastView.link(), "Contrast two groups")]
+    others = [
+        link(TrendsView.link(), "Its trend"),
+        link(ChronologyView.link(), "Its chronology"),
+        link(ContrastView.link(), "Contrast two groups"),
+    ]
     widgets.linked("found", tag("p", joined(", ", counted), " · ", joined(" · ", others)), *_spellings(bench, query))
     chart = st.container()  # filled last, since the browser takes longest over it
     with (line := st.container(horizontal=True, vertical_alignment="center")):

@@ -38,12 +38,15 @@ def show_lines(bench: Workbench, query: Query, found: Ranking, state: SearchView
             row(message.listed_date, message.author, tag("span", tag("span", left), css="before"), after, target=target)
         )
     widgets.linked("lines", table(["Date", "Sender", "", ""], rows, "lines"), paging)
-    cells = (
-        (line.message.id, line.message.date, line.message.author, line.left, line.hit, line.right) for line in lines
-    )
-    widgets.download(
-        "Download the lines", pd.DataFrame(cells, columns=["id", "date", "author", "left", "hit", "right"]), "lines.csv"
-    )
+
+    def lines_table() -> pd.DataFrame:
+        cells = [
+            (message.id, message.date, message.author, left, hit, right, bench.notebook.footnote(message))
+            for message, left, hit, right, *_ in lines
+        ]
+        return pd.DataFrame(cells, columns=["id", "date", "author", "left", "hit", "right", "footnote"])
+
+    widgets.download("Download the lines", lines_table, "lines.csv")
 
 
 def show_collocates(bench: Workbench, query: Query, found: Ranking, state: SearchView) -> None:

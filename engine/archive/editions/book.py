@@ -114,6 +114,7 @@ def _fields(item: Item, parties: Parties, imprint: Imprint, is_numbered: bool) -
         "printed heading": heading.written,
         "named": dateline.place,
         "volume title": imprint.title,
+        "editor": imprint.editor,
         DATELINE: dateline.written,
         DATE_REASON: verdict.reason,
         DOUBT: verdict.doubt,

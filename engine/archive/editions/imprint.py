@@ -27,6 +27,7 @@ class Imprint(NamedTuple):
     title: str
     writers: list[str]
     recipient: str
+    editor: str
 
     @property
     def surnames(self) -> list[str]:
@@ -56,7 +57,8 @@ def imprint_of(lines: list[str], title: str, author: str) -> Imprint:
     recipient = in_ordinary_case(work_to[1]).rstrip(".") if work_to else ""
     if re.search(rf"{_WORKS} (?i:of (?:two|three|four|several))", title):  # its "author" is the compiler
         writers = []
-    return Imprint(title, [name for name in writers if not words_of_name(name) & words_of_name(recipient)], recipient)
+    writers = [name for name in writers if not words_of_name(name) & words_of_name(recipient)]
+    return Imprint(title, writers, recipient, " and ".join(_stated("Editor", front)))
 
 
 def words_of_name(name: str) -> set[str]:

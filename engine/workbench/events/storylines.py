@@ -1,26 +1,26 @@
-"""Storylines as the reader has arranged them, each with its chronology."""
+"""Storylines as the reader has arranged them."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from engine.analysis.terms import SHOWN_TERMS
-from engine.runs.note_files import share_notes
-from engine.runs.notes import Notes
-from engine.runs.schema import Described, Episode, Message, Story
+from engine.analysis.terms import KEPT_TERMS, SHOWN_TERMS
+from engine.corpus.matrices import largest
+from engine.corpus.phrases import with_phrases
+from engine.runs.schema import Described, Episode, Story
 from engine.workbench.bench import Workbench
-from engine.workbench.events.headlines import Headline, distinct_headlines
 from engine.workbench.keeping import kept
 from engine.workbench.messages.rankings import Ranking, by_date, messages_of
 from engine.workbench.notebook.placing import episode_at
-from engine.workbench.notebook.slots import Slot
+from engine.workbench.notebook.slots import LastAct, Slot
 
 # A story is a step of its own if it opens its episode, or has this share of the strength of the episode's peak.
 _LEAST_SHARE_OF_PEAK = 0.3
 _FEWEST_STORIES_OF_MAIN = 3
+_CHANGES = {"joins": "the join", "struck": "removing a row", "storyline": "moving an episode"}
 
 
 @dataclass(kw_only=True)
@@ -38,13 +38,6 @@ class Storyline(Described):
     @property
     def last_interval(self) -> int:
         return max(episode.last_interval for episode in self.episodes)
-
-
-class Step(NamedTuple):
-    phase: str
-    story: Story
-    headline: Headline | None
-    first_message: Message
 
 
 class Numbers(NamedTuple):
@@ -105,7 +98,7 @@ def storylines_of(bench: Workbench) -> dict[int, Storyline]:
         steps[by_episode[story.episode]].append(story)
     storylines = []
     for number, stories in steps.items():
-        terms, weights = _terms_of(stories)
+        terms, weights = _terms_of(bench, stories)
         parts = found_as[number]
         storyline = Storyline(
             storyline=number,
@@ -123,7 +116,7 @@ def storylines_of(bench: Workbench) -> dict[int, Storyline]:
 
 
 def _steps(bench: Workbench) -> Iterator[Story]:
-    """The stories that are lines of a chronology, in order of time. An episode has one at most in an interval."""
+    """The stories that are the dots of a lane, in order of time. An episode has one at most in an interval."""
     episodes = bench.episodes
     latest: dict[int, int] = {}  # by episode, the interval of its last story so far
     for story in sorted(bench.stories.values(), key=lambda story: (story.interval, story.rank)):
@@ -135,15 +128,16 @@ def _steps(bench: Workbench) -> Iterator[Story]:
         latest[story.episode] = story.interval
 
 
-def _terms_of(steps: list[Story]) -> tuple[Sequence[str], Sequence[float]]:
-    """The terms of the whole course, which name the matter where those of one week name whoever spoke."""
+def _terms_of(bench: Workbench, steps: list[Story]) -> tuple[Sequence[str], Sequence[float]]:
+    """What sets the whole course apart from the archive names its matter. What was new in a week names who spoke."""
     if len(steps) == 1:
         return steps[0].terms, steps[0].weights
-    weights: Counter[str] = Counter()
-    for story in steps:
-        weights.update({term: story.strength / (rank + 3) for rank, term in enumerate(story.terms)})
-    best = dict(weights.most_common(SHOWN_TERMS))
-    return list(best), list(best.values())
+    corpus = bench.results.corpus
+    profiles = bench.results.episode_profiles[[story.episode - 1 for story in steps]]
+    together = np.sqrt([story.strength for story in steps]) @ profiles
+    best = largest(together, KEPT_TERMS)
+    terms, weights = with_phrases([corpus.vocabulary[term] for term in best], together[best].tolist(), corpus.phrases)
+    return bench.spelled(terms[:SHOWN_TERMS]), weights[:SHOWN_TERMS]
 
 
 def main_storylines(storylines: dict[int, Storyline]) -> list[Storyline]:
@@ -153,14 +147,6 @@ def main_storylines(storylines: dict[int, Storyline]) -> list[Storyline]:
         line for line in storylines.values() if line.peak.stands_out and len(line.stories) >= _FEWEST_STORIES_OF_MAIN
     )
     return written + [line for line in long if not (line.name or line.note)]
-
-
-def chronology_of(bench: Workbench, storyline: Storyline) -> list[Step]:
-    stories = storyline.stories
-    peak = stories.index(storyline.peak)
-    phases = ["Lead-up"] * peak + ["Peak"] + ["Aftermath"] * (len(stories) - peak - 1)
-    firsts = bench.messages([int(by_date(bench, messages_of(bench, story)).positions[0]) for story in stories])
-    return list(map(Step, phases, stories, distinct_headlines(bench, stories), firsts))
 
 
 def messages_in(bench: Workbench, storyline: Storyline) -> Ranking:
@@ -182,29 +168,27 @@ def move_episode(bench: Workbench, episode: int, storyline: Storyline | None) ->
     """Put an episode in a storyline, or by itself."""
     slot = bench.notebook.episode(episode)
     target = slot_of(bench, storyline) if storyline else slot
-    slot.save(bench.run, "storyline", target.about | {"apart": storyline is None})
+    slot.add(bench.run, "storyline", target.about | {"apart": storyline is None})
 
 
 def join(bench: Workbench, storyline: Storyline, other: Storyline) -> None:
+    slot_of(bench, storyline).add(bench.run, "joins", [slot_of(bench, other).about])
+
+
+def strike(bench: Workbench, storyline: Storyline, quotation: str) -> None:
+    """Take one row out of its chronology."""
     slot = slot_of(bench, storyline)
-    slot.save(bench.run, "joins", [*slot.entry.get("joins", []), slot_of(bench, other).about])
+    if quotation not in slot.entry.get("struck", []):
+        slot.add(bench.run, "struck", [quotation])
 
 
-def changed_episodes(bench: Workbench, storyline: Storyline) -> list[int]:
-    """List those that the reader has moved into it or out of it."""
+def last_change(bench: Workbench, storyline: Storyline) -> LastAct | None:
+    """Find the reader's last join, row struck out, or move of an episode into it or out of it."""
     numbers = numbers_of(bench).by_episode
     found = bench.results.storyline_numbers
-    moved = bench.notebook.values("episode", "storyline")
-    return [
-        episode
-        for episode in moved
-        if numbers[episode] == storyline.storyline or found[episode - 1] in storyline.found_as
-    ]
-
-
-def undo_changes(bench: Workbench, storyline: Storyline) -> None:
-    """Part what was joined, and put back the episodes that were moved."""
-    seen = dict(slot_of(bench, storyline).seen("joins"))
-    for episode in changed_episodes(bench, storyline):
-        seen |= bench.notebook.episode(episode).seen("storyline")
-    share_notes(bench.run, Notes(replaced=seen))
+    changes = [(slot_of(bench, storyline), field) for field in ("joins", "struck")]
+    for episode in bench.notebook.values("episode", "storyline"):
+        if numbers[episode] == storyline.storyline or found[episode - 1] in storyline.found_as:
+            changes.append((bench.notebook.episode(episode), "storyline"))
+    acts = [LastAct(*note, _CHANGES[field]) for slot, field in changes for note in slot.seen(field).items()]
+    return max(acts, default=None)

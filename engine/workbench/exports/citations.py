@@ -13,6 +13,7 @@ from engine.archive.dates.days import Dated
 from engine.archive.dates.names import MONTHS
 from engine.archive.headings import plain
 from engine.archive.messages import CARRIED, DATE_REASON, DATELINE, NUMBERED, UNDATED
+from engine.archive.wording import word_set
 from engine.runs.schema import METADATA_PREFIX
 
 
@@ -23,21 +24,34 @@ class Source(NamedTuple):
     text: str = ""
 
 
+class Citation(NamedTuple):
+    text: str
+    title: str = ""  # the part of it that is set in italics
+
+
 Citing = dict[str, Source]
 _HEADINGS = {
     "heading": ["heading"],
+    "place": ["place", "place of writing", "place written", "ort", "lieu"],
     "repository": ["archive", "repository", "library"],
     "collection": ["collection", "fonds"],
     "shelfmark": ["shelf ?mark", "call number", "archive location", "signatur", "cote", "reference", "source"],
     "box": ["box"],
     "folder": ["folder"],
+    "edition": ["edition", "edition title"],
+    "editor": ["editors?", "edited by"],
     "volume": ["volume title", "volume", "publication title"],
-    "number": ["document", "doc(?:ument)? (?:no|number)", "number", "no"],
+    "number": ["document", "(?:doc|document|letter) (?:no|number)", "number", "no"],
     "url": ["url", "link", "permalink"],
 }
 PARTS = tuple(_HEADINGS)
 # A bare number in one of these parts needs its noun.
 _NOUNS = {"box": "box", "folder": "folder", "number": "document"}
+_FRUS_SERIES = "Foreign Relations of the United States"
+_FRUS = re.compile(
+    r"history\.state\.gov/historicaldocuments/frus(\d\d)(\d\d)(?:-(\d\d))?(?:v0*(\d+)(?:p(\d))?)?/d(\d+)"
+)
+_JOINING_WORDS = word_set("to from an von a à de")
 
 
 def guess_citing(columns: list[str]) -> Citing:
@@ -56,22 +70,51 @@ def guess_citing(columns: list[str]) -> Citing:
     return {part: Source(column) for part, column in guessed.items()}
 
 
-def footnote(message: Mapping[str, Any], citing: Citing) -> str:
+def citation(message: Mapping[str, Any], citing: Citing) -> Citation:
+    """Write a note in Chicago's order: who wrote to whom, where and when, and then where it is kept or printed."""
     parts = _parts(message, citing)
-    parties = " to ".join(filter(None, [message["author"], message["recipient"]]))
-    subject = " ".join(message["subject"].split())
+    titles = f"{message['subject']} {parts['heading']}"
+    author, recipient = (_in_natural_order(message[role], titles) for role in ("author", "recipient"))
+    parties = " to ".join(filter(None, [author, recipient]))
+    subject = _title(message["subject"], message)
     # A subject such as "Telegram From the Embassy…" already says who wrote it.
-    formula = message["author"] and message["author"] in subject and message["recipient"] in subject
-    if parts["heading"]:
-        opening = [parts["heading"]]
+    formula = author and author in subject and recipient in subject
+    if heading := _title(parts["heading"], message):
+        opening = [heading]
     elif formula:
         opening = [subject]
     else:
         opening = [parties, subject and f"“{subject}”"]
+    place = "" if parts["place"] == message["author"] and not heading else parts["place"]
     located = [parts["repository"], *_location(parts), parts["url"]]
-    if not any(located):
-        located = [message["id"]]
-    return ", ".join(filter(None, [*opening, cited_date(message), *located])).removesuffix(".") + "."
+    has_a_number = parts["number"] or parts["url"] or message["id"].rpartition(":")[2].isdecimal()
+    if not any(located) or (parts["edition"] and not has_a_number):
+        located.append(message["id"])
+    text = ", ".join(filter(None, [*opening, place, cited_date(message), *located])).removesuffix(".") + "."
+    is_a_title = citing["volume"].column.endswith("title") or _FRUS_SERIES in parts["volume"]
+    return Citation(text, parts["edition"] or (parts["volume"] if is_a_title else ""))
+
+
+def _in_natural_order(name: str, titles: str) -> str:
+    """Turn "Darwin, C. R." round. Other words after a comma may be a rank or a place, unless a title turns them too."""
+    surname, _, given = name.partition(", ")
+    turned = f"{given} {surname}"
+    return turned if given and (re.fullmatch(r"(?:\w\. ?)+", given) or turned in titles) else name
+
+
+def _title(written: str, message: Mapping[str, Any]) -> str:
+    """A subject or a heading, less the date that it ends with. It is nothing if it then only names the parties."""
+    title = " ".join(written.split())
+    if message["precision"] != "day":
+        return title
+    when = date.fromordinal(message["day"])
+    day = rf"\b0?{when.day}(?:st|nd|rd|th)?\b"
+    dated = re.search(rf"[\s,(\[]+(?:{day}\W{{1,4}}\w+|[^\W\d]+\W{{1,3}}{day})\W{{1,4}}{when.year}\W*$", title)
+    if not dated:
+        return title
+    title = title[: dated.start()]
+    parties = set(re.findall(r"\w+", f"{message['author']} {message['recipient']}".lower()))
+    return title if set(re.findall(r"\w\w+", title.lower())) - parties - _JOINING_WORDS else ""
 
 
 def cited_date(message: Mapping[str, Any]) -> str:
@@ -141,11 +184,30 @@ def _parts(message: Mapping[str, Any], citing: Citing) -> dict[str, str]:
     parts["heading"] = re.sub(r"^\d+\. ", "", parts["heading"])
     if not parts["url"] and message["id"].startswith(("http://", "https://")):
         parts["url"] = message["id"]
-    return parts
+    if parts["edition"] and re.fullmatch(r"\d{1,3}|[IVXL]+", parts["volume"]):
+        parts["volume"] = f"vol. {parts['volume']}"
+    return parts | _parts_of_frus(parts)
+
+
+def _parts_of_frus(parts: dict[str, str]) -> dict[str, str]:
+    """The address of a document in Foreign Relations gives its years, its volume and its number."""
+    if not (found := _FRUS.search(parts["url"])) or parts["edition"] or _FRUS_SERIES in parts["volume"]:
+        return {}
+    century, year, until, volume, part, number = found.groups()
+    years = century + year + (f"–{century}{until}" if until else "")
+    named = [volume and f"vol. {volume}", part and f"pt. {part}", parts["volume"]]
+    return {
+        "edition": f"{_FRUS_SERIES}, {years}",
+        "volume": ", ".join(filter(None, named)),
+        "number": f"document {number}",
+    }
 
 
 def _location(parts: dict[str, str]) -> list[str]:
-    return [parts[part] for part in ("collection", "shelfmark", "box", "folder", "volume", "number") if parts[part]]
+    kept = [parts[part] for part in ("collection", "shelfmark", "box", "folder")]
+    editor = parts["editor"] and f"ed. {parts['editor']}"
+    printed = [f"in {parts['edition']}", editor, parts["volume"]] if parts["edition"] else [parts["volume"], editor]
+    return list(filter(None, [*kept, *printed, parts["number"]]))
 
 
 def _as_note(text: str) -> str:

@@ -12,7 +12,9 @@ from engine.files import atomic
 from engine.progress import Progress
 from engine.runs.schema import EXPORTED_COLUMNS, EXPORTED_HIERARCHY_TABLES, METADATA_PREFIX
 from engine.workbench.bench import Workbench
-from engine.workbench.events.headlines import headlines_of
+from engine.workbench.chronology.days import days_table
+from engine.workbench.chronology.own import own_table
+from engine.workbench.chronology.rows import MOST_ROWS, archive_chronology, chronology_table, headlines_of
 from engine.workbench.events.storylines import numbers_of
 from engine.workbench.exports.citations import as_ris
 from engine.workbench.exports.spreadsheets import as_csv, as_workbook
@@ -20,6 +22,8 @@ from engine.workbench.messages.rankings import Ranking
 from engine.workbench.notebook.notebook import Notebook
 
 TABLE_NAMES = tuple(EXPORTED_COLUMNS)
+# A Word file ends with this comment until a word processor saves it.
+UNEDITED = b"As Capsule Explorer wrote it"
 _MESSAGE_COLUMNS = ["id", "date", "author", "recipient", "subject", "text"]
 
 
@@ -37,6 +41,9 @@ def exported_table(bench: Workbench, name: str) -> pd.DataFrame:
         "episodes": lambda: _episodes_table(bench),
         "quiet_episodes": notebook.quiet_episodes,
         "topics": notebook.topics,
+        "chronology": lambda: chronology_table(bench, archive_chronology(bench, MOST_ROWS)),
+        "days": lambda: days_table(bench),
+        "my_chronology": lambda: own_table(bench),
         "starred": notebook.messages,
         "notes": lambda: _notes_table(notebook),
         "left_out": results.messages.left_out,
@@ -56,9 +63,12 @@ def _progress_table(bench: Workbench) -> pd.DataFrame:
 
 
 def _episodes_table(bench: Workbench) -> pd.DataFrame:
-    headlines = [headline.text if headline else "" for headline in headlines_of(bench, list(bench.episodes.values()))]
-    storylines = np.array(list(numbers_of(bench).by_episode.values()), np.int64)
-    return bench.notebook.episodes().assign(headline=pd.array(headlines, "str"), storyline=storylines)
+    rows = headlines_of(bench, list(bench.episodes.values()))
+    return bench.notebook.episodes().assign(
+        headline=pd.array([row.quotation if row else "" for row in rows], "str"),
+        footnote=pd.array([bench.notebook.footnote(row.message) if row else "" for row in rows], "str"),
+        storyline=np.array(list(numbers_of(bench).by_episode.values()), np.int64),
+    )
 
 
 def _notes_table(notebook: Notebook) -> pd.DataFrame:
@@ -118,6 +128,8 @@ def write_files(files: Mapping[str, bytes], folder: Path) -> None:
 
 def _is_from_an_export(path: Path) -> bool:
     """A table is known by its headings, which may lack later columns. Any other file is known by a table beside it."""
+    if path.suffix == ".docx":
+        return path.read_bytes().endswith(UNEDITED)
     if path.suffix != ".csv":
         tables = (path.with_name(f"{name}.csv") for name in TABLE_NAMES)
         return any(table.is_file() and _is_from_an_export(table) for table in tables)

@@ -12,11 +12,11 @@ import pandas as pd
 from engine.analysis.terms import SHOWN_TERMS
 from engine.runs.message_anchors import about_message
 from engine.runs.note_files import load_notes
-from engine.runs.notes import MEND, About, Note
+from engine.runs.notes import MEND, ROW, About, Note
 from engine.runs.results import Results
 from engine.runs.saved_hierarchy import shown_hierarchy
 from engine.runs.schema import Message
-from engine.workbench.exports.citations import PARTS, Citing, Source, footnote, guess_citing
+from engine.workbench.exports.citations import PARTS, Citation, Citing, Source, citation, guess_citing
 from engine.workbench.notebook.placing import (
     Place,
     about_interval,
@@ -41,8 +41,10 @@ class Notebook:
         self.results = results
         self.read_at = time.time()
         self.hierarchy = shown_hierarchy(results.run)
-        # The Archive page lists the mends.
-        notes = {key: note for key, note in load_notes(results.run).current.items() if note.kind != MEND}
+        stored = load_notes(results.run).current
+        self.row_notes = {key: note for key, note in stored.items() if note.kind == ROW}
+        # The Archive page lists the mends, and the Chronology the rows.
+        notes = {key: note for key, note in stored.items() if note.kind not in (MEND, ROW)}
         self.ties = Ties(notes, partial(place_of_note, results, tree=self.hierarchy))
         self._placed: dict[Place | None, dict[str, Note]] = defaultdict(dict)
         for note_id, note in notes.items():
@@ -110,6 +112,10 @@ class Notebook:
     def chronology(self) -> Slot:
         return self._slot("chronology", "", {})
 
+    def row(self, row: str) -> Slot:
+        """Give the slot of a row of the reader's own chronology."""
+        return Slot(ROW, {"row": row}, {key: note for key, note in self.row_notes.items() if note.about["row"] == row})
+
     def everything(self) -> list[tuple[Place | None, Slot]]:
         """List all that is written, with its place. What this fit does not have has none."""
         slots: list[tuple[Place | None, Slot]] = [(None, slot) for slot in split_by_subject(self._placed.get(None, {}))]
@@ -130,8 +136,11 @@ class Notebook:
             citing[part] = Source(column, chosen.get("text", ""))
         return citing
 
+    def citation(self, message: Message) -> Citation:
+        return citation(vars(message) | message.metadata, self.citing)
+
     def footnote(self, message: Message) -> str:
-        return footnote(vars(message) | message.metadata, self.citing)
+        return self.citation(message).text
 
     def events(self) -> pd.DataFrame:
         table = self.named(self.results.table("events"), "interval", "interval")
@@ -170,7 +179,7 @@ class Notebook:
         return messages.assign(
             starred=np.array([entries[position].get("starred", False) for position in messages.index], bool),
             note=pd.array([entries[position].get("note", "") for position in messages.index], "str"),
-            footnote=pd.array([footnote(message, self.citing) for message in messages.to_dict("records")], "str"),
+            footnote=pd.array([citation(one, self.citing).text for one in messages.to_dict("records")], "str"),
         )
 
     def named(self, table: pd.DataFrame, kind: str, column: str) -> pd.DataFrame:

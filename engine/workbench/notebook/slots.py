@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 from engine.runs.folder import RunFolder
 from engine.runs.note_files import share_notes
-from engine.runs.notes import About, Note, Notes, Versions, new_note_id
+from engine.runs.notes import About, Note, Notes, Versions, new_note_id, note_id_after
 
 _NAMING_TERMS = 4
 # The fields in which the reader rearranges a tree or the storylines.
-MOVES = ("parent", "storyline", "joins")
+MOVES = ("parent", "storyline", "joins", "struck")
 # These describe the run in which a message was met, and not the message.
 _SURROUNDINGS = ("beside", "closest")
 _SEPARATORS = {"name": " / ", "note": "\n\n"}
@@ -56,10 +56,26 @@ class Slot(NamedTuple):
     def save(self, run: RunFolder, field: str, value: object) -> None:
         share_notes(run, Notes.change(new_note_id(), Note(self.kind, self.about, field, value), self.seen(field)))
 
+    def add(self, run: RunFolder, field: str, value: object) -> None:
+        """Write a note beside those that the field has, so that it can be taken back alone."""
+        note = Note(self.kind, self.about, field, value)
+        share_notes(run, Notes.change(note_id_after(self.seen(field)), note, {}))
+
     def written_parts(self) -> list["Slot"]:
         """Split the names and notes by what they were written on. Another fit may have had two things for this one."""
         texts = {key: note for key, note in self.notes.items() if note.field in _SEPARATORS}
         return split_by_subject(texts) or [self]
+
+
+class LastAct(NamedTuple):
+    """What Undo would take back. It names its note, so a double click takes back no more."""
+
+    note_id: str
+    version: int
+    description: str
+
+    def undo(self, run: RunFolder) -> None:
+        share_notes(run, Notes(replaced={self.note_id: self.version}))
 
 
 def split_by_subject(notes: dict[str, Note]) -> list[Slot]:

@@ -6,7 +6,6 @@ import pytest
 
 from benchmarks.simulated_archive import simulate_capsule
 from engine import InputError, Settings
-from engine.analysis.chronology.matching import match_chronology
 from engine.analysis.events.comparison import compare_episodes, holds_in, timeline_correlation
 from engine.analysis.events.decays import GRID, rank_settings, verdict
 from engine.archive.event_list import read_chronology
@@ -41,44 +40,6 @@ def test_timelines_are_correlated_over_the_intervals_that_they_share():
     assert timeline_correlation(weeks, weeks.tail(3).assign(strength=[10, 4, 18])) == pytest.approx(1)
     assert timeline_correlation(weeks, weeks.assign(last_day=weeks["first_day"])) is None
     assert timeline_correlation(weeks, weeks.assign(strength=0.0)) is None
-
-
-def test_a_chronology_is_matched_by_time_and_words(sample_run):
-    content = (
-        "1908-09-23,The dockers' strike\n1908-03,The wreck of the Corisande\n1909-03-02,Coronation\n"
-        "1909-08-17,Regatta\n1850-01-01,Long before\nsoon,Undated\n"
-    )
-    chronology, left_out, *_ = read_chronology(File("known.csv", content.encode()))
-    tables = sample_run._results.table
-    matches = match_chronology(chronology, tables("events"), tables("episodes"))
-    assert matches["result"].tolist() == [
-        "outside the archive",
-        "found",
-        "found",
-        "a spike in other words",
-        "not found",
-    ]
-    assert left_out["row"].tolist() == [6]
-
-
-@pytest.mark.parametrize(
-    ("label", "words"),
-    [
-        ("Israeli troops invade Sinai", ""),
-        ("Rising in Hungary", "Hungary"),
-        ("Zhukov resigns", "Zhukov"),
-        ("Troops begin their withdrawal", "Troops, withdrawal"),
-    ],
-)
-def test_one_everyday_word_finds_nothing(label, words):
-    events = pd.DataFrame({"first_day": [0], "last_day": [6]})
-    terms = ["hungarian", "nagy", "budapest", "troops", "withdrawal", "zhukov"]
-    episodes = pd.DataFrame(
-        {"episode": [1], "terms": [terms], "stands_out": True, "first_interval": 0, "last_interval": 0}
-    )
-    known = pd.DataFrame({"day": [3], "precision": "day", "label": label})
-    (match,) = match_chronology(known, events, episodes, {"zhukov", "sinai"}).itertuples()
-    assert (match.words, match.result == "found") == (words, bool(words))
 
 
 @pytest.mark.parametrize(

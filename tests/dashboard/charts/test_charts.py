@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dashboard.charts import labels, tree
-from dashboard.charts.lanes import lane_traces
+from dashboard.charts.lanes import draw_lanes
 from dashboard.charts.senders import map_figure
 from dashboard.charts.spikes import spike_labels
 from dashboard.charts.style import ORANGE
@@ -64,6 +64,13 @@ def test_a_label_is_cut_to_its_tile(width, height, label):
 def test_the_open_storyline_has_a_lane_even_if_others_would_take_its_room(chosen, drawn):
     steps = [SimpleNamespace(interval=10), SimpleNamespace(interval=60)]
     lanes = [SimpleNamespace(storyline=n, name="A matter", stories=steps, peak=steps[0]) for n in range(1, 5)]
-    traces = {-trace.customdata[0]: trace for trace in lane_traces(lanes, range(100), 0, chosen)}
+    traces = {lane.storyline: lane.trace for lane in draw_lanes(lanes, range(100), 0, chosen)}
     assert list(traces) == drawn
     assert chosen is None or traces[chosen].line.color == ORANGE
+
+
+def test_of_two_close_high_spikes_both_are_named():
+    heights = np.zeros(500)
+    heights[[300, 313]] = 100, 92
+    labels = spike_labels({300: "fleet, fight", 313: "fire, goods"}, range(500), heights, 125, 110)
+    assert [label["text"] for label in labels if label["text"]] == ["fleet, fight", "fire, goods"]

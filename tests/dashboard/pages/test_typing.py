@@ -196,19 +196,20 @@ def test_compare_says_that_a_run_is_of_another_sheet_and_was_stopped(visitor, st
 
 def test_from_a_spike_through_its_storyline_to_a_chronology_in_the_report(page):
     page.set_viewport_size({"width": 1280, "height": 720})
-    for part in (".st-key-timeline", ".headline", ".passage"):
+    for part in (".st-key-timeline", "table.chronology", ".terms"):
         expect(page.locator(part).first).to_be_in_viewport(ratio=1)
     click_spike(page, 60)
-    expect(page.locator(".headline")).to_contain_text("cholera")
+    expect(page.locator(".headline", has_text="cholera").first).to_be_visible()
     press(page, "Its storyline")
     steps = page.locator("table.chronology tbody tr")
-    steps.first.locator("td").nth(2).get_by_role("button").click()
+    expect(page.get_by_text("A storyline ·")).to_be_visible()
+    steps.first.locator(".headline").click()
     expect(page.get_by_role("dialog")).to_contain_text("invented-")
     expect(page.locator(".letter .from-general")).to_have_count(0)
     page.keyboard.press("Escape")
     expect(page.get_by_role("dialog")).to_have_count(0)
     name_and_note(page, "The epidemic", "From the first rumour.")
-    expect(page.locator(".st-key-timeline .textpoint", has_text="The epidemic").first).to_be_visible()
+    expect(page.locator(".st-key-timeline .annotation", has_text="The epidemic").first).to_be_visible()
 
     count = steps.count()
     page.get_by_text("Add or remove an episode").click()
@@ -231,10 +232,13 @@ def test_from_a_spike_through_its_storyline_to_a_chronology_in_the_report(page):
     page.reload()
     expect(page.locator(".views [aria-current]")).to_have_text("Storylines")
     expect(steps.nth(count)).to_be_visible()
-    count = steps.count()
+    count = steps.count() - 1
+    steps.first.get_by_role("button", name="Remove", exact=True).click()
+    expect(page.get_by_role("button", name="Undo removing a row")).to_be_visible()
+    expect(steps).to_have_count(count)
     go(page, "Notebook")
     page.set_content(download(page, page.get_by_role("button", name="Download the report")).decode())
-    expect(page.locator("section.storyline", has_text="The epidemic").locator("li")).to_have_count(count)
+    expect(page.locator("section.storyline", has_text="The epidemic").locator(".row")).to_have_count(count)
 
 
 def test_a_narrowed_page_opens_on_messages_and_a_filter_may_leave_a_word_out(page):

@@ -78,7 +78,8 @@ class TeiReader(Reader):
             yield from speeches.read_speeches(tei, apparatus)
             return
         titles = _titles(tei)
-        letters = list(read_letters(tei, next(iter(titles), ""), apparatus))
+        imprint = _imprint(tei)
+        letters = [fields | imprint for fields in read_letters(tei, next(iter(titles), ""), apparatus)]
         if tei.find("{*}teiHeader//{*}correspDesc") is None:
             authors = "; ".join(filter(None, map(name_of, tei.findall("{*}teiHeader//{*}titleStmt/{*}author"))))
             document = diaries.as_document(name, tei, apparatus)
@@ -87,7 +88,7 @@ class TeiReader(Reader):
             entries = split_document(document) if file.settings.split_entries and not is_one_day else None
             if entries:
                 self._splits.append(Split(name, entries))
-                yield from ({"from": authors} | fields for fields in entries.fields)
+                yield from ({"from": authors} | fields | imprint for fields in entries.fields)
                 return
             stated = letters[0]["date"]
             if not (stated[:4].isdecimal() and len(stated) >= len("1945-01-29")):
@@ -109,6 +110,26 @@ def _titles(tei: Element) -> list[str]:
         return 2 if title.get("type") == "iso-date" else 1
 
     return list(filter(None, map(words, sorted(tei.findall("{*}teiHeader//{*}titleStmt/{*}title"), key=rank))))
+
+
+def _imprint(tei: Element) -> Fields:
+    """What the header says of the edition, for a footnote."""
+    about = tei.find("{*}teiHeader/{*}fileDesc")
+    if about is None:
+        return {}
+    titles = ("{*}seriesStmt/{*}title", "{*}titleStmt/{*}title[@level='s']", "{*}titleStmt/{*}title[@level='m']")
+    numbers = about.findall("{*}publicationStmt/{*}idno")
+    fields = {
+        "edition": next(filter(None, (words(about.find(path)) for path in titles)), ""),
+        "editor": " and ".join(filter(None, map(name_of, about.findall("{*}titleStmt/{*}editor")))),
+        "volume": next((words(one) for one in about.findall("{*}seriesStmt/{*}biblScope") if _is_volume(one)), ""),
+        "url": next((url for url in map(words, numbers) if url.startswith(("http://", "https://"))), ""),
+    }
+    return {name: value for name, value in fields.items() if value and (fields["edition"] or name == "url")}
+
+
+def _is_volume(scope: Element) -> bool:
+    return scope.get("unit", "").startswith("vol")
 
 
 def _listed_names(root: Element) -> dict[str, str]:
