@@ -59,6 +59,7 @@ _BEHIND = re.compile(
 # "Every Monday" and "Good Friday" name no day that the weekday alone can find.
 _NO_WEEKDAY = re.compile(r"\b(?:every|each|a|one|that|the|following|good|easter|ash|palm|black|bloody) $", re.I)
 _SENTENCE_END = re.compile(r"[.!?;]\s+(?=[A-Z])|\n")
+_QUOTING = re.compile(r'(?:“|(?<!\S)")[^"”]*$')
 _ENDED = re.compile(r"[.!?\n]\W*$")
 _BEGUN = re.compile(r"[\s.,:—-]+[A-Z]")
 _YEAR = re.compile(r"\b(?:1\d|20)\d\d\b")
@@ -208,6 +209,9 @@ def _role(found: re.Match[str], before: str, after: str) -> Role:
     is_english = (found["month2"] or found["month"] or "").lower().startswith(_ENGLISH_MONTHS)
     follows_the = found["month"] and before.lower().endswith(_ARTICLES)
     is_a_name = is_english and not follows_the and not _ON.search(before[-24:])
+    # In a letter that is quoted, "yesterday" may count from another day.
+    if (found["relative"] or found["weekday"]) and _QUOTING.search(before):
+        return "aside"
     return "aside" if is_a_name or _ASIDE.search(before[-24:]) or after.startswith(("'s", "’s")) else "event"
 
 

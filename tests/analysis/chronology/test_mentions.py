@@ -88,6 +88,8 @@ def test_a_letters_date_dates_no_event(text):
         ("Nothing has come since July 14.", "1958-07-17"),
         ("They reject the July 14 resolution.", "1958-07-17"),
         ("It burned yesterday, and today it fell.", "1958-07-17"),
+        ("He writes: “The mill burned yesterday.”", "1958-07-17"),
+        ('The "Electra" sank yesterday.', "1958-07-16"),
         ("They will meet on July 20.", "1958-07-17"),
         ("The treaty that was signed on 3 May 1954 is broken.", "1958-07-17"),
     ],
