@@ -122,6 +122,7 @@ def time_clicks(run: Path) -> None:
             del lists[PeopleView]
         for view, label in lists.items():
             seconds[f"Open {view.title}"] = [timed(page, partial(open_view, view))]
+            page.locator(_CHOICES).nth(1).wait_for()  # the list is drawn after the messages
             others = range(1, min(page.locator(_CHOICES).count(), _TRIES + 1))
             seconds[f"Click {label}"] = [timed(page, partial(click, _CHOICES, place)) for place in others]
         seconds["Open a message"] = []

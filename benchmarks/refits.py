@@ -2,7 +2,7 @@
 
 python -m benchmarks.refits ARCHIVE [--against FOLDER_OR_COMMIT] [--rounds 5]
 
-The other checkout runs in this environment, and the two take turns at each command.
+The other checkout runs in this environment, and the two take turns.
 """
 
 import argparse
@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 import zipfile
+from collections import defaultdict
 from pathlib import Path
 
 import pandas as pd
@@ -22,14 +23,12 @@ _HERE = Path(__file__).resolve().parents[1]
 _OTHER_DECAY = ("--decay", "linear", "--tau", "6")
 
 
-def commands(archive: Path) -> dict[str, list[object]]:
-    """Give each command's arguments, in the order in which they are run."""
+def commands(archive: Path, fitted: Path) -> dict[str, list[object]]:
+    """Give each command's arguments. `fitted` is a run of the archive with the default settings."""
     return {
         "--help": ["--help"],
-        "Default fit": ["fit", archive, "--out", "first"],
         "Fit without the hierarchy": ["fit", archive, "--out", "plain", "--no-hierarchy"],
-        "Fit with another decay": ["fit", archive, "--out", "fresh", *_OTHER_DECAY],
-        "Refit to that decay": ["refit", "first", "--out", "again", *_OTHER_DECAY],
+        "Refit to another decay": ["refit", fitted, "--out", "again", *_OTHER_DECAY],
     }
 
 
@@ -41,14 +40,13 @@ def seconds(checkout: Path, arguments: list[object], folder: str) -> float:
     return time.perf_counter() - began
 
 
-def time_round(checkouts: list[Path], archive: Path) -> pd.DataFrame:
-    """Give the seconds, by command and checkout."""
-    with tempfile.TemporaryDirectory() as scratch:
-        folders = {checkout: tempfile.mkdtemp(dir=scratch) for checkout in checkouts}
-        times = {
-            name: [seconds(checkout, arguments, folder) for checkout, folder in folders.items()]
-            for name, arguments in commands(archive).items()
-        }
+def time_round(fitted: dict[Path, Path], archive: Path) -> pd.DataFrame:
+    """Give the seconds, by command and checkout. `fitted` has each checkout's own run."""
+    times = defaultdict(list)
+    for checkout, run in fitted.items():
+        with tempfile.TemporaryDirectory() as folder:
+            for name, arguments in commands(archive, run).items():
+                times[name].append(seconds(checkout, arguments, folder))
     return pd.DataFrame(times).T
 
 
@@ -71,9 +69,10 @@ def main() -> None:
     archive = options.archive.resolve()
     with tempfile.TemporaryDirectory() as scratch:
         checkouts = [_HERE, checkout_of(options.against, Path(scratch))] if options.against else [_HERE]
-        for checkout in checkouts:  # so that no timed command compiles a kernel
-            seconds(checkout, commands(archive)["Default fit"], tempfile.mkdtemp(dir=scratch))
-        rounds = [time_round(checkouts, archive) for _ in range(options.rounds)]
+        fitted = {checkout: Path(scratch, f"fitted-{number}") for number, checkout in enumerate(checkouts)}
+        for checkout, run in fitted.items():  # this also compiles the kernels
+            seconds(checkout, ["fit", archive, "--out", run], scratch)
+        rounds = [time_round(fitted, archive) for _ in range(options.rounds)]
     medians = pd.concat(rounds).groupby(level=0, sort=False).median()
     headings = ["Median seconds", "This checkout"]
     if options.against:
