@@ -249,6 +249,6 @@ def test_a_narrowed_page_opens_on_messages_and_a_filter_may_leave_a_word_out(pag
     expect(page.locator(".annotation-text", has_text=",").first).to_be_visible()
     press(page, "Breakdown")
     choose(page, "By", "sender")
-    expect(page.get_by_role("row", name="Ulvay District Office")).not_to_contain_text("100%")
+    expect(page.locator("table:not(.chronology) tr", has_text="Ulvay District Office")).not_to_contain_text("100%")
     go(page, "Coverage")
     expect(page.locator(".st-key-coverage .ytick text")).to_have_count(15)
