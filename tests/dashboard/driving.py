@@ -38,10 +38,13 @@ def upload(page, content, name="letters.csv"):
 
 
 def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("combobox", name=label).fill(option)
+    box = page.get_by_role("combobox", name=label)
+    box.scroll_into_view_if_needed()
+    await_drawing(page)  # a list closes when the page scrolls, which the browser reports a frame late
+    box.click()
+    box.fill(option)
     page.get_by_role("option", name=option, exact=True).click()
-    page.get_by_role("combobox", name=label).blur()  # closes the list
+    box.blur()  # closes the list
 
 
 def click_point(page, point):
