@@ -20,7 +20,7 @@ from playwright.sync_api import Page
 import engine
 from benchmarks.browser import chromium, dashboard
 from benchmarks.tables import print_table
-from dashboard.state.views import EventsView, PeopleView, SearchView, TopicsView, View
+from dashboard.state.views import EventsView, SearchView, SendersView, TopicsView, View
 from engine.jobs import RunFolder
 from engine.workbench import Workbench
 
@@ -117,9 +117,9 @@ def time_clicks(run: Path) -> None:
         def open_view(view: type[View]) -> None:
             page.goto(f"{server.url}/{view.path}?run={run.name}")
 
-        lists: dict[type[View], str] = {EventsView: "an episode", TopicsView: "a topic", PeopleView: "a sender"}
+        lists: dict[type[View], str] = {EventsView: "an episode", TopicsView: "a topic", SendersView: "a sender"}
         if not bench.senders:
-            del lists[PeopleView]
+            del lists[SendersView]
         for view, label in lists.items():
             seconds[f"Open {view.title}"] = [timed(page, partial(open_view, view))]
             page.locator(_CHOICES).nth(1).wait_for()  # the list is drawn after the messages

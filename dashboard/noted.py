@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from dashboard.state.parameters import Target
-from dashboard.state.views import EventsView, HierarchyView, PeopleView, TopicsView
+from dashboard.state.views import EventsView, HierarchyView, SendersView, TopicsView
 from engine.workbench import Slot, Workbench
 from engine.workbench.notebook.placing import Place
 
@@ -61,7 +61,7 @@ def _target(bench: Workbench, place: Place) -> Target:
         case "interval" | "story" | "quiet" | "storyline":
             return EventsView.link(**{place.kind: place.key})
         case "sender":
-            return PeopleView.link(sender=place.key)
+            return SendersView.link(sender=place.key)
         case "general":
             return TopicsView.link(topic=place.key)
     return HierarchyView.link(parent=place.key) if place.kind == "parent" else HierarchyView.link(topic=place.key)

@@ -11,7 +11,7 @@ from engine.errors import InputError
 from engine.jobs import Needs, Resources
 from engine.runs.schema import METADATA_PREFIX, Described, Effect, HierarchySummary
 from engine.settings import Interval, Settings
-from engine.workbench import CHANCE, FAIR, FIRM, FRAGILE, ORDINARY, TIME, Ranking, Workbench, same_word
+from engine.workbench import CHANCE, FAIR, FIRM, FRAGILE, ORDINARY, TIME, Ranking, Workbench, folded, same_word
 from engine.workbench.chronology.rows import Row
 from engine.workbench.events.storylines import Storyline
 from engine.workbench.exports.citations import cited_date
@@ -47,6 +47,13 @@ ANOTHER_VERSION = "This run was ranked by another version of the program, which 
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def findable(name: str) -> str:
+    """Add a name's spelling without accents, since Streamlit's lists match only what they show."""
+    plain = " ".join(folded(name).split())
+    is_accented = any(letter.isalpha() and not letter.isascii() for letter in name)
+    return f"{name} ({plain})" if is_accented and plain.isascii() else name
 
 
 def duration(seconds: float) -> str:

@@ -103,13 +103,14 @@ export default function ({ data, parentElement, setTriggerValue }) {
   }
   root.onclick = (event) => {
     const clicked = event.target.closest("[data-target], [data-chart], [data-copy], [data-download], [data-act]");
-    if (!clicked || (clicked.tagName === "TR" && !window.getSelection().isCollapsed)) return;
+    if (!clicked || (clicked.tagName !== "BUTTON" && !window.getSelection().isCollapsed)) return;
     if (clicked.dataset.chart) saveChart(clicked.dataset);
     else if (clicked.dataset.download) download(clicked);
     else if (clicked.dataset.copy) copy(clicked);
     else if (!clicked.dataset.act) setTriggerValue("target", clicked.dataset.target);
     else if (event.detail < 2) setTriggerValue("act", act(clicked)); // by a second click, another row is there
   };
+  root.onkeydown = (event) => void (event.key === "Enter" && event.target.role === "link" && event.target.click());
   root.onmousedown = (event) => !event.target.closest("[data-selection]"); // or pressing it would end the selection
   const chart = root.querySelector("[data-chart]")?.dataset.chart;
   if (chart) followLabels(chart, (target) => setTriggerValue("target", target));

@@ -24,7 +24,7 @@ def show_breakdown(
 
     `whole` names the messages. `narrowed_by` is the column, if any, to some of whose values they are limited.
     """
-    column = narrowing.ask_column("By", bench, state, "split", width=300)
+    column = narrowing.ask_column("By", bench.archive["categories"], state, "split", width=300)
     if column is None:
         widgets.notice("This archive has no column to group messages by. Add one, such as a sender or a place.")
         return

@@ -10,7 +10,7 @@ from dashboard.components import widgets
 from dashboard.components.address import follow
 from dashboard.markup import joined, link, tag
 from dashboard.state.parameters import State
-from dashboard.wording import plural
+from dashboard.wording import findable, plural
 
 Choice = TypeVar("Choice", bound=str)
 
@@ -40,7 +40,7 @@ def select(label: str, state: State, field: str, labels: Mapping[Choice, str], *
 
 def select_many(label: str, state: State, field: str, among: Sequence[str], **options: Any) -> None:
     values = [value for value in getattr(state, field) if value in among]
-    st.multiselect(label, among, **_bound(state, field, values), **options)
+    st.multiselect(label, among, format_func=findable, **_bound(state, field, values), **options)
 
 
 def segments(label: str, state: State, field: str, labels: Mapping[Choice, str]) -> Choice:

@@ -1,24 +1,29 @@
-"""Links from any page to a sender, a topic or an episode."""
+"""Links from any page to a name, a sender, a topic or an episode."""
 
 from collections.abc import Iterable
 
 from markupsafe import Markup
 
 from dashboard.components import widgets
-from dashboard.markup import badge, fact, joined, link, with_share
+from dashboard.markup import badge, fact, joined, link, tag, with_share
 from dashboard.state.parameters import Target
-from dashboard.state.views import EventsView, Part, PeopleView, TopicsView
+from dashboard.state.views import EventsView, Part, PeopleView, SendersView, TopicsView
 from dashboard.wording import GRADE_LABELS, period, plural, span, title_of
 from engine.runs.schema import Attributed, Episode, GeneralTopic, QuietEpisode
 from engine.workbench import CHANCE, Workbench
+from engine.workbench.people.index import Name
 from engine.workbench.tallies import TopicShares
 
 _SHOWN_SENDERS = 6
 _SHOWN_EPISODES = 5
 
 
+def name_link(name: Name) -> Markup:
+    return link(PeopleView.link(name=name.key), tag("bdi", name.name))
+
+
 def sender_link(sender: str) -> Markup:
-    return link(PeopleView.link(sender=sender), sender)
+    return link(SendersView.link(sender=sender), sender)
 
 
 def sender_links(thing: Attributed) -> Markup | None:

@@ -7,20 +7,20 @@ from functools import partial
 import streamlit as st
 from markupsafe import Markup
 
-from dashboard.components import apparatus, mend_panel, noting, rows, widgets
+from dashboard.components import apparatus, mend_panel, noting, rows, tags, widgets
 from dashboard.components.address import current, follow, is_leaving, redraw
 from dashboard.components.drafts import text_box
 from dashboard.components.letter import marked_text
 from dashboard.components.links import sender_link, topic_link
 from dashboard.markup import act, cited, joined, link, quoted, tag, with_share
 from dashboard.state.parameters import State
-from dashboard.state.views import EventsView, OpenMessage
+from dashboard.state.views import EventsView, OpenMessage, Part, PeopleView, SearchView
 from dashboard.wording import FAMILIES, column_label, period_title, title_of
 from engine.archive import APPARATUS, DOUBT, ORIGINAL_TEXT, place_of
 from engine.errors import InputError
 from engine.jobs import RunFolder
 from engine.runs.schema import METADATA_PREFIX, Message
-from engine.workbench import KeptMends, MendingDesk, Ranking, Workbench, unfitted_mends
+from engine.workbench import KeptMends, MendingDesk, Ranking, Workbench, parties_in, unfitted_mends
 from engine.workbench.chronology.own import own_rows
 from engine.workbench.messages import rankings
 from engine.workbench.messages.reading import Credits, Marks, credits_of, marks_of_words, similar_to
@@ -40,6 +40,7 @@ class _Sought(State):
     word: str = ""
     within: str = ""
     q: str = ""
+    name: str = ""
 
 
 def show(run: RunFolder, *lists: Ranking) -> None:
@@ -79,7 +80,7 @@ def _dialog(run: RunFolder, lists: Sequence[Ranking]) -> None:
         )
         _ask_citing(bench)
     with letter:
-        parties = [_sender(bench, message.author), message.recipient and f"to {message.recipient}"]
+        parties = [_sender(bench, message.author), _recipients(message.recipient)]
         families = credits.families if credits else {}
         families = {term: family for term, family in families.items() if coloured or family == "event"}
         widgets.linked(
@@ -88,7 +89,7 @@ def _dialog(run: RunFolder, lists: Sequence[Ranking]) -> None:
             tag("p", joined(", ", [apparatus.date_of(message), joined(" ", parties)])),
             apparatus.dating(message),
             _warning(run, message),
-            marked_text(bench, message, _sought(bench), families, reader.hit),
+            marked_text(bench, message, _sought(bench), families, reader.hit, current(_Sought).name),
             apparatus.editors_notes(message),
             apparatus.mended(message),
             _facts(message),
@@ -111,6 +112,7 @@ def _show_controls(bench: Workbench, message: Message, lists: Sequence[Ranking])
         if message.text:
             st.button("Mend", key="mend-message", on_click=follow, args=(mend_panel.target(message.id),))
     text_box(bench, slot, "note", "Your note", lines=3, placeholder="Your note, saved as you type")
+    tags.of_message(bench, message)
 
 
 def _warning(run: RunFolder, message: Message) -> Markup | None:
@@ -133,7 +135,17 @@ def _warning(run: RunFolder, message: Message) -> Markup | None:
 
 
 def _sender(bench: Workbench, author: str) -> Markup | None:
-    return joined(" ", ["from", sender_link(author) if author in bench.senders else author]) if author else None
+    return (
+        joined(" ", ["from", sender_link(author) if author in bench.senders else _parties(author)]) if author else None
+    )
+
+
+def _recipients(recipients: str) -> Markup | None:
+    return joined(" ", ["to", _parties(recipients)]) if recipients else None
+
+
+def _parties(cell: str) -> Markup:
+    return joined("; ", (link(PeopleView.link(name=party), party) for party in parties_in(cell)))
 
 
 def _sought(bench: Workbench) -> Marks:
@@ -175,8 +187,9 @@ def _sources(bench: Workbench, credits: Credits) -> Iterator[Markup]:
 
 
 def _similar(bench: Workbench, message: Message) -> Iterator[Markup]:
-    if others := similar_to(bench, message, _SIMILAR):
-        yield tag("h3", "Similar messages")
+    if others := bench.messages(similar_to(bench, message, _SIMILAR).positions.tolist()):
+        more = link(SearchView.link(like=message.id, q=None) | Part.cleared(), "More like this")
+        yield tag("h3", "Similar messages ", tag("span", more, css="faint"))
     for other in others:
         title = link({"message": other.id}, (other.subject or other.text or "No text")[:90])
         whose = joined(", ", [other.listed_date, other.author])

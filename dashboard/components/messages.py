@@ -60,8 +60,13 @@ def list_messages(bench: Workbench, ranking: Ranking, marks: Marks, state: State
         widgets.notice("No message is left to show. Widen the choice, or clear the filter.")
         return
     places, paging = controls.paged(len(ranking), _PAGE, "message", state, f"p{side}")
-    shown = ranking[places]
-    form = _MEASURES.get(ranking.measure)
+    css = "messages narrow" if side else "messages"
+    widgets.linked(f"messages{side}", table(*message_rows(bench, ranking[places], marks), css), paging)
+
+
+def message_rows(bench: Workbench, shown: Ranking, marks: Marks) -> tuple[list[str], list[Markup]]:
+    """Give a list's headings, and its rows."""
+    form = _MEASURES.get(shown.measure)
     has_parties = bool({"author", "recipient"} & {*bench.archive["categories"]})  # not a diary's writer on every line
     rows = []
     for message, score in zip(bench.messages(shown.positions.tolist()), shown.scores, strict=True):
@@ -77,16 +82,15 @@ def list_messages(bench: Workbench, ranking: Ranking, marks: Marks, state: State
             joined("", [star, title and link(target, title), passage, note(noted.get("note", ""))]),
         ]
         rows.append(row(*filter(None, cells), target=target))
-    headings = [form and ranking.measure.title(), "Date", "Sender" if has_parties else "", "Subject and best passage"]
-    css = "messages narrow" if side else "messages"
-    widgets.linked(f"messages{side}", table(filter(None, headings), rows, css), paging)
+    headings = [form and shown.measure.title(), "Date", "Sender" if has_parties else "", "Subject and best passage"]
+    return list(filter(None, headings)), rows
 
 
 def _title_and_passage(message: Message, marks: Marks) -> tuple[str, Markup | None]:
     """A message that is all subject, as a headline is, has its words marked in the title."""
     if not message.text:
         return message.subject, tag("div", f"No text ({place_of(message.file, message.row)})", css="faint")
-    passage = marked(marks.passage(message.text))
+    passage = marked(marks.passage(message))
     if message.text == message.subject:
         return passage, None
     cut = "…" if len(message.subject) > _LONGEST_SUBJECT else ""

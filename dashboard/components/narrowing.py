@@ -27,7 +27,7 @@ def ask(bench: Workbench, part: Part) -> None:
     if popover.open:  # there may be thousands of senders to list
         with popover, st.container(width=420):
             ask_period(part)
-            if column := ask_column("Column", bench, part, "by"):
+            if column := ask_column("Column", bench.groupings, part, "by"):
                 controls.select_many("Only these", part, "is_", bench.values_of(column))
 
 
@@ -37,15 +37,15 @@ def ask_period(part: Part) -> None:
         controls.text("To", part, "to", placeholder="YYYY, or YYYY-MM-DD")
 
 
-def ask_column(label: str, bench: Workbench, state: State, field: str, **options: Any) -> str | None:
+def ask_column(label: str, columns: list[str], state: State, field: str, **options: Any) -> str | None:
     """Offer the columns that messages can be grouped by, if there are any."""
-    labels = {column: column_label(column) for column in bench.archive["categories"]}
+    labels = {column: column_label(column) for column in columns}
     return controls.select(label, state, field, labels, **options) if labels else None
 
 
 def of(bench: Workbench, part: Part) -> Narrowing:
     """A date that cannot be read is explained, and then ignored."""
-    columns = bench.archive["categories"]
+    columns = bench.groupings
     column = part.by if part.by in columns else next(iter(columns), None)
     values = tuple(value for value in part.is_ if column and value in bench.values_of(column))
     narrowing = Narrowing(column, values, part.from_.strip(), part.to.strip())

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from dashboard.components import controls
 from dashboard.markup import link, tag
 from dashboard.state.parameters import Target
-from dashboard.state.views import Listing, PeopleView, TopicsView
+from dashboard.state.views import Listing, SendersView, TopicsView
 from dashboard.wording import headline, period
 from engine.runs.schema import CapsuleTopic
 from engine.workbench import Workbench
@@ -25,7 +25,7 @@ _SHOWN_TERMS = 7
 _CHART_HEIGHT = 30
 
 
-def is_open(state: TopicsView | PeopleView, caption: str) -> bool:
+def is_open(state: TopicsView | SendersView, caption: str) -> bool:
     """Offer the two views, and say whether the address asks for the overview."""
     return controls.tabs(state, "view", {"": "One by one", "overview": "All at a glance"}, aside=caption) == "overview"
 

@@ -12,7 +12,7 @@ from dashboard.components import controls, widgets
 from dashboard.components.visit import Visit
 from dashboard.components.words import offer_to_ignore
 from dashboard.markup import tag, term_bar, term_target
-from dashboard.state.views import PeopleView, TopicsView
+from dashboard.state.views import PersonView, TopicsView
 from dashboard.wording import plural
 from engine.runs.schema import CapsuleTopic, HierarchyTopic
 from engine.settings import Interval
@@ -48,7 +48,7 @@ def folded(common: Sequence[CapsuleTopic | HierarchyTopic], *parts: object, unfo
     return tag("details", summary, why, *parts, css="folded", open="" if unfolded else None)
 
 
-def show_terms(visit: Visit, bench: Workbench, topic: CapsuleTopic, state: TopicsView | PeopleView) -> None:
+def show_terms(visit: Visit, bench: Workbench, topic: CapsuleTopic, state: TopicsView | PersonView) -> None:
     if sum(topic.weights) < 1:
         widgets.notice("The other topics explain these messages, so this one was given no words of its own.")
         return

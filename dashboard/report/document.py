@@ -40,9 +40,7 @@ def report_html(bench: Workbench) -> bytes:
     def passages(episode: Episode) -> list[tuple[Message, Markup]]:
         leading = rankings.messages_of(bench, episode)[:_MESSAGES]
         marks = marks_of(bench, episode)
-        return [
-            (message, marked(marks.passage(message.text))) for message in bench.messages(leading.positions.tolist())
-        ]
+        return [(message, marked(marks.passage(message))) for message in bench.messages(leading.positions.tolist())]
 
     episodes = [episode for episode in bench.standing_episodes if not episode.hidden][:_EPISODES]
     main = main_storylines(storylines_of(bench))

@@ -19,7 +19,7 @@ from dashboard.pages.events import page as events
 from dashboard.pages.fit import compare
 from dashboard.pages.fit import page as fit
 from dashboard.pages.notebook import page as notebook
-from dashboard.pages.people import senders
+from dashboard.pages.people import correspondents, names, senders
 from dashboard.pages.search import contrast, trends
 from dashboard.pages.search import page as search
 from dashboard.pages.topics import general, hierarchy
@@ -38,7 +38,9 @@ _DRAWN_BY: dict[type[views.View], Callable[[Visit, Any], None]] = {
     views.ChronologyView: chronology.show,
     views.TopicsView: general.show,
     views.HierarchyView: hierarchy.show,
-    views.PeopleView: senders.show,
+    views.PeopleView: names.show,
+    views.SendersView: senders.show,
+    views.CorrespondentsView: correspondents.show,
     views.SearchView: search.show,
     views.TrendsView: trends.show,
     views.ContrastView: contrast.show,

@@ -142,13 +142,41 @@ class HierarchyView(View):
 
 
 @dataclass(frozen=True)
-class PeopleView(View):
-    path = "entities"
-    title = "People"
-    sender: str = ""
+class PersonView(View):
+    """A list to choose from, beside the page of one name."""
+
+    sender: str = ""  # whose entity topic is shown
+    tab: str = ""
     terms: str = ""
+    find: str = ""  # narrows the list
+    other: str = ""  # finds a name to merge with
+    listing: Listing = Listing()
+
+
+@dataclass(frozen=True)
+class PeopleView(PersonView):
+    path = "people"
+    title = "People"
+    name: str = ""  # any of its forms
+    kind: str = ""
+    names: int = 1  # the page of their list
+
+
+@dataclass(frozen=True)
+class SendersView(PersonView):
+    path = "entities"
+    title = "Senders"
     view: Literal["", "overview"] = ""
     senders: int = 1  # the page of their list
+
+
+@dataclass(frozen=True)
+class CorrespondentsView(View):
+    path = "correspondents"
+    title = "Correspondents"
+    find: str = ""
+    between: tuple[str, ...] = ()  # two names, whose exchange is open
+    part: Part = Part()
     listing: Listing = Listing()
 
 
@@ -157,6 +185,7 @@ class SearchView(View):
     path = "search"
     title = "Search"
     q: str = ""
+    like: str = ""  # without a query, a message whose likes are listed
     view: str = ""
     sort: Literal["date", "left", "right"] = "date"
     split: str = ""
@@ -203,6 +232,7 @@ class NotebookView(View):
     path = "notebook"
     title = "Notebook"
     attach: str = ""
+    tag: str = ""
     listing: Listing = Listing()
 
 
@@ -218,7 +248,7 @@ ENTRIES: dict[str, list[type[View]]] = {
     "Fit": [FitView, CompareView],
     "Events": [EventsView, ChronologyView],
     "Topics": [TopicsView, HierarchyView],
-    "People": [PeopleView],
+    "People": [PeopleView, SendersView, CorrespondentsView],
     "Search": [SearchView, TrendsView, ContrastView],
     "Notebook": [NotebookView],
     "Glossary": [GlossaryView],  # set apart at the end, as help

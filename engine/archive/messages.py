@@ -29,8 +29,9 @@ CARRIED = "carried"  # "year" or "month and year": the parts of the date that co
 DAY_AND_MONTH = "day and month"  # such as "03-14", where no year could be found
 MENDED = "mended"  # what the reader's mends did to it
 MADE_FROM = "made from"  # the ids, as read, of the messages that a mend split or joined into this one, one a line
+MARKED_NAMES = "marked names"  # the names that an edition marks in the text (marked_names.py)
 # These speak of a message, and are neither its writer's words nor a way to group messages.
-APPARATUS = (EDITORS_NOTES, DATELINE, DATE_REASON, DOUBT, CARRIED, DAY_AND_MONTH, MENDED, MADE_FROM)
+APPARATUS = (EDITORS_NOTES, DATELINE, DATE_REASON, DOUBT, CARRIED, DAY_AND_MONTH, MENDED, MADE_FROM, MARKED_NAMES)
 
 
 @dataclass(frozen=True)

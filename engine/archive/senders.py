@@ -32,3 +32,8 @@ def merge_senders(names: pd.Series, merges: Pairs) -> pd.Series:
 
 def spelling_key(name: str) -> str:
     return "".join(name.casefold().split())
+
+
+def parties_in(cell: str) -> list[str]:
+    """List the senders, or the recipients, of a message that may have several."""
+    return list(dict.fromkeys(filter(None, map(str.strip, cell.split(";")))))

@@ -44,6 +44,7 @@ from engine.runs.formats import (
 )
 from engine.runs.kept_mends import with_latest_mends
 from engine.runs.mentioned_days import mentioned_days
+from engine.runs.mentioned_names import keep_names
 from engine.runs.note_files import load_notes, share_notes
 from engine.runs.saved_hierarchy import hierarchy_numbers
 from engine.runs.saved_messages import SavedMessages
@@ -158,6 +159,9 @@ def fit_saved(run: RunFolder, watcher: Watcher | None = None, resources: Resourc
         watcher.on_step("Indexing the words for search")
         with suppress(OSError, InputError):  # the first search tries again, and says what is wrong
             SearchIndex(SavedMessages(run)).build()
+        watcher.on_step("Indexing the names")
+        with suppress(OSError, InputError):
+            keep_names(run)
         if place:
             watcher.on_step("Growing the hierarchy")
             fit_run_hierarchy(run, watcher.on_progress)

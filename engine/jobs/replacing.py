@@ -24,7 +24,7 @@ _OWN_FOLDERS = (*get_args(Stage), "jobs")
 _OWN_OTHERS = (MANIFEST, ".manifest.lock", ".workspace", ".warm-up.npz", ".handed-hierarchy", _STAGING, _LOCK)
 _OWN_FILE = re.compile(
     r"[a-z][a-z_.]*\.(?:json|jsonl|parquet|npy|npz|lock|stop)|search(?:-\d+)?\.sqlite|\.search\.lock"
-    r"|mentions-\d+\.parquet"
+    r"|(?:mentions|names|name_forms)-\d+\.parquet|\.names\.lock"
 )
 _DRAFT = re.compile(r"\..*\.[0-9a-f]{8}\.tmp")
 _SYSTEM_FILES = (".DS_Store", "Thumbs.db", "desktop.ini")

@@ -35,7 +35,7 @@ def reuse(earlier: RunFolder, run: RunFolder) -> None:
     settings = replace(settings, topics=settings.topics or default_topics(settings.preset, results.summary["messages"]))
     run.save_settings(settings)
     with atomic(run.stage("corpus")) as draft:
-        copy_folder(earlier.stage("corpus"), draft)
+        copy_folder(earlier.stage("corpus"), draft, hidden=False)  # the names may be being written
     if earlier.warm_up.exists() and not settings.differences(results.settings, WARM_UP):
         with atomic(run.warm_up) as draft:
             shutil.copyfile(earlier.warm_up, draft)

@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 from scipy import sparse
 
 from engine.archive.mending.mends import Mend
-from engine.archive.messages import APPARATUS, EDITORS_NOTES, FIELDS, ORIGINAL_TEXT, Archive, Mending
+from engine.archive.messages import APPARATUS, EDITORS_NOTES, FIELDS, MARKED_NAMES, ORIGINAL_TEXT, Archive, Mending
 from engine.capsule.model import CapsuleModel, FittedFamily
 from engine.corpus.capitals import written_forms, written_phrases
 from engine.corpus.corpus import Corpus
@@ -81,7 +81,12 @@ def load_archive(folder: Path, *, text: bool = True) -> Archive:
     """Without `text`, the subjects and the texts stay on disk and are blank here."""
     about = load_archive_summary(folder)
     path = folder / "messages.parquet"
-    unread = [] if text else ["subject", "text", METADATA_PREFIX + ORIGINAL_TEXT, METADATA_PREFIX + EDITORS_NOTES]
+    long_columns = [
+        "subject",
+        "text",
+        *(METADATA_PREFIX + name for name in (ORIGINAL_TEXT, EDITORS_NOTES, MARKED_NAMES)),
+    ]
+    unread = [] if text else long_columns
     table = pd.read_parquet(path, columns=[name for name in pq.read_schema(path).names if name not in unread])
     if not text:
         table = table.assign(subject="", text="")
@@ -119,13 +124,13 @@ def load_remarks(about: ArchiveSummary) -> list[Remark]:
     ]
 
 
-def text_batches(folder: Path) -> Iterator[pd.DataFrame]:
-    """Subjects and texts, a few megabytes at a time, indexed by position."""
+def text_batches(folder: Path, columns: Sequence[str] = ("subject", "text")) -> Iterator[pd.DataFrame]:
+    """Subjects and texts, or other columns, a few megabytes at a time, indexed by position."""
     about = load_archive_summary(folder)
     first = 0
     size = int(np.clip(_BATCH_CHARACTERS * about["messages"] // max(about["characters"], 1), 1, 50_000))
     with pq.ParquetFile(folder / "messages.parquet", pre_buffer=False) as file:
-        for batch in file.iter_batches(size, columns=["subject", "text"]):
+        for batch in file.iter_batches(size, columns=list(columns)):
             yield batch.to_pandas().set_axis(range(first, first + len(batch)))
             first += len(batch)
 

@@ -7,12 +7,15 @@ same. So a description also says how close the nearest other message came, and o
 import hashlib
 import re
 import zlib
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
+import pandas as pd
 
 from engine.archive.messages import MADE_FROM
+from engine.corpus.matrices import Integers
 from engine.runs.notes import About
 from engine.runs.saved_messages import SavedMessages
 from engine.runs.schema import METADATA_PREFIX, Message
@@ -67,6 +70,33 @@ def find_message(saved: SavedMessages, about: About) -> int | None:
     if same_files and with_id and (with_id.day, with_id.author) == (about["day"], about["author"]):
         return with_id.position  # its text is taken from another column
     return None
+
+
+class Digests:
+    """Finds many messages at once, by a plainer rule than `find_message`'s."""
+
+    def __init__(self, saved: SavedMessages) -> None:
+        self._saved = saved
+        batches = (batch.to_pydict() for batch in saved.batches("subject", "text"))
+        self.by_position = np.array(
+            [d for batch in batches for d in map(_digest_of, batch["subject"], batch["text"])], "U16"
+        )
+
+    def find(self, ids: Sequence[str], digests: Sequence[str]) -> Integers:
+        """Give each one's position, or −1: by its id and text, by a text that no other has, or by an id of its own."""
+        saved = self._saved
+        by_id = saved.ids.get_indexer(list(ids))
+        found = np.where(self.by_position[by_id] == np.array(digests, "U16"), by_id, -1)
+        if (found >= 0).all():
+            return found
+        unique = pd.Series(self.by_position).drop_duplicates(keep=False)
+        by_text = dict(zip(unique.tolist(), unique.index.tolist(), strict=True))
+        made_from = saved.category(_MADE_FROM).tolist() if _MADE_FROM in saved.metadata else []
+        mended = {one: position for position, cell in reversed(list(enumerate(made_from))) for one in cell.split("\n")}
+        for place in np.flatnonzero(found < 0).tolist():
+            by_own_id = -1 if _is_row_number(ids[place]) else by_id[place]
+            found[place] = by_text.get(digests[place], mended.get(ids[place], by_own_id))
+        return found
 
 
 def likely_messages(saved: SavedMessages, about: About, least_marks: int = 1) -> list[Message]:
@@ -162,7 +192,11 @@ def _likeness(message: Message, about: About) -> float:
 
 
 def _digest(message: Message) -> str:
-    return hashlib.sha256(f"{message.subject}\n{message.text}".encode()).hexdigest()[:16]
+    return _digest_of(message.subject, message.text)
+
+
+def _digest_of(subject: str, text: str) -> str:
+    return hashlib.sha256(f"{subject}\n{text}".encode()).hexdigest()[:16]
 
 
 def _pairs(text: str) -> set[int]:

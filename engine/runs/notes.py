@@ -8,12 +8,16 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct, convert
 
+from engine.archive.marked_names import Kind
 from engine.archive.mending.mends import Mend
 
 # Both the kind and the field of a note that holds a mend.
 MEND = "mend"
 # The kind of a note on a row of the reader's own chronology.
 ROW = "row"
+# The kinds, and the fields, of a mend to the index of names and of a tag's being put on or taken off.
+INDEX = "index"
+TAG = "tag"
 # What a note is about, in terms that do not depend on a fit's numbering (docs/saved-runs.md).
 About = dict[str, Any]
 # Notes by their ids, each with the version that the reader had in view.
@@ -103,6 +107,59 @@ class Remove(Struct, tag="remove"):
 
 
 Act = Add | Redate | Move | Remove
+
+
+class _Named(Struct):
+    name: str
+
+
+class OfName(Struct):
+    """A mend knows its name by the forms that it had, the commonest first."""
+
+    forms: list[str]
+
+
+class Merge(OfName, tag="merge"):
+    name: str
+    other: str
+    other_forms: list[str]
+
+
+class Split(OfName, tag="split"):
+    form: str
+
+
+class Rename(OfName, tag="rename"):
+    name: str
+
+
+class Reclass(OfName, tag="reclass"):
+    kind: Kind
+
+
+class Delete(OfName, tag="delete"):
+    pass
+
+
+class Insert(OfName, tag="insert"):
+    kind: Kind
+
+
+IndexMend = Merge | Split | Rename | Reclass | Delete | Insert
+
+
+class Tagging(Struct):
+    """The messages that a tag was put on, or taken off, each with a digest of its subject and text."""
+
+    on: bool
+    ids: list[str]
+    digests: list[str]
+
+    def __post_init__(self) -> None:
+        if len(self.ids) != len(self.digests):
+            raise ValueError
+
+
 _SHAPES_OF_ABOUT = {
     "message": _Message,
     "interval": _Dated,
@@ -116,6 +173,8 @@ _SHAPES_OF_ABOUT = {
     "chronology": dict,
     ROW: _Row,
     MEND: _WithId,
+    INDEX: _Named,
+    TAG: _Named,
 }
 _SHAPES_OF_VALUE: dict[str, Any] = {
     **dict.fromkeys(("name", "note", "column", "text", "tie"), str),
@@ -127,6 +186,8 @@ _SHAPES_OF_VALUE: dict[str, Any] = {
     "struck": list[str],
     "act": Act,
     MEND: dict,
+    INDEX: IndexMend,
+    TAG: Tagging,
 }
 
 

@@ -15,6 +15,7 @@ from scipy import sparse
 from engine.analysis.chronology.storylines import profiles, storyline_numbers
 from engine.analysis.events.grades import Levels
 from engine.analysis.messages.places import coordinate_columns, sender_places
+from engine.analysis.names.finding import FoundNames
 from engine.capsule.model import CapsuleModel
 from engine.corpus.corpus import Corpus
 from engine.corpus.matrices import Integers
@@ -22,6 +23,7 @@ from engine.errors import InputError, Remedy
 from engine.runs.folder import RunFolder
 from engine.runs.formats import load_corpus, load_model
 from engine.runs.mentioned_days import MentionedDays, mentioned_days
+from engine.runs.mentioned_names import mentioned_names
 from engine.runs.saved_hierarchy import digest_of_topics
 from engine.runs.saved_messages import SavedMessages
 from engine.runs.schema import FitSummary
@@ -81,6 +83,10 @@ class Results:
     @cached_property
     def mentioned_days(self) -> MentionedDays:
         return mentioned_days(self.run)
+
+    @cached_property
+    def mentioned_names(self) -> FoundNames:
+        return mentioned_names(self.run)
 
     @cached_property
     def places(self) -> pd.DataFrame:

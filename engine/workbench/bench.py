@@ -12,6 +12,7 @@ from engine.archive.messages import APPARATUS
 from engine.corpus.corpus import UNKNOWN_SENDER
 from engine.runs import schema
 from engine.runs.folder import RunFolder
+from engine.runs.notes import TAG
 from engine.runs.results import Results, shared_results
 from engine.runs.saved_hierarchy import shown_settings
 from engine.runs.schema import rows_of
@@ -131,8 +132,15 @@ class Workbench:
             query.forms = self.results.word_forms
         return query
 
+    @property
+    def groupings(self) -> list[str]:
+        """What messages can be chosen by: the archive's categories, and TAG once the reader has made one."""
+        return self.archive["categories"] + [TAG] * bool(self.notebook.tags.names)
+
     def values_of(self, column: str) -> list[str]:
-        """List the values of one of the archive's categories. The blank has a name, and so have pooled senders."""
+        """List the values of one of the `groupings`. The blank has a name, and so have pooled senders."""
+        if column == TAG:
+            return self.notebook.tags.names
         values = [value or blank_of(column) for value in self.results.messages.category(column).categories]
         return list(dict.fromkeys([*values, *self.results.corpus.entity_names])) if column == "author" else values
 

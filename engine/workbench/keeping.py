@@ -21,7 +21,7 @@ def shelf_for(notebook: Notebook, narrowing: Hashable | None) -> dict[str, Any]:
     """Give the rows that were made under the same notes. A run keeps those of its whole and of its latest part."""
     results = notebook.results
     written = [notebook.values(kind, field) for kind, field in product(_KINDS, _FIELDS)]
-    state = (written, results.run.has("trust"), narrowing)
+    state = (written, list(notebook.tags.notes), results.run.has("trust"), narrowing)
     shelves: dict[bool, tuple[object, dict[str, Any]]] = results.remembered("shelves", dict)
     earlier, shelf = shelves.get(narrowing is None, (None, {}))
     if earlier != state:

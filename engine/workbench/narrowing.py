@@ -13,6 +13,7 @@ from engine.analysis.messages.relations import shares_of_events
 from engine.archive.amending import given_date
 from engine.archive.dates.days import last_day
 from engine.errors import InputError
+from engine.runs.notes import TAG
 from engine.runs.schema import FIT_TABLES, Episode, Event, QuietEpisode, Story
 from engine.workbench.bench import Workbench, blank_of
 from engine.workbench.keeping import kept, shelf_for
@@ -22,7 +23,7 @@ Counted = TypeVar("Counted", Story, QuietEpisode)
 
 @dataclass(frozen=True)
 class Narrowing:
-    """`column` is one of the run's categories. The dates are as the reader typed them."""
+    """`column` is one of the workbench's groupings. The dates are as the reader typed them."""
 
     column: str | None = None
     values: tuple[str, ...] = ()
@@ -52,6 +53,8 @@ class Narrowing:
         corpus = bench.results.corpus
         if not (self.column and self.values):
             return np.ones(len(saved.days), bool)
+        if self.column == TAG:
+            return bench.notebook.tags.with_any(self.values)
         values = ["" if value == blank_of(self.column) else value for value in self.values]
         with_value = np.array(saved.category(self.column).isin(values))
         if self.column == "author":  # pooled senders have one name in the model

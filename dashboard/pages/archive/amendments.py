@@ -7,7 +7,7 @@ import streamlit as st
 
 from dashboard.components import controls, widgets
 from dashboard.state.views import ArchiveView
-from dashboard.wording import plural
+from dashboard.wording import findable, plural
 from engine.archive import Doubt, place_of
 from engine.jobs import Hand, Reading
 from engine.settings import Settings
@@ -101,6 +101,7 @@ def _ask_merges(hand: Hand, reading: Reading) -> None:
         names = st.multiselect(
             "Names of one sender",
             sorted(senders, key=str.casefold),
+            format_func=findable,
             key="same-sender",
             placeholder="Names of one sender. The first is kept",
             label_visibility="collapsed",

@@ -8,14 +8,14 @@ from markupsafe import Markup
 from dashboard.charts.senders import days_figure
 from dashboard.components import controls, message_dialog, rows, widgets
 from dashboard.components.breakdown import show_breakdown
-from dashboard.components.links import chance_badge, sender_link, topic_links
+from dashboard.components.links import chance_badge, name_link, sender_link, topic_links
 from dashboard.components.messages import show_filterable
 from dashboard.components.narrowing import to_period
 from dashboard.components.noting import titled
 from dashboard.markup import badge, fact, joined, link, tag, term_chips, with_share
 from dashboard.pages.events.lines import grade_badge, rests_on_badge, trust_badge
 from dashboard.pages.events.selection import opening, select
-from dashboard.state.views import EventsView
+from dashboard.state.views import EventsView, PeopleView
 from dashboard.wording import dates_of, period, period_title, plural, span, title_of
 from engine.runs.schema import Event, QuietEpisode, Story
 from engine.workbench import SHOWN_TERMS, Narrowing, Ranking, Workbench, series, tallies
@@ -25,6 +25,8 @@ from engine.workbench.events.storylines import storyline_of
 from engine.workbench.events.timeline import course_of, intervals_of
 from engine.workbench.messages import rankings
 from engine.workbench.messages.reading import marks_of
+from engine.workbench.people.index import index_at_hand
+from engine.workbench.people.mentions import cast_of
 
 Shown = Event | Story | QuietEpisode
 _VIEWS = {"messages": "Messages", "days": "Senders by day", "breakdown": "Breakdown"}
@@ -57,7 +59,14 @@ def show(bench: Workbench, state: EventsView, shown: Shown, part: Narrowing) -> 
             _show_breakdown(bench, state, shown, part)
     senders = (with_share(sender_link(sender), share) for sender, share in tallies.senders_of_messages(bench, ranking))
     topics = topic_links(tallies.topics_of_messages(bench, ranking))
-    widgets.linked("related", fact("Senders", *senders), fact("General topics", *topics))
+    widgets.linked("related", *_cast(bench, ranking), fact("Senders", *senders), fact("General topics", *topics))
+
+
+def _cast(bench: Workbench, ranking: Ranking) -> list[Markup | None]:
+    if (index := index_at_hand(bench)) is None:
+        return [fact("People and places", link(PeopleView.link(), "not indexed yet. Open People to have them"))]
+    groups = zip(("People", "Places", "First mentioned here"), cast_of(bench, index, ranking), strict=True)
+    return [fact(label, *map(name_link, names)) for label, names in groups]
 
 
 def _messages_of(bench: Workbench, shown: Shown) -> Ranking:

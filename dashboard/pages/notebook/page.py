@@ -11,6 +11,7 @@ from dashboard.components.messages import show_messages
 from dashboard.components.visit import Visit
 from dashboard.markup import link
 from dashboard.noted import noted_things
+from dashboard.pages.notebook import tags
 from dashboard.pages.notebook.attaching import noted_line, show_attached, show_unplaced
 from dashboard.report.document import report_html
 from dashboard.report.word import as_word
@@ -41,7 +42,11 @@ def show(visit: Visit, state: NotebookView) -> None:
             widgets.linked("noted", *lines)
         else:
             widgets.notice("Nothing yet. Open an event or a topic, and choose Name and note.")
+        tags.show_list(bench, state)
     with starred:
+        if state.tag in bench.notebook.tags.names:
+            tags.show_tagged(bench, state)
+            return
         st.subheader("Starred and noted messages")
         if messages.empty:
             widgets.notice("Nothing yet. Open a message and tick Star, and it will be here with its footnote.")

@@ -46,7 +46,7 @@ def show(visit: Visit, state: ContrastView) -> None:
     with right:
         name_b, second = _ask_group(whole, state.b, "B")
     if first is None:
-        ways = "sender, any column, period" if whole.archive["categories"] else "period"
+        ways = "sender, any column, tag, period" if whole.groupings else "period"
         widgets.notice(f"Choose group A by {ways} or storyline. Group B is the rest, unless you choose it too.")
         return
     contrast = Contrast.of(bench, first & scope, (~first if second is None else second) & scope)
@@ -82,7 +82,7 @@ def _ask_group(bench: Workbench, group: GroupA, side: str) -> tuple[str, Group |
             controls.select_many(f"Group {side}", group, "is_", bench.values_of(part.column), placeholder=placeholder)
         ways = f"Other ways to choose {side}" if part.column else f"Choose group {side}"
         with st.popover(ways, key=f"group-{side.lower()}"), st.container(width=420):
-            narrowing.ask_column("Column", bench, group, "by")
+            narrowing.ask_column("Column", bench.groupings, group, "by")
             narrowing.ask_period(group)
             labels = {"": "Any or none"}
             for line in main_storylines(storylines):

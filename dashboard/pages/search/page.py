@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from dashboard.charts.style import BLUE
 from dashboard.charts.timeline import volume_figure
-from dashboard.components import controls, narrowing, widgets
+from dashboard.components import controls, narrowing, tags, widgets
 from dashboard.components.breakdown import show_breakdown
 from dashboard.components.links import episode_links, sender_link, topic_links
 from dashboard.components.messages import show_filterable
@@ -16,13 +16,16 @@ from dashboard.components.visit import Visit
 from dashboard.markup import fact, joined, link, row, table, tag, term_chips, with_share
 from dashboard.pages.search import views as search_views
 from dashboard.state.parameters import Target
-from dashboard.state.views import ChronologyView, ContrastView, Part, SearchView, TrendsView
+from dashboard.state.views import ChronologyView, ContrastView, OpenMessage, Part, SearchView, TrendsView
 from dashboard.wording import off_the_timeline, plural
+from engine.runs.schema import Message
 from engine.workbench import Query, Ranking, Workbench, series, tallies
 from engine.workbench.exports.tables import found_table
 from engine.workbench.messages import rankings
-from engine.workbench.messages.reading import Marks
+from engine.workbench.messages.reading import Marks, marks_of_rare_words, similar_to
 from engine.workbench.search.answers import variants
+from engine.workbench.search.query import query_for
+from engine.workbench.search.related import related_words
 
 _SYNTAX = {
     "fire city": "Both words",
@@ -42,6 +45,7 @@ _VIEWS = {
 }
 _OFF_THE_TIMELINE = "They have no date, one too vague for the interval, or no word that the model counts."
 _IDEAS = 8
+_LIKES = 50
 
 
 def show(visit: Visit, state: SearchView) -> None:
@@ -51,6 +55,9 @@ def show(visit: Visit, state: SearchView) -> None:
         written = controls.text("Search", state, "q", placeholder="A word, or a phrase", label_visibility="collapsed")
         narrowing.ask(bench, state.part)
     part = narrowing.announce(visit, bench, state.part)
+    if not written and (message := bench.message(state.like)):
+        _show_likes(part.view(bench), message, state)
+        return
     if not written:
         leading = [episode.terms[0] for episode in list(bench.episodes.values())[:_IDEAS] if len(episode.terms)]
         invitation = tag("p", "Or start from one of these:", css="faint") if leading else None
@@ -76,7 +83,8 @@ def show(visit: Visit, state: SearchView) -> None:
         link(ChronologyView.link(), "Its chronology"),
         link(ContrastView.link(), "Contrast two groups"),
     ]
-    widgets.linked("found", tag("p", joined(", ", counted), " · ", joined(" · ", others)), *_spellings(bench, query))
+    summary = tag("p", joined(", ", counted), " · ", joined(" · ", others))
+    widgets.linked("found", summary, *_spellings(bench, query), _related(bench, query, found))
     chart = st.container()  # filled last, since the browser takes longest over it
     with (line := st.container(horizontal=True, vertical_alignment="center")):
         view = controls.tabs(state, "view", _VIEWS)
@@ -93,9 +101,27 @@ def show(visit: Visit, state: SearchView) -> None:
         show_filterable(bench, found, Marks(query.hits_in, {}), state.listing, line, searchable=False)
     with line:
         widgets.download("Download all", lambda: found_table(bench, found), "found.csv")
+        tags.offer(bench, found)
     widgets.linked("in-the-model", *_in_the_model(bench, query))
     with chart:
         _show_frequency(bench, found)
+
+
+def _show_likes(bench: Workbench, message: Message, state: SearchView) -> None:
+    likes = similar_to(bench, message, _LIKES)
+    which = link(OpenMessage.change(message=message.id), (message.subject or message.text or "No text")[:90])
+    whose = joined(", ", [message.listed_date, message.author])
+    widgets.linked("found", tag("p", "The messages that share most rare words with ", which, " (", whose, ")"))
+    line = st.container(horizontal=True, vertical_alignment="center")
+    show_filterable(bench, likes, marks_of_rare_words(bench, message), state.listing, line)
+    with line:
+        tags.offer(bench, likes)
+
+
+def _related(bench: Workbench, query: Query, found: Ranking) -> Markup | None:
+    words = related_words(bench, query, found)
+    links = (link(SearchView.change(q=f"{query.written} OR {query_for(word)}"), word) for word in words)
+    return fact("Add a word that goes with it", *links)
 
 
 def _syntax() -> Markup:

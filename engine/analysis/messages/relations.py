@@ -32,6 +32,16 @@ def shares_of_events(corpus: Corpus, model: CapsuleModel, chosen: NDArray[np.boo
     return np.divide(part, whole, out=np.zeros(size), where=whole > 0)
 
 
+def association(together: Doubles, overall: Doubles) -> Doubles:
+    """Score things by how much more a group of messages has of them than the archive has.
+
+    It is their positive pointwise mutual information, weighted by the root of the count so that a rarity does not lead.
+    """
+    expected = np.maximum(overall * together.sum() / max(overall.sum(), 1), 1e-300)
+    surprise = np.log(np.maximum(together / expected, 1))
+    return np.where(together > 1, np.sqrt(together) * surprise, 0)
+
+
 def breakdown(values: pd.Categorical, positions: Integers, weights: Doubles) -> pd.DataFrame:
     """Tabulate each `value`'s `messages` and `share` of a group, largest first, and its `usual` share overall."""
     size = len(values.categories)
@@ -47,15 +57,15 @@ def breakdown(values: pd.Categorical, positions: Integers, weights: Doubles) -> 
     return table[table["messages"] > 0].sort_values("share", ascending=False, kind="stable", ignore_index=True)
 
 
-def similar_messages(corpus: Corpus, document_frequency: Integers, row: int, count: int) -> Integers:
-    """Find the rows that share most of this one's rare terms, for their length."""
+def likeness_to(corpus: Corpus, document_frequency: Integers, row: int) -> Doubles:
+    """Score the other rows by how many of this one's rare terms they share, for their length."""
     counts = corpus.counts
     terms = counts.indices[counts.indptr[row] : counts.indptr[row + 1]]
     weights = np.zeros(counts.shape[1], np.float32)
     weights[terms] = np.log1p(counts.shape[0] / document_frequency[terms]) ** 2
     scores = _overlaps(counts.indptr, counts.indices, weights)
     scores[row] = 0
-    return largest(scores, count)
+    return scores
 
 
 @kernel

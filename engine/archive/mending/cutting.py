@@ -12,6 +12,7 @@ from engine.archive.messages import (
     DOUBT,
     EDITORS_NOTES,
     MADE_FROM,
+    MARKED_NAMES,
     MENDED,
     ORIGINAL_TEXT,
 )
@@ -107,6 +108,7 @@ class Cutter:
         self.contents.pop(piece, None)
         draft.remove(piece)
         draft.append(first, EDITORS_NOTES, draft.get(piece, EDITORS_NOTES))
+        draft.append(first, MARKED_NAMES, draft.get(piece, MARKED_NAMES))
         sources = dict.fromkeys([first.position, *(place.position for place in self.contents[first])])
         draft.set(first, MADE_FROM, "\n".join(map(self._id_as_read, sources)))
         draft.record(first, "The next message was joined to it.")

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from engine.analysis.terms import SHOWN_TERMS
+from engine.archive.messages import MARKED_NAMES
 from engine.errors import InputError
 from engine.files import atomic
 from engine.progress import Progress
@@ -16,10 +17,12 @@ from engine.workbench.chronology.days import days_table
 from engine.workbench.chronology.own import own_table
 from engine.workbench.chronology.rows import MOST_ROWS, archive_chronology, chronology_table, headlines_of
 from engine.workbench.events.storylines import numbers_of
-from engine.workbench.exports.citations import as_ris
+from engine.workbench.exports.citations import as_ris, citation
 from engine.workbench.exports.spreadsheets import as_csv, as_workbook
 from engine.workbench.messages.rankings import Ranking
 from engine.workbench.notebook.notebook import Notebook
+from engine.workbench.people.correspondents import correspondents_table
+from engine.workbench.people.mentions import names_table
 
 TABLE_NAMES = tuple(EXPORTED_COLUMNS)
 # A Word file ends with this comment until a word processor saves it.
@@ -44,6 +47,9 @@ def exported_table(bench: Workbench, name: str) -> pd.DataFrame:
         "chronology": lambda: chronology_table(bench, archive_chronology(bench, MOST_ROWS)),
         "days": lambda: days_table(bench),
         "my_chronology": lambda: own_table(bench),
+        "names": lambda: names_table(bench),
+        "correspondents": lambda: correspondents_table(bench),
+        "tags": lambda: _tags_table(notebook),
         "starred": notebook.messages,
         "notes": lambda: _notes_table(notebook),
         "left_out": results.messages.left_out,
@@ -80,12 +86,20 @@ def _notes_table(notebook: Notebook) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=EXPORTED_COLUMNS["notes"])
 
 
+def _tags_table(notebook: Notebook) -> pd.DataFrame:
+    tagged = [(tag, position) for tag in notebook.tags.names for position in notebook.tags.positions_of(tag).tolist()]
+    messages = notebook.results.messages.at([position for _, position in tagged])
+    footnotes = [citation(message, notebook.citing).text for message in messages.to_dict("records")]
+    return messages.assign(tag=pd.array([tag for tag, _ in tagged], "str"), footnote=pd.array(footnotes, "str"))
+
+
 def found_table(bench: Workbench, found: Ranking) -> pd.DataFrame:
     return in_full(bench.results.messages.at(found.positions.tolist()))
 
 
 def in_full(messages: pd.DataFrame) -> pd.DataFrame:
     """Give stored messages the usual six columns, and then the archive's others under their own names."""
+    messages = messages.drop(columns=METADATA_PREFIX + MARKED_NAMES, errors="ignore")
     metadata = {name: name.removeprefix(METADATA_PREFIX) for name in messages if name.startswith(METADATA_PREFIX)}
     plain = {name: short for name, short in metadata.items() if short not in _MESSAGE_COLUMNS}
     return messages[_MESSAGE_COLUMNS + list(metadata)].rename(columns=plain).reset_index(drop=True)

@@ -12,7 +12,7 @@ import pandas as pd
 from engine.analysis.terms import SHOWN_TERMS
 from engine.runs.message_anchors import about_message
 from engine.runs.note_files import load_notes
-from engine.runs.notes import MEND, ROW, About, Note
+from engine.runs.notes import INDEX, MEND, ROW, TAG, About, Note
 from engine.runs.results import Results
 from engine.runs.saved_hierarchy import shown_hierarchy
 from engine.runs.schema import Message
@@ -25,6 +25,7 @@ from engine.workbench.notebook.placing import (
     place_of_note,
 )
 from engine.workbench.notebook.slots import MOVES, Slot, split_by_subject
+from engine.workbench.notebook.tags import Tags
 from engine.workbench.notebook.ties import Ties
 
 _WRITTEN = ("name", "note", "starred", "hidden", *MOVES)
@@ -43,8 +44,10 @@ class Notebook:
         self.hierarchy = shown_hierarchy(results.run)
         stored = load_notes(results.run).current
         self.row_notes = {key: note for key, note in stored.items() if note.kind == ROW}
+        self.index_notes = {key: note for key, note in sorted(stored.items()) if note.kind == INDEX}
+        self.tags = Tags(results, {key: note for key, note in sorted(stored.items()) if note.kind == TAG})
         # The Archive page lists the mends, and the Chronology the rows.
-        notes = {key: note for key, note in stored.items() if note.kind not in (MEND, ROW)}
+        notes = {key: note for key, note in stored.items() if note.kind not in (MEND, ROW, INDEX, TAG)}
         self.ties = Ties(notes, partial(place_of_note, results, tree=self.hierarchy))
         self._placed: dict[Place | None, dict[str, Note]] = defaultdict(dict)
         for note_id, note in notes.items():

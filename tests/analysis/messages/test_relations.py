@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from engine.analysis.messages.credits import word_credits
-from engine.analysis.messages.relations import event_messages, similar_messages
+from engine.analysis.messages.relations import event_messages, likeness_to
 from engine.capsule import start
 from engine.capsule.fitting import ALL_FAMILIES
 from engine.capsule.posterior import Posterior
 from engine.capsule.presets import priors_for
-from engine.corpus.matrices import column_totals
+from engine.corpus.matrices import column_totals, largest
 
 
 def test_a_messages_credits_are_those_that_the_next_step_gives_it(results):
@@ -33,7 +33,7 @@ def test_similar_messages_equal_the_plain_formula(results):
     assert [list(own) for own in column_totals(results.corpus.counts)] == [list(dense.sum(0)), list(present.sum(0))]
     scores = present @ (present[5] * np.log1p(len(dense) / present.sum(0)) ** 2) / np.sqrt(present.sum(1) + 1)
     assert (
-        similar_messages(results.corpus, results.document_frequencies, 5, 4).tolist()
+        largest(likeness_to(results.corpus, results.document_frequencies, 5), 4).tolist()
         == [r for r in np.argsort(-scores) if r != 5][:4]
     )
 

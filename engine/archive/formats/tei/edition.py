@@ -10,15 +10,17 @@ from engine.archive.formats.markup import Element, local_name
 from engine.archive.formats.tei import diaries, speeches
 from engine.archive.formats.tei.apparatus import Apparatus
 from engine.archive.formats.tei.frus import read_volume
-from engine.archive.formats.tei.letters import POINTER, Fields, name_of, read_letters
-from engine.archive.formats.tei.text import XML_ID, prepare, words
+from engine.archive.formats.tei.letters import Fields, name_of, read_letters
+from engine.archive.formats.tei.names import POINTER, marked_names_of_parts, with_listed_names
+from engine.archive.formats.tei.text import XML_ID, layout, prepare, words
+from engine.archive.messages import MARKED_NAMES
 from engine.archive.table import WHOLE_FILE, Fault, Record
 
 # A file that is titled with one day may quote a few others.
 _MOST_QUOTED_DAYS = 10
 _TEXT_ROOTS = ("TEI", "TEI.2", "teiCorpus")
-_LIST_ROOTS = ("listPerson", "listOrg", "taxonomy")
-_NAME_TAGS = ("{*}persName", "{*}orgName", "{*}name")
+_LIST_ROOTS = ("listPerson", "listOrg", "listPlace", "taxonomy")
+_NAME_TAGS = ("{*}persName", "{*}orgName", "{*}placeName", "{*}name")
 
 
 class TeiReader(Reader):
@@ -41,10 +43,12 @@ class TeiReader(Reader):
         prepare(root)
         documents = root.findall(".//{*}div[@type='document']")
         if documents and root.find(".//{*}correspDesc") is None:
+            names = _listed_names(root)
             for found in read_volume(name, root, documents):
                 if isinstance(found, Fault):
                     yield found
                 else:
+                    _put_names(found.fields, names, last_try=False)
                     self._records.append(found)
             return
         texts = list(root.iter("{*}TEI", "{*}TEI.2"))
@@ -55,15 +59,17 @@ class TeiReader(Reader):
             yield from speeches.other_copies(name)
         self._records += (Record(name, row, fields) for row, fields in enumerate(messages, 1))
         # An id such as "p1" may mean someone else in the next file.
-        pointing = any(POINTER in fields["from"] + fields.get("to", "") for fields in messages)
+        pointing = any(
+            POINTER in fields["from"] + fields.get("to", "") + fields.get(MARKED_NAMES, "") for fields in messages
+        )
         names = _listed_names(root) if pointing or not any(fields["date"] for fields in messages) else {}
         for fields in messages:
-            _name_parties(fields, names, last_try=False)
+            _put_names(fields, names, last_try=False)
         self._names.update(names)
 
     def finish(self) -> Iterator[Found]:
         for record in self._records:
-            _name_parties(record.fields, self._names, last_try=True)
+            _put_names(record.fields, self._names, last_try=True)
         # A title that most files share is the edition's, whatever it is marked as.
         uses = Counter(title for _, titles in self._titled for title in set(titles))
         for fields, titles in self._titled:
@@ -88,7 +94,9 @@ class TeiReader(Reader):
             entries = split_document(document) if file.settings.split_entries and not is_one_day else None
             if entries:
                 self._splits.append(Split(name, entries))
-                yield from ({"from": authors} | fields | imprint for fields in entries.fields)
+                names_in = marked_names_of_parts(tei.find("{*}text"), layout)
+                for fields in entries.fields:
+                    yield {"from": authors} | fields | imprint | {MARKED_NAMES: names_in(fields["text"])}
                 return
             stated = letters[0]["date"]
             if not (stated[:4].isdecimal() and len(stated) >= len("1945-01-29")):
@@ -134,7 +142,7 @@ def _is_volume(scope: Element) -> bool:
 
 def _listed_names(root: Element) -> dict[str, str]:
     names = {}
-    for party in root.iter("{*}person", "{*}org", "{*}personGrp", "{*}persName", "{*}orgName"):
+    for party in root.iter("{*}person", "{*}org", "{*}place", "{*}personGrp", "{*}persName", "{*}orgName"):
         named = party if local_name(party).endswith("Name") else next(party.iterchildren(*_NAME_TAGS), None)
         if party.get(XML_ID) and named is not None:
             name = name_of(named)
@@ -143,7 +151,7 @@ def _listed_names(root: Element) -> dict[str, str]:
     return names
 
 
-def _name_parties(fields: Fields, names: dict[str, str], *, last_try: bool) -> None:
+def _put_names(fields: Fields, names: dict[str, str], *, last_try: bool) -> None:
     """Put names in place of pointers. In the end, a pointer that leads nowhere still tells one sender from another."""
 
     def named(party: str) -> str:
@@ -155,3 +163,5 @@ def _name_parties(fields: Fields, names: dict[str, str], *, last_try: bool) -> N
     for role in ("from", "to"):
         if POINTER in fields.get(role, ""):
             fields[role] = "; ".join(map(named, fields[role].split("; ")))
+    if cell := fields.pop(MARKED_NAMES, ""):  # an edition that marks no names has no such column
+        fields[MARKED_NAMES] = with_listed_names(cell, names, last_try=last_try)

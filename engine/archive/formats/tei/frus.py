@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from engine.archive.dates.forms import find_date
 from engine.archive.formats.markup import Element, skipping, text_of
 from engine.archive.formats.tei.apparatus import Apparatus, dating
+from engine.archive.formats.tei.names import marked_names
 from engine.archive.formats.tei.text import XML_ID, date_of, layout, within, words
-from engine.archive.messages import DATE_REASON, EDITORS_NOTES
+from engine.archive.messages import DATE_REASON, EDITORS_NOTES, MARKED_NAMES
 from engine.archive.table import Fault, Record
 
 _PARTIES = re.compile(r"\bFrom (?:the )?(?P<from>.+?)(?: to (?:the )?(?P<to>.+))?$")
@@ -32,18 +33,20 @@ def read_volume(name: str, root: Element, documents: list[Element]) -> Iterator[
         named = in_heading.groupdict("") if in_heading else {}
         parties = {role: words(within(head, f"*[@type='{role}']")) or named.get(role, "") for role in ("from", "to")}
         place = next(filter(None, (words(within(dateline, "{*}placeName")) for dateline in datelines)), "")
+        body = skipping({head, *datelines}, layout)
         fields = _dating(document, datelines, heading) | {
             "id": f"{volume}/{xml_id}" if volume else "",
             "from": parties["from"] or place,
             "to": parties["to"],
             "heading": heading,
-            "text": text_of(document, skipping({head, *datelines}, layout)),
+            "text": text_of(document, body),
             "place": place,
             "source": words(document.find(_SOURCE)),
             "volume": title,
             "document": document.get("n", ""),
             "url": f"https://history.state.gov/historicaldocuments/{volume}/{xml_id}" if volume else "",
             EDITORS_NOTES: apparatus.notes_of(document),
+            MARKED_NAMES: marked_names(document, body),
         }
         yield Record(name, row, fields)
 

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 
 from engine.archive.formats.markup import Element, local_name, text_of
 from engine.archive.formats.tei.apparatus import Apparatus, dating
+from engine.archive.formats.tei.names import POINTER, marked_names
 from engine.archive.formats.tei.text import XML_ID, date_of, layout, layout_without_addresses, within, words
-from engine.archive.messages import EDITORS_NOTES, ORIGINAL_TEXT
+from engine.archive.messages import EDITORS_NOTES, MARKED_NAMES, ORIGINAL_TEXT
 
 Fields = dict[str, str]
-# Starts a name that is only a pointer, which another file of the edition may explain.
-POINTER = "\0"
 _PARTIES = ("persName", "orgName", "name", "rs")
 _TO = re.compile(r" (?:to|an|à|aan|til|till) ")
 
@@ -48,7 +47,8 @@ def texts_of(letter: Element) -> Fields:
         return {"text": ""}
     whole = text_of(letter, layout)
     text = text_of(letter, layout_without_addresses)
-    return {"text": text, ORIGINAL_TEXT: "" if whole == text else whole}
+    names = marked_names(letter, layout_without_addresses)
+    return {"text": text, ORIGINAL_TEXT: "" if whole == text else whole, MARKED_NAMES: names}
 
 
 def name_of(party: Element) -> str:

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from engine.archive.formats.contract import Withdrawn
 from engine.archive.formats.markup import Element, Layout, local_name, text_of
 from engine.archive.formats.tei.apparatus import Apparatus
-from engine.archive.formats.tei.letters import POINTER, Fields
+from engine.archive.formats.tei.letters import Fields
+from engine.archive.formats.tei.names import POINTER, marked_names
 from engine.archive.formats.tei.text import XML_ID, date_of, layout, words
-from engine.archive.messages import EDITORS_NOTES
+from engine.archive.messages import EDITORS_NOTES, MARKED_NAMES
 
 _SITTING_DATE = "{*}teiHeader//{*}settingDesc//{*}date"
 
@@ -34,6 +35,7 @@ def read_speeches(tei: Element, apparatus: Apparatus) -> Iterator[Fields]:
             "heading": heading,
             "text": text_of(part, _layout),
             EDITORS_NOTES: apparatus.notes_of(part),
+            MARKED_NAMES: marked_names(part, _layout),
         }
 
 

@@ -1,0 +1,143 @@
+"""Say whether a name is a person's, a place's or something else's.
+
+Its own words settle some, such as a title or "Street", and the plainest signs beside it settle more. Those then show
+what words this archive sets beside each kind, and the rest are judged by that (naive Bayes).
+"""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from engine.analysis.names import cues
+from engine.analysis.names.persons import person_of
+from engine.analysis.names.phrases import CAPITAL, Word, words_of
+from engine.analysis.names.usage import Usage
+from engine.archive.marked_names import Kind
+from engine.corpus.matrices import Doubles
+from engine.corpus.search_words import folded
+
+# An adjective, such as Soviet, is told from the names and then left out.
+_Class = Literal["person", "place", "other", "adjective"]
+_CLASSES: tuple[_Class, ...] = ("person", "place", "other", "adjective")
+_LEAST_SHARE = 0.1  # of a name's uses, with a plain sign of its kind
+_PRIOR_USES = 200
+# The log odds of one class over the next, in all and for each use.
+_LEAST_ODDS = 2.0
+_LEAST_ODDS_A_USE = 0.15
+
+
+class Surroundings(NamedTuple):
+    """Form × word: how often each word stands before each form, and after it."""
+
+    forms: Sequence[str]
+    words: pd.Index
+    before: sparse.csr_array
+    after: sparse.csr_array
+
+    def uses_with(self, before: Collection[str] = (), after: Collection[str] = ()) -> Doubles:
+        return self.before @ self.words.isin(before).astype(float) + self.after @ self.words.isin(after).astype(float)
+
+
+def kinds_of(
+    around: Surroundings, listed: Mapping[str, int], marked: Mapping[str, Kind], usage: Usage
+) -> dict[str, Kind]:
+    """Leave out the forms that seem to be no names. `listed` are among the forms, and an edition has `marked` some."""
+    forms = around.forms
+    uses = dict(zip(forms, around.before.sum(axis=1).tolist(), strict=True))
+    words = {form: words_of(form) for form in forms}
+    classes: dict[str, _Class | None] = {}
+    for form, by_signs in zip(forms, _by_plain_signs(around), strict=True):
+        by_words = marked.get(form) or _by_its_words(form, words[form], usage)
+        is_full_name = form in listed and len(words[form]) > 1
+        classes[form] = by_words or by_signs or ("person" if is_full_name else None)
+    guesses = dict(zip(forms, _by_likeness(around, list(classes.values())), strict=True))
+    places = {_shortened(words[form]) for form in forms if (classes[form] or guesses[form]) == "place"}
+    surnames = {form: person.surname if (person := person_of(form)) else "" for form in forms}
+    bearers: Counter[str] = Counter()
+    for form in forms:
+        if classes[form] == "person":
+            bearers[surnames[form]] += uses[form] + listed.get(form, 0)
+
+    def judged(form: str) -> _Class | None:
+        own = words[form]
+        is_surname = bearers[surnames[form]] >= max(_LEAST_SHARE * uses[form], 1)
+        if len(own) > 1 and own[0].is_initial and _shortened(own) in places:  # N. York
+            return "place"
+        if guesses[form] == "place" and not own[0].is_initial:
+            return "place" if any(map(usage.is_name, own)) else None
+        if len(own) > 1 and all(word.is_initial or word.text in usage.forenames for word in own[:-1]):
+            if is_surname or (usage.is_name(own[-1]) and guesses[form] in ("person", None)):
+                return "person"
+        elif is_surname and (len(own) == 1 or own[0].key in cues.PARTICLES):
+            return "person"
+        return (guesses[form] or "other") if any(map(usage.is_name, own)) else None
+
+    kinds: dict[str, Kind] = {}
+    for form in forms:
+        kind = classes[form] or (judged(form) if words[form] else None)
+        if kind and kind != "adjective":
+            kinds[form] = kind
+        elif form in listed:
+            kinds[form] = "other"
+    return kinds
+
+
+def _shortened(words: list[Word]) -> str:
+    return " ".join([word.key[0] for word in words[:-1]] + [word.key for word in words[-1:]])
+
+
+def _by_its_words(form: str, words: list[Word], usage: Usage) -> _Class | None:
+    if not words:
+        return None
+    first, last = words[0], words[-1]
+    head = next((word for word, later in pairwise(words) if later.link[:2] in ("of", "in", "at", "to")), last)
+    if head.key in cues.BODY_HEADS or (head.key == "house" and head is not last) or form.isupper():
+        return "other"
+    if folded(form) in usage.countries:
+        return "place"
+    if len(words) == 1:
+        return "adjective" if usage.is_a_people(last.key) else None
+    if any(word.key in cues.TITLES for word in words[:-1]):
+        return "person"
+    is_place = head.key in cues.PLACE_HEADS and not (first.text in usage.forenames or first.is_initial)
+    return "place" if is_place or first.key in cues.PLACE_OPENINGS else None
+
+
+def _by_plain_signs(around: Surroundings) -> list[_Class | None]:
+    least = np.maximum(_LEAST_SHARE * around.before.sum(axis=1), 1)
+    at = around.uses_with(cues.BEFORE_A_PLACE)
+    within = around.uses_with(cues.BEFORE_A_REGION)
+    speaks = around.uses_with(cues.BEFORE_A_PERSON, cues.AFTER_A_PERSON)
+    is_place = ((at >= least) | (np.minimum(within, around.uses_with(cues.BEFORE_A_GOAL)) >= least)) & (
+        at + within > speaks
+    )
+    is_person = (speaks >= np.maximum(2 * least, 2)) & (around.uses_with(cues.ARTICLES) < least)
+    return [
+        "place" if place else "person" if person else None for place, person in zip(is_place, is_person, strict=True)
+    ]
+
+
+def _by_likeness(around: Surroundings, classes: list[_Class | None]) -> list[_Class | None]:
+    """Each known name teaches by the root of its uses, so that the commonest does not speak for its whole kind."""
+    known = np.array([[kind == own for own in classes] for kind in _CLASSES], float)
+    uses = np.maximum(around.before.sum(axis=1), 1)
+    odds = np.zeros((len(uses), len(_CLASSES)))
+    for counts in (around.before, around.after):
+        seen = (known / np.sqrt(uses)) @ counts
+        usual = (seen.sum(axis=0) + 1) / (seen.sum() + seen.shape[1])
+        rates = (seen + _PRIOR_USES * usual) / (seen.sum(axis=1, keepdims=True) + _PRIOR_USES)
+        odds += counts @ np.log(rates / usual).T
+    second, best = np.sort(odds, axis=1)[:, -2:].T
+    is_sure = best - second >= np.maximum(_LEAST_ODDS, _LEAST_ODDS_A_USE * uses)
+    likeliest = np.array(_CLASSES)[odds.argmax(axis=1)]
+    # A plant is spoken of much as a country is, but nobody goes to it. A letterhead stands where a signature does.
+    travels = around.uses_with(cues.BEFORE_A_PLACE | cues.BEFORE_A_GOAL) >= _LEAST_SHARE * uses
+    travels |= np.array([folded(form) in cues.cities() for form in around.forms], bool)
+    in_sentences = around.uses_with(after=[CAPITAL]) < uses / 3
+    is_sure &= ((likeliest != "place") | travels) & ((likeliest != "person") | in_sentences)
+    return [kind if sure else None for kind, sure in zip(likeliest.tolist(), is_sure, strict=True)]

@@ -1,0 +1,128 @@
+"""Tell which ways of naming a person are of the same one. Where that is in doubt, they stay apart."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from engine.analysis.names.cues import NOBLE_TITLES, PARTICLES, RANKS, SUFFIXES, TITLES, WOMENS_NAMES, WOMENS_TITLES
+from engine.analysis.names.phrases import words_of
+
+# A short form goes to the one person who has this share of the fuller forms that it could stand for.
+_LEAST_DOMINANCE = 0.75
+# A forename that is this much rarer than "Mr. Moore" may well be there to tell another Moore from him.
+_RARER = 5
+_ASIDE = re.compile(r"\s*[(\[].*?[)\]]")
+_ARTICLE = re.compile(r"^(?:[ae]l-|d')")
+_SURNAME_FIRST = re.compile(r"[A-Z]\w+-[a-z]+")  # the given name of Chou En-lai
+
+
+class Person(NamedTuple):
+    """A name's parts, folded. A given name may be an initial."""
+
+    title: str
+    given: tuple[str, ...]
+    surname: str
+
+
+def person_of(form: str) -> Person | None:
+    """Read "Sir W. Pen", "Duke of York" or "Hooker, J. D."."""
+    surname, comma, rest = _ASIDE.sub("", form).partition(", ")
+    words = words_of(f"{rest.partition(', ')[0]} {surname}" if comma else surname)
+    words = [word for word in words if word.key not in PARTICLES] or words
+    suffixes = [word.key for word in words[1:] if word.key in SUFFIXES] + [rest.lower().strip(".")] * (rest == "Jr.")
+    words = [word for word in words if word.key not in SUFFIXES]
+    titles = [place for place, word in enumerate(words[:-1]) if word.key in TITLES]
+    title = TITLES[words[titles[-1]].key] if titles else ""
+    words = words[titles[-1] + 1 :] if titles else words
+    if not words:
+        return None
+    if "of" in words[0].link:
+        return Person(title, (), " ".join([title, "of", *(word.key for word in words)]))
+    if len(words) == 2 and not comma and _SURNAME_FIRST.fullmatch(words[1].text):
+        words.reverse()
+    given = [part for word in words[:-1] for part in (word.key if word.is_initial else [word.key])]
+    return Person(title, tuple(given), " ".join([_ARTICLE.sub("", words[-1].key), *suffixes]))
+
+
+@dataclass
+class _Bearer:
+    """One of those who share a surname."""
+
+    given: tuple[str, ...]
+    is_listed: bool
+    titles: set[str] = field(default_factory=set)
+    forms: list[str] = field(default_factory=list)
+    uses: int = 0
+
+
+def same_persons(uses: Mapping[str, int], listed: Iterable[str]) -> list[list[str]]:
+    """Group people's forms. `listed` are senders, recipients and an edition's people, whom the archive tells apart."""
+    listed = set(listed)
+    by_surname = defaultdict(list)
+    groups = []
+    for form in uses:
+        if person := person_of(form):
+            by_surname[person.surname].append((form, person))
+        else:
+            groups.append([form])
+    for namesakes in by_surname.values():
+        bearers: list[_Bearer] = []
+        namesakes.sort(
+            key=lambda named: (named[0] not in listed, not named[1].given, not named[1].title, -uses[named[0]])
+        )
+        settled: dict[Person, _Bearer] = {}
+        for form, person in namesakes:
+            bearer = None if form in listed else settled.get(person) or _meant_by(person, uses[form], bearers)
+            if bearer is None:
+                bearers.append(bearer := _Bearer(person.given, form in listed))
+            if form not in listed:
+                settled[person] = bearer
+            bearer.titles |= {person.title} - {""}
+            bearer.forms.append(form)
+            bearer.uses += uses[form]
+        groups += [bearer.forms for bearer in bearers]
+    return groups
+
+
+def _meant_by(person: Person, uses: int, bearers: list[_Bearer]) -> _Bearer | None:
+    possible = [bearer for bearer in bearers if _may_be(person, bearer)]
+    if person.title in RANKS and not person.given:
+        possible = [one for one in possible if one.is_listed or not one.given or one.uses * _RARER >= uses]
+    possible = [bearer for bearer in possible if person.title in bearer.titles] or possible
+    likeliest = max(possible, key=lambda bearer: bearer.uses, default=None)
+    if likeliest and likeliest.uses >= _LEAST_DOMINANCE * sum(bearer.uses for bearer in possible):
+        return likeliest
+    return None
+
+
+def _may_be(person: Person, bearer: _Bearer) -> bool:
+    if person.given and not (_abridges(person.given, bearer.given) or _abridges(bearer.given, person.given)):
+        return False
+    is_woman = not bearer.titles and not WOMENS_NAMES.isdisjoint(bearer.given[:1])
+    if is_woman and not person.given and person.title in ("", "mr", "sir"):
+        return False  # a bare surname, or a Mr., is likelier her father's or her husband's
+    if not (person.title or person.given):
+        return True
+    if person.title in WOMENS_TITLES or bearer.titles & WOMENS_TITLES:  # Mrs. John Adams is not John Adams
+        return person.title in bearer.titles
+    if person.given:  # the same man before his knighthood or his promotion
+        return True
+    if person.title in NOBLE_TITLES:
+        return person.title in bearer.titles or (bearer.is_listed and not bearer.given)
+    ranks = {RANKS[title] for title in bearer.titles if title in RANKS}
+    return person.title not in RANKS or not ranks or RANKS[person.title] in ranks
+
+
+def _abridges(short: tuple[str, ...], full: tuple[str, ...]) -> bool:
+    """Compare given names. An initial must stand in its own place, but "Foster" is enough for "John Foster"."""
+    if len(short) == 1 and len(short[0]) > 1 and short[0] in full:
+        return True
+    return 0 < len(short) <= len(full) and all(map(_same_given, short, full))
+
+
+def _same_given(one: str, other: str) -> bool:
+    short, full = sorted((one, other), key=len)
+    is_contraction = len(short) <= 4 and short[-1] == full[-1] and len(full) > len(short) + 1  # Wm, Thos
+    return short == full or (short[0] == full[0] and (len(short) == 1 or is_contraction or full.startswith(short)))
