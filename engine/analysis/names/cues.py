@@ -27,7 +27,7 @@ TITLES = SURE_TITLES | _spellings(
     "general/gen/genl/generalissimo major/maj brigadier marshal commander commodore sergeant president/pres premier "
     "minister/primin/fonmin secretary/secy undersecretary ambassador/amb governor/gov/govr chancellor chairman "
     "chairwoman speaker commissioner director administrator mayor judge justice treasurer consul pope cardinal "
-    "archbishop bishop dean king/roi queen/reine prince princess emperor empress shah sultan emir/amir duke/duc "
+    "charge patriarch archbishop bishop dean king/roi queen/reine prince princess emperor empress shah sultan emir/amir duke/duc "
     "duchess/duchesse earl count/comte countess marquis/marquess viscount baron baroness honorable/honourable/honble"
 )
 # The first words of longer titles, as in "Prime Minister".
@@ -76,7 +76,7 @@ PROPER_HEADS = word_set("congress senate parliament admiralty treasury")
 # They have a capital and are no part of a name.
 FORMALITIES = word_set(
     "dear dearest poor sirs madam gentlemen excellency majesty highness "
-    "esq esqr esqre messrs god heaven christmas easter"
+    "esq esqr esqre messrs god heaven christmas easter d'affaires"
 )
 
 # What the words beside a name are signs of. The archive's own habits add to these: see `kinds.py`.

@@ -12,7 +12,7 @@ from scipy import sparse
 
 from engine.analysis.names.kinds import Surroundings, kinds_of
 from engine.analysis.names.persons import same_persons
-from engine.analysis.names.phrases import POSSESSIVE, phrases_in, words_beside
+from engine.analysis.names.phrases import phrases_in, words_beside
 from engine.analysis.names.spans import name_spans
 from engine.analysis.names.usage import Usage
 from engine.archive.marked_names import Kind, MarkedName, placed_names
@@ -22,7 +22,7 @@ from engine.corpus.search_words import folded
 CAPITALISING_LANGUAGES = ("de", "lb")
 _GERMAN = re.compile(r"\b(?:und|ich|nicht|ist|das|zu|mit)\b")
 _GERMAN_WORDS_A_CHARACTER = 1 / 200
-_LEAST_MESSAGES = 2  # for a name that the rules found, and cannot show to be a person's or a place's
+_LEAST_USES = 2  # for a name that the rules found, and cannot show to be a person's or a place's
 # Texts by position, a few megabytes at a time, with their cells of MARKED_NAMES as `marked`.
 Batches = Callable[[], Iterable[pd.DataFrame]]
 
@@ -43,12 +43,15 @@ def find_names(batches: Batches, parties: Mapping[str, int], languages: Sequence
         for position, text, marked, plain in zip(batch.index.tolist(), *cells, strict=True):
             tally.add(position, text, list(placed_names(marked, text)), _spans(plain, usage))
     mentions = tally.mentions()
-    kinds = kinds_of(tally.surroundings(), tally.listed, tally.marked, usage)
-    uses = Counter(mentions["form"].value_counts().to_dict()) + Counter(parties)
+    uses = Counter(mentions["form"].value_counts().to_dict())
+    marked = tally.marked(uses)
+    kinds = kinds_of(tally.surroundings(), tally.listed, marked, usage)
+    uses.update(parties)
     rows = []
     for entry, group in enumerate(_entries(kinds, uses, tally.listed)):
         kind = kinds[max(group, key=uses.__getitem__)]
-        if kind != "other" or sum(uses[form] for form in group) >= _LEAST_MESSAGES or tally.is_given(group):
+        is_given = any(form in tally.listed or form in marked for form in group)
+        if is_given or kind != "other" or sum(uses[form] for form in group) >= _LEAST_USES:
             rows += [(form, entry, kind, form in tally.listed) for form in group]
     forms = pd.DataFrame(rows, columns=["form", "entry", "kind", "listed"])
     mentions = mentions[mentions["form"].isin(forms["form"])].sort_values(["position", "start"], ignore_index=True)
@@ -87,7 +90,7 @@ class _Tally:
 
     def __init__(self, parties: Mapping[str, int]) -> None:
         self.listed = Counter(parties)
-        self.marked: dict[str, Kind] = {}
+        self._marks: dict[str, Counter[Kind]] = defaultdict(Counter)
         self._forms = _Numbers({party: number for number, party in enumerate(parties)})
         self._written = _Numbers()
         self._words = _Numbers()
@@ -102,15 +105,18 @@ class _Tally:
             end = start + len(name.written)
             form = self._note(position, text, start, end, name.listed)
             taken.update(range(start, end))
-            self.marked.setdefault(form, name.kind)
+            self._marks[form][name.kind] += 1
             if name.listed:
                 self.listed[form] += 0
         for start, end in spans:
             if not taken or taken.isdisjoint(range(start, end)):
                 self._note(position, text, start, end)
 
-    def is_given(self, forms: list[str]) -> bool:
-        return any(form in self.listed or form in self.marked for form in forms)
+    def marked(self, uses: Mapping[str, int]) -> dict[str, Kind]:
+        """Give the kinds of the forms that an edition marks in at least half their uses."""
+        return {
+            form: kinds.most_common()[0][0] for form, kinds in self._marks.items() if 2 * kinds.total() >= uses[form]
+        }
 
     def mentions(self) -> pd.DataFrame:
         positions, starts, ends, forms, written, *_ = self._columns()
@@ -129,8 +135,6 @@ class _Tally:
         written = " ".join(text[start:end].split())
         form = listed or written
         before, after = words_beside(text, start, end)
-        if after == POSSESSIVE:  # "at Mr. Hill's" is no sign of a place
-            before = POSSESSIVE
         numbers = self._forms[form], self._written[written], self._words[before], self._words[after]
         self._cells.extend((position, start, end, *numbers))
         return form

@@ -14,8 +14,8 @@ import pandas as pd
 from scipy import sparse
 
 from engine.analysis.names import cues
-from engine.analysis.names.persons import person_of
-from engine.analysis.names.phrases import CAPITAL, Word, words_of
+from engine.analysis.names.persons import Person, person_of
+from engine.analysis.names.phrases import CAPITAL, SIGNATURE, Word, words_of
 from engine.analysis.names.usage import Usage
 from engine.archive.marked_names import Kind
 from engine.corpus.matrices import Doubles
@@ -25,6 +25,9 @@ from engine.corpus.search_words import folded
 _Class = Literal["person", "place", "other", "adjective"]
 _CLASSES: tuple[_Class, ...] = ("person", "place", "other", "adjective")
 _LEAST_SHARE = 0.1  # of a name's uses, with a plain sign of its kind
+# A "Mr. Khrushchev" says more of that word than a "Director FonOff" does of that.
+_WEIGHT_OF_SURE = 5
+_NOBODY = Person("", (), "")
 _PRIOR_USES = 200
 # The log odds of one class over the next, in all and for each use.
 _LEAST_ODDS = 2.0
@@ -52,39 +55,53 @@ def kinds_of(
     words = {form: words_of(form) for form in forms}
     classes: dict[str, _Class | None] = {}
     for form, by_signs in zip(forms, _by_plain_signs(around), strict=True):
-        by_words = marked.get(form) or _by_its_words(form, words[form], usage)
-        is_full_name = form in listed and len(words[form]) > 1
-        classes[form] = by_words or by_signs or ("person" if is_full_name else None)
+        by_words = _by_its_words(form, words[form], usage)
+        if form in listed:
+            as_a_city: _Class | None = "place" if folded(form) in cues.cities() else None
+            as_a_person: _Class | None = "person" if len(words[form]) > 1 else None
+            classes[form] = marked.get(form) or by_words or as_a_city or by_signs or as_a_person
+        else:  # marks that point to nobody may have been made by a program, which took the UN for a person
+            classes[form] = by_words or marked.get(form) or by_signs
     guesses = dict(zip(forms, _by_likeness(around, list(classes.values())), strict=True))
     places = {_shortened(words[form]) for form in forms if (classes[form] or guesses[form]) == "place"}
-    surnames = {form: person.surname if (person := person_of(form)) else "" for form in forms}
+    persons = {form: person_of(form) or _NOBODY for form in forms}
     bearers: Counter[str] = Counter()
     for form in forms:
         if classes[form] == "person":
-            bearers[surnames[form]] += uses[form] + listed.get(form, 0)
-
-    def judged(form: str) -> _Class | None:
-        own = words[form]
-        is_surname = bearers[surnames[form]] >= max(_LEAST_SHARE * uses[form], 1)
-        if len(own) > 1 and own[0].is_initial and _shortened(own) in places:  # N. York
-            return "place"
-        if guesses[form] == "place" and not own[0].is_initial:
-            return "place" if any(map(usage.is_name, own)) else None
-        if len(own) > 1 and all(word.is_initial or word.text in usage.forenames for word in own[:-1]):
-            if is_surname or (usage.is_name(own[-1]) and guesses[form] in ("person", None)):
-                return "person"
-        elif is_surname and (len(own) == 1 or own[0].key in cues.PARTICLES):
-            return "person"
-        return (guesses[form] or "other") if any(map(usage.is_name, own)) else None
+            is_sure = form in listed or persons[form].title in cues.SURE_TITLES
+            bearers[persons[form].surname] += (uses[form] + listed.get(form, 0)) * (_WEIGHT_OF_SURE if is_sure else 1)
+    titled = {
+        person._replace(title="") for form, person in persons.items() if person.title and classes[form] == "person"
+    }
+    as_a_thing = around.uses_with(cues.BEFORE_A_PLACE | cues.BEFORE_A_REGION | cues.ARTICLES)
 
     kinds: dict[str, Kind] = {}
-    for form in forms:
-        kind = classes[form] or (judged(form) if words[form] else None)
+    for form, things in zip(forms, as_a_thing.tolist(), strict=True):
+        kind = classes[form]
+        if kind is None and (own := words[form]):
+            if len(own) > 1 and own[0].is_initial and _shortened(own) in places:  # N. York
+                kind = "place"
+            elif persons[form] in titled and (len(own) > 1 or things <= _LEAST_SHARE / 3 * uses[form]):
+                kind = "person"  # Nasser, though he is spoken of much as a country is
+            else:
+                is_surname = bearers[persons[form].surname] >= _LEAST_SHARE * uses[form] and things < uses[form] / 3
+                kind = _by_guess(own, guesses[form], usage, is_surname=is_surname)
         if kind and kind != "adjective":
             kinds[form] = kind
-        elif form in listed:
+        elif form in listed or form in marked:
             kinds[form] = "other"
     return kinds
+
+
+def _by_guess(words: list[Word], guess: _Class | None, usage: Usage, *, is_surname: bool) -> _Class | None:
+    """`is_surname` says that it ends as the names of known people do, and seldom follows "the" or "at"."""
+    *given, last = words
+    may_be_person = guess in ("person", None) or words[0].key in cues.PARTICLES
+    has_form = all(word.is_initial or word.text in usage.forenames or word.key in cues.PARTICLES for word in given)
+    is_placed = guess == "place" and not words[0].is_initial
+    if has_form and not is_placed and (is_surname or (given and may_be_person and usage.is_name(last))):
+        return "person"
+    return (guess or "other") if any(map(usage.is_name, words)) else None
 
 
 def _shortened(words: list[Word]) -> str:
@@ -112,7 +129,7 @@ def _by_plain_signs(around: Surroundings) -> list[_Class | None]:
     least = np.maximum(_LEAST_SHARE * around.before.sum(axis=1), 1)
     at = around.uses_with(cues.BEFORE_A_PLACE)
     within = around.uses_with(cues.BEFORE_A_REGION)
-    speaks = around.uses_with(cues.BEFORE_A_PERSON, cues.AFTER_A_PERSON)
+    speaks = around.uses_with(cues.BEFORE_A_PERSON, cues.AFTER_A_PERSON | {SIGNATURE})
     is_place = ((at >= least) | (np.minimum(within, around.uses_with(cues.BEFORE_A_GOAL)) >= least)) & (
         at + within > speaks
     )

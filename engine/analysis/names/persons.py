@@ -8,13 +8,15 @@ from typing import NamedTuple
 
 from engine.analysis.names.cues import NOBLE_TITLES, PARTICLES, RANKS, SUFFIXES, TITLES, WOMENS_NAMES, WOMENS_TITLES
 from engine.analysis.names.phrases import words_of
+from engine.corpus.search_words import folded
 
 # A short form goes to the one person who has this share of the fuller forms that it could stand for.
 _LEAST_DOMINANCE = 0.75
 # A forename that is this much rarer than "Mr. Moore" may well be there to tell another Moore from him.
-_RARER = 5
+_RARER = 10
+_LIKE_OFFICES = {"secretary": "minister", "premier": "minister"}
 _ASIDE = re.compile(r"\s*[(\[].*?[)\]]")
-_ARTICLE = re.compile(r"^(?:[ae]l-|d')")
+_PREFIX = re.compile(r"^(?:[AEae]l[-–]|[Dd]['’]|De(?=[A-Z]))")
 _SURNAME_FIRST = re.compile(r"[A-Z]\w+-[a-z]+")  # the given name of Chou En-lai
 
 
@@ -34,7 +36,10 @@ def person_of(form: str) -> Person | None:
     suffixes = [word.key for word in words[1:] if word.key in SUFFIXES] + [rest.lower().strip(".")] * (rest == "Jr.")
     words = [word for word in words if word.key not in SUFFIXES]
     titles = [place for place, word in enumerate(words[:-1]) if word.key in TITLES]
-    title = TITLES[words[titles[-1]].key] if titles else ""
+    held = [TITLES[words[place].key] for place in titles]
+    if len(held) > 1 and held[-1] == "general" and held[-2] not in RANKS:  # a Secretary General is no general
+        held.pop()
+    title = held[-1] if held else ""
     words = words[titles[-1] + 1 :] if titles else words
     if not words:
         return None
@@ -43,7 +48,7 @@ def person_of(form: str) -> Person | None:
     if len(words) == 2 and not comma and _SURNAME_FIRST.fullmatch(words[1].text):
         words.reverse()
     given = [part for word in words[:-1] for part in (word.key if word.is_initial else [word.key])]
-    return Person(title, tuple(given), " ".join([_ARTICLE.sub("", words[-1].key), *suffixes]))
+    return Person(title, tuple(given), " ".join([folded(_PREFIX.sub("", words[-1].text)), *suffixes]))
 
 
 @dataclass
@@ -51,14 +56,14 @@ class _Bearer:
     """One of those who share a surname."""
 
     given: tuple[str, ...]
-    is_listed: bool
+    is_listed: bool = False
     titles: set[str] = field(default_factory=set)
     forms: list[str] = field(default_factory=list)
     uses: int = 0
 
 
 def same_persons(uses: Mapping[str, int], listed: Iterable[str]) -> list[list[str]]:
-    """Group people's forms. `listed` are senders, recipients and an edition's people, whom the archive tells apart."""
+    """Group people's forms. `listed` are senders, recipients and an edition's people, of whom no two are joined."""
     listed = set(listed)
     by_surname = defaultdict(list)
     groups = []
@@ -68,27 +73,36 @@ def same_persons(uses: Mapping[str, int], listed: Iterable[str]) -> list[list[st
         else:
             groups.append([form])
     for namesakes in by_surname.values():
-        bearers: list[_Bearer] = []
-        namesakes.sort(
-            key=lambda named: (named[0] not in listed, not named[1].given, not named[1].title, -uses[named[0]])
-        )
-        settled: dict[Person, _Bearer] = {}
-        for form, person in namesakes:
-            bearer = None if form in listed else settled.get(person) or _meant_by(person, uses[form], bearers)
-            if bearer is None:
-                bearers.append(bearer := _Bearer(person.given, form in listed))
-            if form not in listed:
-                settled[person] = bearer
-            bearer.titles |= {person.title} - {""}
-            bearer.forms.append(form)
-            bearer.uses += uses[form]
-        groups += [bearer.forms for bearer in bearers]
+        groups += [bearer.forms for bearer in _bearers(namesakes, uses, listed)]
     return groups
+
+
+def _bearers(namesakes: list[tuple[str, Person]], uses: Mapping[str, int], listed: set[str]) -> list[_Bearer]:
+    """Take the fullest forms first, so that the shorter ones have people to go to."""
+
+    def fullness(named: tuple[str, Person]) -> tuple[bool, bool, bool, int]:
+        form, person = named
+        return bool(person.given), bool(person.given) and form in listed, bool(person.title), uses[form]
+
+    bearers: list[_Bearer] = []
+    settled: dict[Person, _Bearer] = {}
+    for form, person in sorted(namesakes, key=fullness, reverse=True):
+        bearer = settled.get(person) or _meant_by(person, uses[form], bearers)
+        if bearer is None or (bearer.is_listed and form in listed):
+            bearers.append(bearer := _Bearer(person.given))
+        if form in listed:
+            bearer.is_listed = True
+        else:
+            settled[person] = bearer
+        bearer.titles |= {person.title} - {""}
+        bearer.forms.append(form)
+        bearer.uses += uses[form]
+    return bearers
 
 
 def _meant_by(person: Person, uses: int, bearers: list[_Bearer]) -> _Bearer | None:
     possible = [bearer for bearer in bearers if _may_be(person, bearer)]
-    if person.title in RANKS and not person.given:
+    if person.title and not person.given:
         possible = [one for one in possible if one.is_listed or not one.given or one.uses * _RARER >= uses]
     possible = [bearer for bearer in possible if person.title in bearer.titles] or possible
     likeliest = max(possible, key=lambda bearer: bearer.uses, default=None)
@@ -109,10 +123,14 @@ def _may_be(person: Person, bearer: _Bearer) -> bool:
         return person.title in bearer.titles
     if person.given:  # the same man before his knighthood or his promotion
         return True
-    if person.title in NOBLE_TITLES:
+    if person.title in NOBLE_TITLES or bearer.titles & NOBLE_TITLES:  # Ambassador Hussein is not King Hussein
         return person.title in bearer.titles or (bearer.is_listed and not bearer.given)
-    ranks = {RANKS[title] for title in bearer.titles if title in RANKS}
-    return person.title not in RANKS or not ranks or RANKS[person.title] in ranks
+    if person.title in RANKS:
+        ranks = {RANKS[title] for title in bearer.titles if title in RANKS}
+        return not ranks or RANKS[person.title] in ranks
+    offices = {_LIKE_OFFICES.get(title, title) for title in bearer.titles if title not in RANKS}
+    # Secretary Dulles is not Director Allen Dulles, though Premier Bulganin may be Chairman Bulganin.
+    return not (bearer.given and offices) or _LIKE_OFFICES.get(person.title, person.title) in offices
 
 
 def _abridges(short: tuple[str, ...], full: tuple[str, ...]) -> bool:

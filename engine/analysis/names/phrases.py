@@ -26,6 +26,7 @@ _REACH = 16  # characters, for the word on either side
 _NEXT = re.compile(rf"['’]s|\s*(?:{_SMALL}+|\S)")
 POSSESSIVE = "'s"
 CAPITAL = "A"
+SIGNATURE = "(signed)"
 
 
 class Word(NamedTuple):
@@ -61,15 +62,24 @@ def phrases_in(text: str) -> Iterator[Phrase]:
             opens = not words[-1].is_possessive
 
 
+def is_signature(text: str, start: int, end: int) -> bool:
+    """Say whether these words are all of a message's last line."""
+    return end == len(text) and text[start - 1 : start] == "\n"
+
+
 def words_beside(text: str, start: int, end: int) -> tuple[str, str]:
-    """Give what stands on each side of a name: a word in small letters or a mark. After it, any capital is CAPITAL."""
-    words = text[max(start - _REACH, 0) : start].split()
-    before = words[-1].lower() if words else ""
+    """Give what stands on each side of a name: a word in small letters, a mark, or one of the signs above."""
+    if is_signature(text, start, end):
+        return SIGNATURE, SIGNATURE
     found = _NEXT.match(text, end)
     after = found[0].lstrip().replace("’", "'") if found else ""
-    return before if before.isalpha() else before[
-        -1:
-    ], CAPITAL if after.isupper() else "0" if after.isdigit() else after
+    if after == POSSESSIVE:  # "at Michell's" is no sign of a place
+        return POSSESSIVE, POSSESSIVE
+    if after.isupper() or after.isdigit():
+        after = CAPITAL if after.isupper() else "0"
+    words = text[max(start - _REACH, 0) : start].split()
+    before = words[-1].lower() if words else ""
+    return before if before.isalpha() else before[-1:], after
 
 
 def words_of(name: str) -> list[Word]:

@@ -17,7 +17,8 @@ from engine.analysis.names.cues import (
 from engine.analysis.names.phrases import Phrase, Word
 from engine.analysis.names.usage import Usage
 
-_PLAIN_TITLES = ("mr", "mrs", "miss", "dr", "sen", "senator", "rep")
+_COURTESIES = ("mr", "mrs", "miss", "dr")
+_PLAIN_TITLES = (*_COURTESIES, "sen", "senator", "rep")
 _NEVER_ALONE = (
     SUFFIXES | TITLE_OPENINGS | PLACE_OPENINGS | HEADS | set(map(str.lower, SHORT_FORENAMES))
 ) - PROPER_HEADS
@@ -60,7 +61,8 @@ def _continues(title: Word | None, last: Word, word: Word, phrase: Phrase, usage
     if word.key in TITLES:
         return last.is_initial and word.key in TITLES_THAT_ARE_SURNAMES
     if usage.is_stop_word(word) and not word.is_initial:
-        return bool(title) and last.is_initial and word.key in _MONTHS_THAT_ARE_NAMES
+        is_month = bool(title) and last.is_initial and word.key in _MONTHS_THAT_ARE_NAMES
+        return is_month or (usage.is_name(last) and usage.are_bound(last, word))  # Nuri Said
     if "of" in word.link:
         return not title and last.key in HEADS and usage.are_bound(last, word)
     if word.text.isupper() and not word.is_initial:
@@ -72,14 +74,17 @@ def _continues(title: Word | None, last: Word, word: Word, phrase: Phrase, usage
         return not may_be_list and (usage.is_name(word) or last.text not in "AI") and not usage.is_a_people(word.key)
     if usage.is_stop_word(last) or last.text.isupper():
         return False
-    is_forename = last.text in usage.forenames or bool(title and title.key == "sir" and title.end + 1 == last.start)
+    # In a list of those present, nothing shows Mr. Donald Bergus's names to be names, but nothing speaks against it.
+    after_title = title.key if title and last.start - title.end <= len(". ") else ""
+    is_forename = last.text in usage.forenames or after_title == "sir"
+    is_forename |= after_title in _COURTESIES and usage.is_never_small(word) and not phrase.in_prose
     if word.is_initial:
         return _is_initial(word, usage) and is_forename
     if usage.is_name(word):
         follows_name = is_forename or last.key in PLACE_OPENINGS or bool(word.link and usage.is_name(last))
         return follows_name or usage.are_bound(last, word)
     if title:
-        return is_forename and phrase.in_prose
+        return is_forename and (phrase.in_prose or usage.is_never_small(word))
     return usage.are_bound(last, word) or (word.key in HEADS and phrase.in_prose and usage.is_name(last))
 
 

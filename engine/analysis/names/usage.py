@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from engine.analysis.names.cues import FORMALITIES, HEADS, SHORT_FORENAMES, TITLES, countries, tongues
-from engine.analysis.names.phrases import Word, phrases_in, words_of
-from engine.archive.dates.names import MONTHS
+from engine.analysis.names.phrases import Word, is_signature, phrases_in, words_of
+from engine.archive.dates.names import MONTHS, WEEKDAYS
 from engine.corpus.search_words import folded
 from engine.corpus.stop_words import stop_words_of
 
@@ -18,12 +18,13 @@ _MOST_SMALL_LETTERS = 0.15  # the share of a name's uses
 _LEAST_FOLLOWED = 0.6  # the share of a forename's uses that another name follows
 _LEAST_BOUND = 0.3  # the share of the rarer word's uses that are in a fixed pair
 _ENDINGS_OF_PEOPLES = ("an", "ans", "ese", "ish", "i", "is", "ic")
+_NEVER_BOUND = {*TITLES, *FORMALITIES, *MONTHS, *WEEKDAYS, *(month[:3] for month in MONTHS), "sept", "i"}
 _STEM = 4
 _LONGEST_CLIPPED = 5
 
 
 class Usage:
-    """Only prose counts, and in it no sentence's first word."""
+    """Only signatures and prose count, and in prose no sentence's first word."""
 
     def __init__(self, batches: Iterable[pd.Series], languages: Sequence[str], parties: Iterable[str]) -> None:
         self.countries = countries(tuple(languages))
@@ -48,6 +49,9 @@ class Usage:
     def is_name(self, word: Word) -> bool:
         return word.text in self._names
 
+    def is_never_small(self, word: Word) -> bool:
+        return not self._small[word.text.lower()]
+
     def is_stop_word(self, word: Word) -> bool:
         return word.key in self._stop_words and not (word.text.isupper() and word.text in self._names)
 
@@ -64,7 +68,7 @@ class Usage:
     def _learn(self, party: str) -> None:
         """Headings and signatures alone might never show that the words of a sender's name are names."""
         words = words_of(party)
-        if len(words) < 2 or any(word.link or word.key in HEADS or word.key in TITLES for word in words):
+        if len(words) < 2 or any(word.link.strip(",") or word.key in HEADS or word.key in TITLES for word in words):
             return
         surname = words.pop(0 if "," in party else -1)
         self.forenames.update(word.text for word in words if word.text in self._names)
@@ -91,6 +95,8 @@ class Usage:
 
     def _count(self, text: str) -> None:
         for words, offset, opens_sentence, in_prose in phrases_in(text):
+            if is_signature(text, offset + words[0].start, offset + words[0].end):
+                self._capitalised[words[0].text] += 1
             if not in_prose:
                 continue
             for word in words[opens_sentence:]:
@@ -98,9 +104,9 @@ class Usage:
             if len(words) > opens_sentence and text.startswith(".", offset + words[-1].end):
                 self._stopped[words[-1].text] += 1
             for first, second in pairwise(words[opens_sentence:]):
-                if second.key not in self._stop_words and second.key not in TITLES and "of" not in second.link:
+                if second.key not in _NEVER_BOUND and "of" not in second.link:
                     self._pairs[first.text, second.text] += 1
-                    self._followed[first.text] += second.key not in HEADS
+                    self._followed[first.text] += second.key not in HEADS and second.key not in self._stop_words
 
 
 def _small_words(texts: pd.Series) -> dict[str, int]:

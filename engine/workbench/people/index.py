@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from engine.analysis.names.persons import person_of
 from engine.archive.marked_names import Kind
 from engine.corpus.matrices import Integers
 from engine.corpus.search_words import folded
@@ -36,6 +37,12 @@ class Name:
     number: int = 0
     written: dict[str, int] = field(default_factory=dict)  # likewise
     messages: int = 0
+
+    @cached_property
+    def surname(self) -> str:
+        """Folded. Any name but a person's is taken whole."""
+        person = person_of(self.key) if self.kind == "person" else None
+        return person.surname if person else folded(self.key)
 
     @property
     def forms(self) -> list[str]:

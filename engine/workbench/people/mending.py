@@ -9,7 +9,6 @@ from engine.analysis.names.cues import WOMENS_TITLES
 from engine.analysis.names.persons import person_of
 from engine.analysis.names.phrases import words_of
 from engine.archive.marked_names import Kind
-from engine.corpus.search_words import folded
 from engine.errors import InputError
 from engine.runs.note_files import share_notes
 from engine.runs.notes import (
@@ -89,18 +88,18 @@ def mends_of(bench: Workbench) -> list[LastAct]:
 def near_names(bench: Workbench, name: Name) -> list[Name]:
     """Suggest those with the same surname or nearly the same spelling, and an acronym with its name."""
     index = index_of(bench)
-    spellings = {other: _spelling(other) for other in index.ranked}
-    own = _spelling(name)
+    spellings = {other: other.surname.replace(" ", "") for other in index.ranked}
+    own = name.surname.replace(" ", "")
     close = set(get_close_matches(own, set(spellings.values()), _SUGGESTED, _LEAST_LIKENESS))
-    near = [other for other, spelling in spellings.items() if spelling in close and not _differ_in_sex(name, other)]
+    alike = [
+        other
+        for other, spelling in spellings.items()
+        if spelling == own or (spelling in close and other.kind == name.kind)
+    ]
+    near = [other for other in alike if not _differ_in_sex(name, other)]
     if name.kind != "person":
         near += [other for other in index.ranked if other.kind != "person" and _abbreviates(name, other)]
     return [other for other in dict.fromkeys(near) if other is not name][:_SUGGESTED]
-
-
-def _spelling(name: Name) -> str:
-    person = person_of(name.key) if name.kind == "person" else None
-    return (person.surname if person else folded(name.key)).replace(" ", "")
 
 
 def _differ_in_sex(name: Name, other: Name) -> bool:

@@ -1,5 +1,6 @@
 """What a name's mentions lead to, and the names of a group of messages."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
@@ -87,19 +88,27 @@ def cast_of(bench: Workbench, index: NameIndex, ranking: Ranking) -> Cast:
     def leading(kind: Kind) -> list[Name]:
         return [name for name in standing if name.kind == kind][:_SHOWN]
 
-    days = bench.results.messages.days
-    inside = np.zeros(len(days), bool)
-    inside[ranking.positions] = True
-    newcomers = []
-    for number in np.flatnonzero(index.in_messages @ inside).tolist():
-        name = index.names[number]
-        if name.kind == "person" and name.messages >= _FEWEST_FOR_A_NEWCOMER:
-            positions = index.positions_of(name)
-            own = inside[positions]
-            if days[positions[own]].min() <= days[positions[~own]].min(initial=NO_DAY):
+    return Cast(leading("person"), leading("place"), _newcomers(bench, index, ranking.positions))
+
+
+def _newcomers(bench: Workbench, index: NameIndex, positions: Integers) -> list[Name]:
+    """The index may have one person under two names, so nobody of their surname may be in an earlier message."""
+    saved = bench.results.messages
+    inside = np.bincount(positions, minlength=len(saved.days)) > 0
+    present = index.in_messages @ inside
+    people = [name for name in index.ranked if name.kind == "person" and present[name.number]]
+    namesakes = defaultdict(list)
+    for name in index.ranked:
+        namesakes[name.surname].append(name)
+    newcomers: list[Name] = []
+    for name in people:
+        if name.messages >= _FEWEST_FOR_A_NEWCOMER and len(newcomers) < _SHOWN:
+            own = index.positions_of(name)
+            others = np.concatenate([index.positions_of(other) for other in namesakes[name.surname]])
+            elsewhere = saved.days[others[~inside[others]]]
+            if saved.last_days[own[inside[own]]].min() <= elsewhere.min(initial=NO_DAY) and NO_DAY not in elsewhere:
                 newcomers.append(name)
-    newcomers.sort(key=lambda name: -name.messages)
-    return Cast(leading("person"), leading("place"), newcomers[:_SHOWN])
+    return newcomers
 
 
 def span_of_name(bench: Workbench, name: Name) -> tuple[Message, Message] | None:
