@@ -20,7 +20,7 @@ from playwright.sync_api import Page
 import engine
 from benchmarks.browser import chromium, dashboard
 from benchmarks.tables import print_table
-from dashboard.state.views import EventsView, SearchView, SendersView, TopicsView, View
+from dashboard.state.views import EventsView, PeopleView, SearchView, SendersView, TopicsView, View
 from engine.jobs import RunFolder
 from engine.workbench import Workbench
 
@@ -118,6 +118,7 @@ def time_clicks(run: Path) -> None:
             page.goto(f"{server.url}/{view.path}?run={run.name}")
 
         lists: dict[type[View], str] = {EventsView: "an episode", TopicsView: "a topic", SendersView: "a sender"}
+        lists[PeopleView] = "a person"
         if not bench.senders:
             del lists[SendersView]
         for view, label in lists.items():

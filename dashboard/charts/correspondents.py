@@ -16,7 +16,7 @@ from engine.workbench.periods import Periods
 
 _ROW_PIXELS = 44
 _LONE_ROW_PIXELS = 110
-_LABEL_PIXELS = 300
+_LETTER_PIXELS = 7
 _LONGEST_NAME = 38
 _TALLEST = 0.48  # of a row
 
@@ -52,7 +52,10 @@ def pairs_figure(pairs: Sequence[Pair], periods: Periods, counts: pd.DataFrame, 
     rows = {"tickvals": list(range(len(pairs))), "range": [len(pairs) - 0.5, -0.5]}
     figure.update_yaxes(showticklabels=False, zeroline=False, fixedrange=True, **rows)
     finish(figure, 40 + (_ROW_PIXELS * len(pairs) if targets else _LONE_ROW_PIXELS))
-    return figure.update_layout(annotations=labels, margin={"l": _LABEL_PIXELS if targets else 8})
+    longest = min(max(len(name.name) for pair in pairs for name in (pair.first, pair.second)), _LONGEST_NAME) + len(
+        " 10,000"
+    )
+    return figure.update_layout(annotations=labels, margin={"l": _LETTER_PIXELS * longest if targets else 8})
 
 
 def pairs_table(pairs: Sequence[Pair], periods: Periods, counts: pd.DataFrame) -> pd.DataFrame:

@@ -93,7 +93,7 @@ def test_a_run_saved_in_format_1_opens_whole(store):
     assert all(
         len(exported_table(Workbench(results), name))
         for name in TABLE_NAMES
-        if name not in ("sides", "effects", "left_out", "my_chronology")
+        if name not in ("sides", "effects", "left_out", "my_chronology", "tags")
     )
     book = Notebook(results)
     assert book.episodes().query("name != ''")[["peak", "name", "note"]].to_numpy().tolist() == [

@@ -56,6 +56,9 @@ def show(visit: Visit, state: EventsView) -> None:
             preview.offer_fit(visit, bench, scale, opened)
     with chart:
         timeline.show(bench, state, opened, previewed, whole=not part.values)
+    if not isinstance(opened, Storyline):
+        with right:  # after the timeline, since a small archive may have to be indexed first
+            panel.show_cast(bench, opened)
 
 
 def _first(bench: Workbench, ranked: lists.Ranked) -> Opened:

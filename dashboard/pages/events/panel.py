@@ -59,14 +59,16 @@ def show(bench: Workbench, state: EventsView, shown: Shown, part: Narrowing) -> 
             _show_breakdown(bench, state, shown, part)
     senders = (with_share(sender_link(sender), share) for sender, share in tallies.senders_of_messages(bench, ranking))
     topics = topic_links(tallies.topics_of_messages(bench, ranking))
-    widgets.linked("related", *_cast(bench, ranking), fact("Senders", *senders), fact("General topics", *topics))
+    widgets.linked("related", fact("Senders", *senders), fact("General topics", *topics))
 
 
-def _cast(bench: Workbench, ranking: Ranking) -> list[Markup | None]:
+def show_cast(bench: Workbench, shown: Shown) -> None:
     if (index := index_at_hand(bench)) is None:
-        return [fact("People and places", link(PeopleView.link(), "not indexed yet. Open People to have them"))]
-    groups = zip(("People", "Places", "First mentioned here"), cast_of(bench, index, ranking), strict=True)
-    return [fact(label, *map(name_link, names)) for label, names in groups]
+        widgets.linked("cast", fact("People and places", link(PeopleView.link(), "open People to index them")))
+        return
+    cast = cast_of(bench, index, _messages_of(bench, shown))
+    groups = zip(("People", "Places", "First mentioned here"), cast, strict=True)
+    widgets.linked("cast", *(fact(label, *map(name_link, names)) for label, names in groups))
 
 
 def _messages_of(bench: Workbench, shown: Shown) -> Ranking:

@@ -110,9 +110,8 @@ def _dates(silence: Silence) -> str:
 
 def _silence_row(silence: Silence, columns: int) -> Markup:
     """The archive's silence need not be theirs, since letters are lost."""
-    said = f"{silence.days:,} days to the next that the archive has"
+    said = f"{silence.days:,} days pass before the next that the archive has"
     if silence.unplaced:
-        said = (
-            f"{silence.days:,} days to the next with an exact date. Of the others, {silence.unplaced:,} might fall here"
-        )
+        unplaced = f"Of the rest, {silence.unplaced:,} might fall here"
+        said = f"{silence.days:,} days pass before the next with an exact date. {unplaced}"
     return tag("tr", tag("td", said, colspan=columns), css="silence")

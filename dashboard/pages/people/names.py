@@ -70,7 +70,7 @@ def _list(listed: list[Name], chosen: Name, kind: Kind, state: PeopleView) -> No
     places, paging = controls.paged(len(listed), _PAGE, "name", state, "names")
     lines = []
     for rank, name in enumerate(listed[places], places.start + 1):
-        size = plural(name.messages, "message") if name.messages else "not mentioned"
+        size = plural(name.messages, "message") if name.messages else None
         title = joined(" ", [name.name, tag("span", size, css="faint whole")])
         forms = [form for form in list(name.written)[: _SHOWN_FORMS + 1] if form != name.name][:_SHOWN_FORMS]
         target = state.change(name=name.key, sender=None, other=None)

@@ -26,7 +26,7 @@ _SHOWN_CORRESPONDENTS = 12
 
 
 def indexed(bench: Workbench) -> NameIndex:
-    with st.spinner("Indexing the names. This is done once for a run, and takes up to a minute for every 30 MB."):
+    with st.spinner("Indexing the names, once for this run. A very large archive takes some minutes."):
         return index_of(bench)
 
 
@@ -72,7 +72,7 @@ def _show_mentions(bench: Workbench, name: Name, state: PersonView) -> None:
     widgets.linked(
         "related",
         fact("Written as", *forms),
-        fact("Mentioned", *(joined(" ", [end, _dated_link(message)]) for end, message in ends)),
+        fact("In these forms", *(joined(" ", [end, _dated_link(message)]) for end, message in ends)),
         fact("Spoken of by", *(_counted(name_link(one), count) for one, count in mentions.speakers_of(bench, name))),
         fact("Names that go with it", *map(name_link, mentions.companions_of(bench, name))),
         fact("Episodes", *episode_links(bench, mentions.episodes_of_name(bench, name))),

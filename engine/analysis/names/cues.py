@@ -27,8 +27,9 @@ TITLES = SURE_TITLES | _spellings(
     "general/gen/genl/generalissimo major/maj brigadier marshal commander commodore sergeant president/pres premier "
     "minister/primin/fonmin secretary/secy undersecretary ambassador/amb governor/gov/govr chancellor chairman "
     "chairwoman speaker commissioner director administrator mayor judge justice treasurer consul pope cardinal "
-    "charge patriarch archbishop bishop dean king/roi queen/reine prince princess emperor empress shah sultan emir/amir duke/duc "
-    "duchess/duchesse earl count/comte countess marquis/marquess viscount baron baroness honorable/honourable/honble"
+    "charge patriarch archbishop bishop dean king/roi queen/reine prince princess emperor empress shah sultan emir/amir "
+    "duke/duc duchess/duchesse earl count/comte countess marquis/marquess viscount baron baroness "
+    "honorable/honourable/honble"
 )
 # The first words of longer titles, as in "Prime Minister".
 TITLE_OPENINGS = word_set("prime foreign vice under assistant acting deputy crown chief high attorney field")

@@ -84,8 +84,8 @@ def kinds_of(
             elif persons[form] in titled and (len(own) > 1 or things <= _LEAST_SHARE / 3 * uses[form]):
                 kind = "person"  # Nasser, though he is spoken of much as a country is
             else:
-                is_surname = bearers[persons[form].surname] >= _LEAST_SHARE * uses[form] and things < uses[form] / 3
-                kind = _by_guess(own, guesses[form], usage, is_surname=is_surname)
+                is_surname = bearers[persons[form].surname] >= _LEAST_SHARE * uses[form]
+                kind = _by_guess(own, guesses[form], usage, is_surname=is_surname, is_thing=things >= uses[form] / 3)
         if kind and kind != "adjective":
             kinds[form] = kind
         elif form in listed or form in marked:
@@ -93,13 +93,15 @@ def kinds_of(
     return kinds
 
 
-def _by_guess(words: list[Word], guess: _Class | None, usage: Usage, *, is_surname: bool) -> _Class | None:
-    """`is_surname` says that it ends as the names of known people do, and seldom follows "the" or "at"."""
+def _by_guess(
+    words: list[Word], guess: _Class | None, usage: Usage, *, is_surname: bool, is_thing: bool
+) -> _Class | None:
+    """`is_surname` says that it ends as known people's names do, and `is_thing` that it often follows "the" or "at"."""
     *given, last = words
     may_be_person = guess in ("person", None) or words[0].key in cues.PARTICLES
     has_form = all(word.is_initial or word.text in usage.forenames or word.key in cues.PARTICLES for word in given)
     is_placed = guess == "place" and not words[0].is_initial
-    if has_form and not is_placed and (is_surname or (given and may_be_person and usage.is_name(last))):
+    if has_form and not (is_placed or is_thing) and (is_surname or (given and may_be_person and usage.is_name(last))):
         return "person"
     return (guess or "other") if any(map(usage.is_name, words)) else None
 
@@ -121,6 +123,8 @@ def _by_its_words(form: str, words: list[Word], usage: Usage) -> _Class | None:
         return "adjective" if usage.is_a_people(last.key) else None
     if any(word.key in cues.TITLES for word in words[:-1]):
         return "person"
+    if first.key in cues.PLACE_OPENINGS and usage.is_a_people(last.key):  # East German
+        return "adjective"
     is_place = head.key in cues.PLACE_HEADS and not (first.text in usage.forenames or first.is_initial)
     return "place" if is_place or first.key in cues.PLACE_OPENINGS else None
 

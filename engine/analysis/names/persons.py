@@ -114,9 +114,12 @@ def _meant_by(person: Person, uses: int, bearers: list[_Bearer]) -> _Bearer | No
 def _may_be(person: Person, bearer: _Bearer) -> bool:
     if person.given and not (_abridges(person.given, bearer.given) or _abridges(bearer.given, person.given)):
         return False
-    is_woman = not bearer.titles and not WOMENS_NAMES.isdisjoint(bearer.given[:1])
-    if is_woman and not person.given and person.title in ("", "mr", "sir"):
-        return False  # a bare surname, or a Mr., is likelier her father's or her husband's
+    if not person.given and bearer.given and person.title in ("", "mr", "sir") and not bearer.titles & {"mr", "sir"}:
+        # Nothing says that Isabel Dray is a man. A bare surname is likelier a woman's father's or husband's.
+        if bearer.given[0] in WOMENS_NAMES and not bearer.titles:
+            return False
+        if person.title and len(bearer.given[0]) > 1 and not (bearer.is_listed or bearer.titles - {"dr"}):
+            return False
     if not (person.title or person.given):
         return True
     if person.title in WOMENS_TITLES or bearer.titles & WOMENS_TITLES:  # Mrs. John Adams is not John Adams

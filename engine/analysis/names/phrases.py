@@ -62,6 +62,10 @@ def phrases_in(text: str) -> Iterator[Phrase]:
             opens = not words[-1].is_possessive
 
 
+def is_one_heading(text: str) -> bool:
+    return "\n" not in text and not _PROSE.search(text)
+
+
 def is_signature(text: str, start: int, end: int) -> bool:
     """Say whether these words are all of a message's last line."""
     return end == len(text) and text[start - 1 : start] == "\n"
@@ -95,15 +99,18 @@ def _cut(run: str) -> tuple[tuple[Word, ...], ...]:
         gap = run[done : found.start()]
         if last is None or last.is_possessive or ("." in gap and not _is_abbreviation(last)):
             phrases.append([])
-        text = _POSSESSIVE.sub("", found[0])
-        key = folded(text.replace(".", "")).replace(" ", "-")
-        is_initial = bool(_INITIALS.fullmatch(text))
-        last = Word(
-            text, key, found.start(), found.start() + len(text), gap.strip(". \xa0\r\n"), is_initial, text != found[0]
-        )
+        text, key, is_initial = _read(found[0])
+        start = found.start()
+        last = Word(text, key, start, start + len(text), gap.strip(". \xa0\r\n"), is_initial, text != found[0])
         phrases[-1].append(last)
         done = found.end()
     return tuple(map(tuple, phrases))
+
+
+@lru_cache(maxsize=100_000)
+def _read(written: str) -> tuple[str, str, bool]:
+    text = _POSSESSIVE.sub("", written)
+    return text, folded(text.replace(".", "")).replace(" ", "-"), bool(_INITIALS.fullmatch(text))
 
 
 def _is_abbreviation(word: Word) -> bool:

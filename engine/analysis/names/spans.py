@@ -35,6 +35,8 @@ def name_spans(phrase: Phrase, usage: Usage) -> Iterator[tuple[int, int]]:
         if title is None or (first < len(words) and _follows_title(title, words[first], usage)):
             end += 1
             while end < len(words) and _continues(title, words[end - 1], words[end], phrase, usage):
+                if words[end].key in TITLE_OPENINGS and _after_titles(words, end) > end:
+                    break
                 end += 1
         name = list(words[first:end])
         while name and name[-1].is_initial and not (len(name) == 1 and len(name[0].key) > 1 and not title):

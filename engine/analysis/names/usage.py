@@ -2,14 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from engine.analysis.names.cues import FORMALITIES, HEADS, SHORT_FORENAMES, TITLES, countries, tongues
-from engine.analysis.names.phrases import Word, is_signature, phrases_in, words_of
+from engine.analysis.names.phrases import Word, is_one_heading, is_signature, phrases_in, words_of
 from engine.archive.dates.names import MONTHS, WEEKDAYS
 from engine.corpus.search_words import folded
 from engine.corpus.stop_words import stop_words_of
@@ -39,7 +39,7 @@ class Usage:
         self._pairs: Counter[tuple[str, str]] = Counter()
         for texts in batches:
             self._small.update(_small_words(texts))
-            for text in texts.tolist():
+            for text in filterfalse(is_one_heading, texts.tolist()):
                 self._count(text)
         self._names = {text for text in self._capitalised if self._is_seldom_small(text) and not self._is_clipped(text)}
         self.forenames = set(filter(self._is_forename, self._names)) | SHORT_FORENAMES

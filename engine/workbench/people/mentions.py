@@ -1,6 +1,6 @@
 """What a name's mentions lead to, and the names of a group of messages."""
 
-from collections import defaultdict
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -11,8 +11,10 @@ from engine.analysis.names.finding import CAPITALISING_LANGUAGES
 from engine.archive.marked_names import Kind
 from engine.archive.messages import MARKED_NAMES, NO_DAY
 from engine.corpus.matrices import Doubles, Integers, largest
+from engine.corpus.search_words import SearchWords
 from engine.corpus.tokens import Token
 from engine.runs.schema import EXPORTED_COLUMNS, METADATA_PREFIX, Episode, Message
+from engine.runs.search_index import MESSAGE_STRIDE
 from engine.workbench.bench import Workbench
 from engine.workbench.messages.rankings import Ranking, by_date
 from engine.workbench.messages.reading import Marks
@@ -92,23 +94,25 @@ def cast_of(bench: Workbench, index: NameIndex, ranking: Ranking) -> Cast:
 
 
 def _newcomers(bench: Workbench, index: NameIndex, positions: Integers) -> list[Name]:
-    """The index may have one person under two names, so nobody of their surname may be in an earlier message."""
+    """The index may miss a mention, or have it under another name, so a search for the surname must agree."""
     saved = bench.results.messages
     inside = np.bincount(positions, minlength=len(saved.days)) > 0
     present = index.in_messages @ inside
-    people = [name for name in index.ranked if name.kind == "person" and present[name.number]]
-    namesakes = defaultdict(list)
-    for name in index.ranked:
-        namesakes[name.surname].append(name)
-    newcomers: list[Name] = []
-    for name in people:
-        if name.messages >= _FEWEST_FOR_A_NEWCOMER and len(newcomers) < _SHOWN:
-            own = index.positions_of(name)
-            others = np.concatenate([index.positions_of(other) for other in namesakes[name.surname]])
-            elsewhere = saved.days[others[~inside[others]]]
-            if saved.last_days[own[inside[own]]].min() <= elsewhere.min(initial=NO_DAY) and NO_DAY not in elsewhere:
-                newcomers.append(name)
-    return newcomers
+
+    def begin_here(messages: Integers) -> bool:
+        elsewhere = saved.days[messages[~inside[messages]]]
+        first = saved.last_days[messages[inside[messages]]].min(initial=NO_DAY)
+        return first <= elsewhere.min(initial=NO_DAY) and NO_DAY not in elsewhere
+
+    def is_new(name: Name) -> bool:
+        own = index.positions_of(name)
+        words = SearchWords(next(iter(name.written))).words
+        if not (words and begin_here(own)):
+            return False
+        return begin_here(np.union1d(own, bench.results.search_index.places_of(words[-1]) // MESSAGE_STRIDE))
+
+    recurring = (name for name in index.ranked if name.kind == "person" and name.messages >= _FEWEST_FOR_A_NEWCOMER)
+    return list(islice((name for name in recurring if present[name.number] and is_new(name)), _SHOWN))
 
 
 def span_of_name(bench: Workbench, name: Name) -> tuple[Message, Message] | None:

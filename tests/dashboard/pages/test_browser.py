@@ -41,7 +41,7 @@ def test_the_sample_opens_on_its_top_event_and_every_page_leads_to_a_message(pag
     page.keyboard.press("Enter")
     expect(page.locator("button.choice[aria-current]")).to_contain_text("The barrow")
     page.keyboard.press("Escape")
-    for name, choice, title in [("General topics", "pupils", "Topic"), ("People", "Ulvay", "Ulvay")]:
+    for name, choice, title in [("General topics", "pupils", "Topic"), ("Senders", "Ulvay", "Ulvay")]:
         go(page, name)
         page.locator("button.choice", has_text=choice).first.click()
         expect(page.locator("button.choice[aria-current]").first).to_contain_text(choice)
@@ -236,7 +236,7 @@ def test_bad_input_gets_a_question_or_a_plain_message(page):
     press(page, "Start the fit")
     await_events(page)
     expect(page.get_by_text("Nothing stands out")).to_be_visible()
-    for name in ("General topics", "People", "Hierarchy", "Compare"):
+    for name in ("General topics", "People", "Senders", "Hierarchy", "Compare"):
         go(page, name)
         assert page.locator(".fault").count() == 0
 

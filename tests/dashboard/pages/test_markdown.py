@@ -12,6 +12,8 @@ PAGES = {
     "contrast": {"a_by": f"metadata:box {MARK}", "a_is": f"1 {MARK}", "b_by": "author", "q": f"the OR {MARK}"},
     "events": {"view": "breakdown", "by": f"metadata:box {MARK}", "is": f"1 {MARK}"},
     "search": {"q": f"the OR {MARK}", "view": "breakdown", "split": f"metadata:box {MARK}"},
+    "people": {"find": "x y", "tab": "mend"},
+    "correspondents": {},
     "trends": {"q": f"the OR {MARK}"},
     **{page: {} for page in ("coverage", "topics", "entities", "hierarchy", "notebook", "runs", "fit", "compare")},
 }
