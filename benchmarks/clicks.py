@@ -129,7 +129,7 @@ def time_clicks(run: Path) -> None:
         seconds["Open a message"] = []
         for place in range(_TRIES):
             seconds["Open a message"].append(timed(page, partial(click, "table.messages button", place), ".letter"))
-            page.get_by_role("button", name="Close").click()
+            page.get_by_role("button", name="Close", exact=True).click()
             page.locator(".letter").wait_for(state="detached")
         timed(page, partial(open_view, EventsView), _BARS)
         taus = range(bench.settings.tau + 1, bench.settings.tau + _TRIES + 2)

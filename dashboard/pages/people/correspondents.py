@@ -54,6 +54,10 @@ def _show_pairs(bench: Workbench, pairs: list[Pair], listing: Listing) -> None:
         widgets.notice("No pair is left to show. Widen the choice, or clear the name.")
         return
     places, paging = controls.paged(len(pairs), _PAIRS, "pair", listing)
+    if not any(pair.back for pair in pairs[places]):
+        st.caption(
+            "None of these has an answer. If someone is named otherwise as a recipient, merge the two on People."
+        )
     _show_traffic(bench, pairs[places], [_opening(pair) for pair in pairs[places]])
     widgets.linked("pairs-paging", paging)
 

@@ -26,8 +26,8 @@ SURE_TITLES = _spellings(
 TITLES = SURE_TITLES | _spellings(
     "general/gen/genl/generalissimo major/maj brigadier marshal commander commodore sergeant president/pres premier "
     "minister/primin/fonmin secretary/secy undersecretary ambassador/amb governor/gov/govr chancellor chairman "
-    "chairwoman speaker commissioner director administrator mayor judge justice treasurer consul pope cardinal "
-    "charge patriarch archbishop bishop dean king/roi queen/reine prince princess emperor empress shah sultan emir/amir "
+    "chairwoman speaker commissioner director administrator mayor judge justice treasurer consul pope cardinal charge "
+    "patriarch archbishop bishop dean king/roi queen/reine prince princess emperor empress shah sultan emir/amir "
     "duke/duc duchess/duchesse earl count/comte countess marquis/marquess viscount baron baroness "
     "honorable/honourable/honble"
 )
@@ -62,22 +62,22 @@ SUFFIXES = word_set("jr junior senior ii iii iv vi vii viii ix xi xii xiii xiv x
 PLACE_HEADS = word_set(
     "street lane road square park hall garden gardens fields hill bridge river island islands isle isles bay gulf sea "
     "ocean lake canal strait straits valley mountains county city town harbour harbor coast castle inn yard point "
-    "cape east west kingdom republic states indies house tower"
+    "cape east west kingdom republic states indies house tower dam"
 )
 PLACE_OPENINGS = word_set("new north south east west st san santa fort cape lake mount port")
 BODY_HEADS = word_set(
     "council committee commission assembly congress senate parliament department ministry office board bank company "
     "society association university college academy institute museum club party league agency administration bureau "
     "organization organisation corporation corp inc ltd co fleet army navy embassy government court treasury "
-    "admiralty fund nations pact force"
+    "admiralty fund nations pact force dept govt secretariat corps legion delegation mission cabinet conference"
 )
 HEADS = PLACE_HEADS | BODY_HEADS
 # These need no other word to name one body.
 PROPER_HEADS = word_set("congress senate parliament admiralty treasury")
 # They have a capital and are no part of a name.
 FORMALITIES = word_set(
-    "dear dearest poor sirs madam gentlemen excellency majesty highness "
-    "esq esqr esqre messrs god heaven christmas easter d'affaires"
+    "dear dearest poor sirs madam gentlemen excellency majesty highness esq esqr esqre messrs god heaven heavens jove christmas "
+    "easter d'affaires"
 )
 
 # What the words beside a name are signs of. The archive's own habits add to these: see `kinds.py`.

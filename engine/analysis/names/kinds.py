@@ -4,6 +4,7 @@ Its own words settle some, such as a title or "Street", and the plainest signs b
 what words this archive sets beside each kind, and the rest are judged by that (naive Bayes).
 """
 
+import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from itertools import pairwise
@@ -27,6 +28,7 @@ _CLASSES: tuple[_Class, ...] = ("person", "place", "other", "adjective")
 _LEAST_SHARE = 0.1  # of a name's uses, with a plain sign of its kind
 # A "Mr. Khrushchev" says more of that word than a "Director FonOff" does of that.
 _WEIGHT_OF_SURE = 5
+_TELEGRAPHESE = re.compile(r"(?!Ma?c|De|Di|Du|La|Le|Van|Fitz)[A-Z][a-z]*[A-Z][A-Za-z]*")  # FonOff, USDel
 _NOBODY = Person("", (), "")
 _PRIOR_USES = 200
 # The log odds of one class over the next, in all and for each use.
@@ -81,7 +83,7 @@ def kinds_of(
         if kind is None and (own := words[form]):
             if len(own) > 1 and own[0].is_initial and _shortened(own) in places:  # N. York
                 kind = "place"
-            elif persons[form] in titled and (len(own) > 1 or things <= _LEAST_SHARE / 3 * uses[form]):
+            elif persons[form] in titled and (len(own) > 1 or things <= _LEAST_SHARE * uses[form]):
                 kind = "person"  # Nasser, though he is spoken of much as a country is
             else:
                 is_surname = bearers[persons[form].surname] >= _LEAST_SHARE * uses[form]
@@ -115,7 +117,12 @@ def _by_its_words(form: str, words: list[Word], usage: Usage) -> _Class | None:
         return None
     first, last = words[0], words[-1]
     head = next((word for word, later in pairwise(words) if later.link[:2] in ("of", "in", "at", "to")), last)
-    if head.key in cues.BODY_HEADS or (head.key == "house" and head is not last) or form.isupper():
+    if (
+        head.key in cues.BODY_HEADS
+        or (head.key == "house" and head is not last)
+        or form.isupper()
+        or _TELEGRAPHESE.fullmatch(form)
+    ):
         return "other"
     if folded(form) in usage.countries:
         return "place"
@@ -137,7 +144,9 @@ def _by_plain_signs(around: Surroundings) -> list[_Class | None]:
     is_place = ((at >= least) | (np.minimum(within, around.uses_with(cues.BEFORE_A_GOAL)) >= least)) & (
         at + within > speaks
     )
-    is_person = (speaks >= np.maximum(2 * least, 2)) & (around.uses_with(cues.ARTICLES) < least)
+    articles = around.uses_with(cues.ARTICLES)
+    # Governments speak too, so a name that is ever used as a thing's needs more speech.
+    is_person = (speaks >= np.maximum(np.where(articles + at + within, 2, 0.5) * least, 2)) & (articles < least)
     return [
         "place" if place else "person" if person else None for place, person in zip(is_place, is_person, strict=True)
     ]

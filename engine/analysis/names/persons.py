@@ -16,7 +16,7 @@ _LEAST_DOMINANCE = 0.75
 _RARER = 10
 _LIKE_OFFICES = {"secretary": "minister", "premier": "minister"}
 _ASIDE = re.compile(r"\s*[(\[].*?[)\]]")
-_PREFIX = re.compile(r"^(?:[AEae]l[-–]|[Dd]['’]|De(?=[A-Z]))")
+_PREFIX = re.compile(r"^(?:[AEae]l[-–]|Ben-|[Dd]['’]|De(?=[A-Z]))")
 _SURNAME_FIRST = re.compile(r"[A-Z]\w+-[a-z]+")  # the given name of Chou En-lai
 
 
@@ -43,8 +43,8 @@ def person_of(form: str) -> Person | None:
     words = words[titles[-1] + 1 :] if titles else words
     if not words:
         return None
-    if "of" in words[0].link:
-        return Person(title, (), " ".join([title, "of", *(word.key for word in words)]))
+    if "of" in words[0].link or (title == "sir" and len(words) == 1):  # neither York nor William is his surname
+        return Person(title, (), " ".join([title, *(word.key for word in words)]))
     if len(words) == 2 and not comma and _SURNAME_FIRST.fullmatch(words[1].text):
         words.reverse()
     given = [part for word in words[:-1] for part in (word.key if word.is_initial else [word.key])]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from engine.analysis.names.cues import (
     HEADS,
     LANDED_TITLES,
+    PARTICLES,
     PLACE_OPENINGS,
     PROPER_HEADS,
     SHORT_FORENAMES,
@@ -20,7 +21,7 @@ from engine.analysis.names.usage import Usage
 _COURTESIES = ("mr", "mrs", "miss", "dr")
 _PLAIN_TITLES = (*_COURTESIES, "sen", "senator", "rep")
 _NEVER_ALONE = (
-    SUFFIXES | TITLE_OPENINGS | PLACE_OPENINGS | HEADS | set(map(str.lower, SHORT_FORENAMES))
+    SUFFIXES | PARTICLES | TITLE_OPENINGS | PLACE_OPENINGS | HEADS | set(map(str.lower, SHORT_FORENAMES))
 ) - PROPER_HEADS
 _MONTHS_THAT_ARE_NAMES = ("may", "march")
 

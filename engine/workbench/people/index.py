@@ -23,7 +23,7 @@ from engine.workbench.bench import Workbench
 # About a second's work.
 _INDEXED_ON_THE_SPOT = 2_000_000
 # The share of a person's mentions that a fuller form needs, to be the name shown.
-_LEAST_SHARE = 0.1
+_LEAST_SHARE = 0.25
 
 
 @dataclass(eq=False)
@@ -86,7 +86,8 @@ class NameIndex:
     @cached_property
     def ranked(self) -> list[Name]:
         """Those in most messages first. Senders and recipients whom nobody mentions come last."""
-        return sorted((name for name in self.names if not name.deleted), key=lambda name: (-name.messages, name.name))
+        kept = (name for name in self.names if not name.deleted)
+        return sorted(kept, key=lambda name: (-name.messages, -sum(name.uses.values()), name.name))
 
     def matching(self, typed: str) -> list[Name]:
         """Find the names that have all the typed words, or their beginnings, with or without their accents."""

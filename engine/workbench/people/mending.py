@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 import msgspec
 
-from engine.analysis.names.cues import WOMENS_TITLES
+from engine.analysis.names.cues import WOMENS_NAMES, WOMENS_TITLES
 from engine.analysis.names.persons import person_of
 from engine.analysis.names.phrases import words_of
 from engine.archive.marked_names import Kind
@@ -103,8 +103,10 @@ def near_names(bench: Workbench, name: Name) -> list[Name]:
 
 
 def _differ_in_sex(name: Name, other: Name) -> bool:
-    titles = [person.title for one in (name, other) if (person := person_of(one.name)) and person.title]
-    return len(titles) == 2 and (titles[0] in WOMENS_TITLES) != (titles[1] in WOMENS_TITLES)
+    """A bare surname may be anyone's. Any other name is taken for a man's unless it shows otherwise."""
+    people = [person for one in (name, other) if (person := person_of(one.name)) and (person.title or person.given)]
+    women = {person.title in WOMENS_TITLES or not WOMENS_NAMES.isdisjoint(person.given[:1]) for person in people}
+    return len(women) == 2
 
 
 def _abbreviates(name: Name, other: Name) -> bool:
