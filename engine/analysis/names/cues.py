@@ -76,8 +76,8 @@ HEADS = PLACE_HEADS | BODY_HEADS
 PROPER_HEADS = word_set("congress senate parliament admiralty treasury")
 # They have a capital and are no part of a name.
 FORMALITIES = word_set(
-    "dear dearest poor sirs madam gentlemen excellency majesty highness esq esqr esqre messrs god heaven heavens jove christmas "
-    "easter d'affaires"
+    "dear dearest poor sirs madam gentlemen excellency majesty highness esq esqr esqre messrs god heaven heavens "
+    "jove christmas easter d'affaires"
 )
 
 # What the words beside a name are signs of. The archive's own habits add to these: see `kinds.py`.

@@ -63,7 +63,7 @@ class _Bearer:
 
 
 def same_persons(uses: Mapping[str, int], listed: Iterable[str]) -> list[list[str]]:
-    """Group people's forms. `listed` are senders, recipients and an edition's people, of whom no two are joined."""
+    """Group people's forms. `listed` are senders, recipients and an edition's people, whom the archive tells apart."""
     listed = set(listed)
     by_surname = defaultdict(list)
     groups = []
@@ -86,12 +86,17 @@ def _bearers(namesakes: list[tuple[str, Person]], uses: Mapping[str, int], liste
 
     bearers: list[_Bearer] = []
     settled: dict[Person, _Bearer] = {}
+    listed_as: dict[str, _Bearer] = {}
     for form, person in sorted(namesakes, key=fullness, reverse=True):
         bearer = settled.get(person) or _meant_by(person, uses[form], bearers)
-        if bearer is None or (bearer.is_listed and form in listed):
+        in_any_order = " ".join(sorted(folded(form).split()))  # "Bahr, Hermann" is "Hermann Bahr"
+        if form in listed and (bearer is None or bearer.is_listed or in_any_order in listed_as):
+            bearer = listed_as.get(in_any_order)
+        if bearer is None:
             bearers.append(bearer := _Bearer(person.given))
         if form in listed:
             bearer.is_listed = True
+            listed_as[in_any_order] = bearer
         else:
             settled[person] = bearer
         bearer.titles |= {person.title} - {""}
@@ -104,22 +109,28 @@ def _meant_by(person: Person, uses: int, bearers: list[_Bearer]) -> _Bearer | No
     possible = [bearer for bearer in bearers if _may_be(person, bearer)]
     if person.title and not person.given:
         possible = [one for one in possible if one.is_listed or not one.given or one.uses * _RARER >= uses]
-    possible = [bearer for bearer in possible if person.title in bearer.titles] or possible
+    if person.title != "mr":  # which any of them may be called
+        possible = [bearer for bearer in possible if person.title in bearer.titles] or possible
     likeliest = max(possible, key=lambda bearer: bearer.uses, default=None)
-    if likeliest and likeliest.uses >= _LEAST_DOMINANCE * sum(bearer.uses for bearer in possible):
-        return likeliest
-    return None
+    if likeliest is None or likeliest.uses < _LEAST_DOMINANCE * sum(bearer.uses for bearer in possible):
+        return None
+    return None if _sex_is_in_doubt(person, likeliest) else likeliest
+
+
+def _sex_is_in_doubt(person: Person, bearer: _Bearer) -> bool:
+    """Nothing says that Isabel Dray is Mr. Dray. And a woman's bare surname may be her father's or her husband's."""
+    if person.given or not bearer.given or bearer.titles - {"dr"}:
+        return False
+    if not person.title:
+        return bearer.given[0] in WOMENS_NAMES
+    return person.title in ("mr", "sir") and len(bearer.given[0]) > 1 and not bearer.is_listed
 
 
 def _may_be(person: Person, bearer: _Bearer) -> bool:
     if person.given and not (_abridges(person.given, bearer.given) or _abridges(bearer.given, person.given)):
         return False
-    if not person.given and bearer.given and person.title in ("", "mr", "sir") and not bearer.titles & {"mr", "sir"}:
-        # Nothing says that Isabel Dray is a man. A bare surname is likelier a woman's father's or husband's.
-        if bearer.given[0] in WOMENS_NAMES and not bearer.titles:
-            return False
-        if person.title and len(bearer.given[0]) > 1 and not (bearer.is_listed or bearer.titles - {"dr"}):
-            return False
+    if person.title in ("mr", "sir") and not WOMENS_NAMES.isdisjoint(bearer.given[:1]):
+        return False
     if not (person.title or person.given):
         return True
     if person.title in WOMENS_TITLES or bearer.titles & WOMENS_TITLES:  # Mrs. John Adams is not John Adams

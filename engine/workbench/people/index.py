@@ -24,6 +24,8 @@ from engine.workbench.bench import Workbench
 _INDEXED_ON_THE_SPOT = 2_000_000
 # The share of a person's mentions that a fuller form needs, to be the name shown.
 _LEAST_SHARE = 0.25
+# A page may still be drawing from one while another tab makes the next.
+_KEPT_INDEXES = 2
 
 
 @dataclass(eq=False)
@@ -158,18 +160,20 @@ def _shown_name(name: Name, listed: set[str]) -> str:
 
 def index_of(bench: Workbench) -> NameIndex:
     """Give the index under the reader's present mends. A run that has none yet is indexed now."""
+    results = bench.results
     notes = bench.notebook.index_notes
-    latest: dict[tuple[str, ...], NameIndex] = bench.results.remembered("name index", dict)
-    if (index := latest.get(tuple(notes))) is None:
-        index = NameIndex(bench.results, [msgspec.convert(note.value, IndexMend) for note in notes.values()])
-        latest.clear()
-        latest[tuple(notes)] = index
+    recent: dict[tuple[str, ...], NameIndex] = results.remembered("name indexes", dict)
+    if (index := recent.get(tuple(notes))) is None:
+        index = NameIndex(results, [msgspec.convert(note.value, IndexMend) for note in notes.values()])
+        index = recent.setdefault(tuple(notes), index)  # another thread may have been quicker
+        for mends in list(recent)[:-_KEPT_INDEXES]:
+            recent.pop(mends, None)
     return index
 
 
 def index_at_hand(bench: Workbench) -> NameIndex | None:
     """Give the index to a page that is not about names, unless that page would have to wait for it."""
-    is_open = bool(bench.results.remembered("name index", dict))
+    is_open = bool(bench.results.remembered("name indexes", dict))
     is_quick = is_open or bench.archive["characters"] <= _INDEXED_ON_THE_SPOT or has_names(bench.run)
     return index_of(bench) if is_quick else None
 

@@ -38,6 +38,12 @@ def test_a_list_in_another_file_names_them_and_a_pointer_to_nothing_still_tells_
     assert [form for *_, form, _ in found] == ["Dulles, Allen", "Dulles, John Foster", "#x9"]
 
 
+def test_two_people_of_one_name_in_a_list_stay_two(read):
+    body = '<persName ref="#a">Vater</persName> und <persName ref="#f">Sohn</persName>'
+    found = mentions(read(letter(body, LISTS.replace("John Foster", "Allen")), "a.xml"))
+    assert [form for *_, form, _ in found] == ["Dulles, Allen (a)", "Dulles, Allen (f)"]
+
+
 def test_the_rules_fill_in_around_the_marks_and_a_careless_mark_makes_no_person(read):
     body = 'Then <persName ref="#a">Dulles</persName> waited at Ilkley while <persName>NATO</persName> debated longer.'
     found = mentions(read(letter(body, LISTS), "a.xml"), "en")

@@ -11,7 +11,7 @@ from engine.archive.formats.tei import diaries, speeches
 from engine.archive.formats.tei.apparatus import Apparatus
 from engine.archive.formats.tei.frus import read_volume
 from engine.archive.formats.tei.letters import Fields, name_of, read_letters
-from engine.archive.formats.tei.names import POINTER, marked_names_of_parts, with_listed_names
+from engine.archive.formats.tei.names import POINTER, marked_names_of_parts, told_apart, with_listed_names
 from engine.archive.formats.tei.text import XML_ID, layout, prepare, words
 from engine.archive.messages import MARKED_NAMES
 from engine.archive.table import WHOLE_FILE, Fault, Record
@@ -43,13 +43,11 @@ class TeiReader(Reader):
         prepare(root)
         documents = root.findall(".//{*}div[@type='document']")
         if documents and root.find(".//{*}correspDesc") is None:
-            names = _listed_names(root)
-            for found in read_volume(name, root, documents):
-                if isinstance(found, Fault):
-                    yield found
-                else:
-                    _put_names(found.fields, names, last_try=False)
-                    self._records.append(found)
+            volume = list(read_volume(name, root, documents))
+            records = [found for found in volume if isinstance(found, Record)]
+            _put_names([record.fields for record in records], _listed_names(root), last_try=False)
+            self._records += records
+            yield from (found for found in volume if isinstance(found, Fault))
             return
         texts = list(root.iter("{*}TEI", "{*}TEI.2"))
         messages = [fields for tei in texts for fields in self._messages(file, tei)]
@@ -63,13 +61,11 @@ class TeiReader(Reader):
             POINTER in fields["from"] + fields.get("to", "") + fields.get(MARKED_NAMES, "") for fields in messages
         )
         names = _listed_names(root) if pointing or not any(fields["date"] for fields in messages) else {}
-        for fields in messages:
-            _put_names(fields, names, last_try=False)
+        _put_names(messages, names, last_try=False)
         self._names.update(names)
 
     def finish(self) -> Iterator[Found]:
-        for record in self._records:
-            _put_names(record.fields, self._names, last_try=True)
+        _put_names([record.fields for record in self._records], self._names, last_try=True)
         # A title that most files share is the edition's, whatever it is marked as.
         uses = Counter(title for _, titles in self._titled for title in set(titles))
         for fields, titles in self._titled:
@@ -151,7 +147,7 @@ def _listed_names(root: Element) -> dict[str, str]:
     return names
 
 
-def _put_names(fields: Fields, names: dict[str, str], *, last_try: bool) -> None:
+def _put_names(messages: list[Fields], names: dict[str, str], *, last_try: bool) -> None:
     """Put names in place of pointers. In the end, a pointer that leads nowhere still tells one sender from another."""
 
     def named(party: str) -> str:
@@ -160,8 +156,10 @@ def _put_names(fields: Fields, names: dict[str, str], *, last_try: bool) -> None
         target = party.removeprefix(POINTER).rpartition("#")[2]
         return names.get(target) or (target if last_try else party)
 
-    for role in ("from", "to"):
-        if POINTER in fields.get(role, ""):
-            fields[role] = "; ".join(map(named, fields[role].split("; ")))
-    if cell := fields.pop(MARKED_NAMES, ""):  # an edition that marks no names has no such column
-        fields[MARKED_NAMES] = with_listed_names(cell, names, last_try=last_try)
+    distinct = told_apart(names)
+    for fields in messages:
+        for role in ("from", "to"):
+            if POINTER in fields.get(role, ""):
+                fields[role] = "; ".join(map(named, fields[role].split("; ")))
+        if cell := fields.pop(MARKED_NAMES, ""):  # an edition that marks no names has no such column
+            fields[MARKED_NAMES] = with_listed_names(cell, distinct, last_try=last_try)

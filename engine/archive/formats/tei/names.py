@@ -1,6 +1,6 @@
 """The people, places and bodies that an edition marks in its texts."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 
 from engine.archive.formats.markup import Element, LayoutRule, local_name, marked_text, text_of
@@ -30,6 +30,12 @@ def marked_names_of_parts(root: Element, layout: LayoutRule) -> Callable[[str], 
         by_number[number, line[-_LINE_ENDING:]].append(name)
     by_ending = {ending: names for (_, ending), names in by_number.items()}
     return lambda text: as_cell(name for line in text.split("\n") for name in by_ending.get(line[-_LINE_ENDING:], ()))
+
+
+def told_apart(names: Mapping[str, str]) -> dict[str, str]:
+    """Add its id to each name that a list has twice, such as a father's and a son's."""
+    bearers = Counter(names.values())
+    return {key: name if bearers[name] == 1 else f"{name} ({key})" for key, name in names.items()}
 
 
 def with_listed_names(cell: str, names: Mapping[str, str], *, last_try: bool) -> str:
