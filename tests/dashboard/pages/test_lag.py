@@ -75,7 +75,7 @@ def test_a_link_clicked_after_typing_opens_its_page_and_keeps_the_note(page, sav
     open_sample(page)
     page.locator("table.messages button").first.click()
     reader = page.get_by_role("dialog")
-    reader.get_by_role("textbox").click()
+    reader.get_by_role("textbox", name="Your note").click()
     page.evaluate("window.lag = 2500")
     page.keyboard.type("Ask the harbour master")
     if saved:

@@ -53,7 +53,8 @@ def test_a_search_its_spellings_views_bars_and_trend(page, sample):
     press(page, "In context")
     page.get_by_text("By the word to the right").click()
     expect(page).to_have_url(re.compile("sort=right"))
-    page.locator("table.lines button").last.click()
+    await_drawing(page)
+    page.locator("table.lines button:not([data-target*=subject])").last.click()  # a subject has no place in the text
     expect(page.locator(".letter mark.opened")).to_be_in_viewport()
     page.keyboard.press("Escape")
     for view, heading in (

@@ -132,13 +132,14 @@ def test_hide_stays_on_its_event_and_a_name_shows_wherever_the_event_is_opened(p
 
 def test_a_sender_can_be_found_twice_and_a_phrase_shows_its_own_count(page, sample):
     go(page, "Senders")
+    senders = page.locator(".st-key-entities button.choice")
     for _ in range(2):
         write(page, "Find a sender", "ulvay dist")
-        expect(page.locator("button.choice")).to_have_count(1)
-        page.locator("button.choice").click()
+        expect(senders).to_have_count(1)
+        senders.click()
         expect(page.get_by_role("heading", level=2).first).to_have_text("Ulvay District Office")
         write(page, "Find a sender", "")
-        page.locator("button.choice", has_text="Skarrow Harbour").first.click()
+        senders.filter(has_text="Skarrow Harbour").first.click()
         expect(page.get_by_role("heading", level=2).first).to_have_text("Skarrow Harbour Office")
     uses = sum(sample[part].str.count(r"(?i)\bcuring\W+yards\b").sum() for part in ("subject", "text"))
     expect(page.locator(".bars button", has_text="curing yards").locator(".faint")).to_have_text(f"{uses} in all")

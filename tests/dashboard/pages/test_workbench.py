@@ -48,7 +48,7 @@ def test_from_a_spike_to_a_report_across_a_restart(visitor, sample_home, tmp_pat
         footnote = page.locator(".footnote").inner_text()
         page.get_by_text("★ Star").click()
         write(page, "Your note", "The first case.")
-        page.locator(".st-key-letter button.link").click()
+        page.locator(".st-key-letter button[data-target*=sender]").click()
         expect(page.get_by_role("heading", level=1)).to_contain_text("Senders")
         page.locator("p", has_text="General topics:").get_by_role("button").first.click()
         expect(page.get_by_role("heading", level=1)).to_contain_text("General topics")
