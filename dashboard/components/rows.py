@@ -52,14 +52,17 @@ def undo_link(last: LastAct | None) -> Markup | None:
 
 
 def acts(run: RunFolder) -> widgets.Acts:
-    """Each reads the notes afresh, since another tab may have written since this page was drawn."""
+    return on_fresh_notes(run, {"add": own.add_passage, "move": own.move, "remove": own.remove})
 
-    def on_fresh_notes(action: Callable[..., object], *arguments: str) -> None:
+
+def on_fresh_notes(run: RunFolder, actions: widgets.Acts) -> widgets.Acts:
+    """Hand each action a workbench as of the click, since another tab may have written meanwhile, and add Undo."""
+
+    def act_now(action: Callable[..., object], *arguments: str) -> None:
         action(Workbench.open(run), *arguments)
 
-    on_rows: widgets.Acts = {"add": own.add_passage, "move": own.move, "remove": own.remove}
     undo = {"undo": lambda *last: LastAct(*last).undo(run)}
-    return {name: partial(on_fresh_notes, action) for name, action in on_rows.items()} | undo
+    return {name: partial(act_now, action) for name, action in actions.items()} | undo
 
 
 def show_editor(bench: Workbench, line: OwnRow) -> None:

@@ -11,7 +11,7 @@ from dashboard.markup import act, fact, joined, tag
 from dashboard.wording import plural
 from engine.jobs import RunFolder
 from engine.runs.schema import Message
-from engine.workbench import LastAct, Ranking, Workbench
+from engine.workbench import Ranking, Workbench
 
 _OFFERED = 12
 
@@ -50,11 +50,10 @@ def offer(bench: Workbench, ranking: Ranking) -> None:
 
 
 def acts(run: RunFolder, positions: Sequence[int]) -> widgets.Acts:
-    return {
-        "tag": partial(_change, run, positions, on=True),
-        "untag": partial(_change, run, positions, on=False),
-        "undo": lambda *last: LastAct(*last).undo(run),
-    }
+    def change(bench: Workbench, name: str, *, on: bool) -> None:
+        bench.notebook.tags.change(name, positions, on=on)
+
+    return rows.on_fresh_notes(run, {"tag": partial(change, on=True), "untag": partial(change, on=False)})
 
 
 def _offers(label: str, action: str, names: Iterable[str]) -> Markup | None:
@@ -62,10 +61,5 @@ def _offers(label: str, action: str, names: Iterable[str]) -> Markup | None:
 
 
 def _ask(run: RunFolder, key: str, positions: Sequence[int]) -> None:
-    options = widgets.showing(f"new-tag-{key}", "", partial(_change, run, positions, on=True))
+    options = widgets.showing(f"new-tag-{key}", "", acts(run, positions)["tag"])
     st.text_input("A new tag", placeholder="A new tag", label_visibility="collapsed", **options)
-
-
-def _change(run: RunFolder, positions: Sequence[int], name: str, *, on: bool) -> None:
-    """The notes are read afresh, since another tab may have written since this page was drawn."""
-    Workbench.open(run).notebook.tags.change(name, positions, on=on)

@@ -13,7 +13,7 @@ from dashboard.markup import act, fact, row, table, tag
 from dashboard.state.views import PeopleView, PersonView
 from dashboard.wording import plural
 from engine.jobs import RunFolder
-from engine.workbench import Kind, LastAct, Workbench
+from engine.workbench import Kind, Workbench
 from engine.workbench.people import mending
 from engine.workbench.people.index import Name, index_of
 
@@ -90,10 +90,10 @@ def _to_merge(name: Name, others: Iterable[Name]) -> Markup:
 
 
 def _acts(run: RunFolder, shown: Name | None) -> widgets.Acts:
-    """Each reads the notes afresh, as another tab may have written, and pins `shown`, as the list may change."""
+    """A mend may change the list, so each keeps the page on `shown`."""
 
-    def on_fresh_notes(action: Callable[..., object], *arguments: str) -> None:
-        action(Workbench.open(run), *arguments)
+    def pinned(action: Callable[..., object], bench: Workbench, *arguments: str) -> None:
+        action(bench, *arguments)
         if shown:
             staying = [form for form in shown.forms if action is not mending.split or form != arguments[0]]
             follow(PeopleView.change(name=staying[0]))
@@ -105,5 +105,4 @@ def _acts(run: RunFolder, shown: Name | None) -> widgets.Acts:
         "reclass": mending.reclass,
         "delete": mending.delete,
     }
-    undo = {"undo": lambda *last: LastAct(*last).undo(run)}
-    return {name: partial(on_fresh_notes, action) for name, action in actions.items()} | undo
+    return rows.on_fresh_notes(run, {name: partial(pinned, action) for name, action in actions.items()})
